@@ -1,0 +1,1 @@
+"""A toolkit for people who set programming contests."""

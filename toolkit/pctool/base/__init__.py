@@ -1,0 +1,1 @@
+"""What every layer shares: errors, findings, files, parameters, progress."""

@@ -1,0 +1,57 @@
+"""Hashing files, and writing them so that a crash never leaves half of one."""
+
+import hashlib
+import json
+import os
+import secrets
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import BinaryIO
+
+PARTIAL_SUFFIX = ".pctool-partial"
+
+
+def digest(data: bytes) -> str:
+    return hashlib.sha256(data).hexdigest()
+
+
+def digest_file(path: Path) -> str:
+    with path.open("rb") as stream:
+        return hashlib.file_digest(stream, "sha256").hexdigest()
+
+
+def digest_values(*values: object) -> str:
+    """One hash for several JSON-like values, the same on every machine."""
+    return digest(json.dumps(values, sort_keys=True).encode())
+
+
+def partial_path(path: Path) -> Path:
+    """A hidden name beside `path`, for building what will be renamed to it."""
+    return path.with_name(f".{path.name[:100]}.{secrets.token_hex(4)}{PARTIAL_SUFFIX}")
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[BinaryIO]:
+    """A stream that becomes `path` only when the block ends without an error."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    partial = partial_path(path)
+    try:
+        with partial.open("xb") as stream:
+            yield stream
+            stream.flush()
+            os.fsync(stream.fileno())
+        partial.replace(path)
+    finally:
+        partial.unlink(missing_ok=True)
+
+
+def write_atomically(path: Path, data: bytes) -> None:
+    with replacing(path) as stream:
+        stream.write(data)
+
+
+def copy_atomically(source: Path, target: Path) -> None:
+    with source.open("rb") as original, replacing(target) as stream:
+        shutil.copyfileobj(original, stream)

@@ -1,0 +1,1 @@
+"""The command line: it parses, calls a workflow and shows the result."""

@@ -1,0 +1,1 @@
+"""The typed model of a contest's folders."""

@@ -1,0 +1,1 @@
+"""Other judges' layouts: export and import."""

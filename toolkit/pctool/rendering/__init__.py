@@ -1,0 +1,1 @@
+"""Starters, statements and the report."""

@@ -1,0 +1,1 @@
+"""What the commands do. Each workflow returns a result and prints nothing."""
