@@ -1,0 +1,166 @@
+"""The keys of problem.yaml and contest.yaml."""
+
+import re
+from typing import Annotated, Literal, Self, get_args
+
+from pydantic import Field, field_validator, model_validator
+
+from pctool.base.errors import suggest
+from pctool.contest.plan import PlanEntry
+from pctool.contest.schema import Model, fault
+from pctool.contest.shorthand import InnerPath, Name, Number, Shorthand, Text, Texts
+from pctool.contest.stub import Returns, Scalar
+
+Difficulty = Literal["easy", "medium", "hard", "bronze", "silver", "gold", "platinum"]
+Status = Literal["draft", "accepted", "revoked"]
+Comparison = Literal["tokens", "exact", "nocase", "trimmed"]
+Tolerance = Annotated[float, Field(ge=0)]
+
+_RETURN_TYPES: dict[str, tuple[Scalar | None, int]] = {"none": (None, 0)} | {
+    "list[" * depth + scalar + "]" * depth: (scalar, depth)
+    for depth in range(3)
+    for scalar in get_args(Scalar)
+}
+
+
+class ProgramConfig(Model):
+    program: InnerPath = Field(description="A file or folder beside problem.yaml.")
+    protocol: Literal["testlib", "icpc"]
+    args: Texts = []
+
+
+class CheckerConfig(Model):
+    compare: Comparison = "tokens"
+    float: Tolerance | None = Field(None, description="Both an absolute and a relative tolerance.")
+    abs: Tolerance | None = None
+    rel: Tolerance | None = None
+    program: InnerPath | None = None
+    protocol: Literal["testlib", "icpc", "python"] | None = None
+    args: Texts = []
+
+    @model_validator(mode="after")
+    def _is_one_kind(self) -> Self:
+        if self.float is not None and (self.abs is not None or self.rel is not None):
+            raise fault("float stands for both abs and rel", "keep float, or keep abs and rel")
+        tolerant = any(value is not None for value in (self.float, self.abs, self.rel))
+        if sum((tolerant, self.program is not None, self.compare != "tokens")) > 1:
+            raise fault("it is of two kinds", "keep a comparison, a tolerance or a program")
+        if self.program and not self.protocol:
+            raise fault("a program needs a protocol", "add protocol: testlib, icpc or python")
+        if not self.program and (self.protocol or self.args):
+            raise fault("the program is missing", "add `program: FILE`")
+        return self
+
+
+def _expand_checker(value: object) -> object:
+    if isinstance(value, dict):
+        return value
+    if value not in get_args(Comparison):
+        remedy = suggest(str(value), get_args(Comparison))
+        raise fault(
+            f"{value!r:.60} is not a built-in checker",
+            f"{remedy} (or write {{float: 1e-6}}, or {{program: FILE, protocol: testlib}})",
+        )
+    return {"compare": value}
+
+
+class ReturnsConfig(Model):
+    type: str = Field("none", json_schema_extra={"enum": list(_RETURN_TYPES)})
+    about: Text = ""
+    one_per_line: bool = False
+
+    @field_validator("type")
+    @classmethod
+    def _is_known(cls, typed: str) -> str:
+        name = typed.replace(" ", "").lower()
+        if name not in _RETURN_TYPES:
+            raise fault(f"a stub cannot return '{typed}'", suggest(name, _RETURN_TYPES))
+        return name
+
+    def returns(self) -> Returns:
+        return Returns(*_RETURN_TYPES[self.type], self.about, self.one_per_line)
+
+
+class GroupConfig(Model):
+    name: Name
+    points: Number = 0
+    constraints: Texts = Field([], description="Expressions that a test of this group meets.")
+    depends_on: Texts = Field([], description="Earlier groups that must be passed too.")
+    tests: Texts = Field([], description="Only tests named like this, such as corner/small-*.")
+
+
+class SolutionConfig(Model):
+    groups: Texts = Field([], description="The groups that it passes; it must fail the others.")
+
+
+class LanguageConfig(Model):
+    """What to change in a built-in language, or all of a new one."""
+
+    suffixes: list[str] | None = None
+    compile: list[Text] | None = None
+    run: list[Text] | None = None
+    time_factor: float | None = Field(None, gt=0)
+
+
+class TargetConfig(Model):
+    problems: int | None = Field(None, ge=1, description="How many problems the contest needs.")
+    mix: dict[Difficulty, int] = Field({}, description="How many of each difficulty.")
+
+
+class Settings(Model):
+    """The keys that a problem sets, or takes from its contest."""
+
+    format: Literal[1] = 1
+    name: Text
+    status: Status = Field("accepted", description="Only accepted problems ship with the contest.")
+    difficulty: Difficulty | None = None
+    author: Text | None = None
+    source: Text | None = Field(None, description="Where the problem first appeared.")
+    license: Text | None = None
+    time_limit: float = Field(1.0, gt=0, le=3600, description="CPU seconds.")
+    memory_limit: int = Field(256, ge=1, le=1 << 20, description="MiB.")
+    output_limit: int = Field(64, ge=1, le=1 << 12, description="MiB.")
+    languages: dict[Name, LanguageConfig] = {}
+    quorum: int = Field(2, ge=1, description="Writers who must agree before export.")
+    function: str | None = Field(None, description="The stub's name. Default: from the slug.")
+    java_class: str | None = Field(None, description="Default: Problem<N>.")
+    returns: Annotated[
+        ReturnsConfig,
+        Shorthand(
+            lambda value: value if isinstance(value, dict) else {"type": value or "none"},
+            {"enum": list(_RETURN_TYPES)},
+        ),
+    ] = Field(default_factory=ReturnsConfig)
+    checker: Annotated[
+        CheckerConfig, Shorthand(_expand_checker, {"enum": list(get_args(Comparison))})
+    ] = Field(default_factory=CheckerConfig)
+    validator: Annotated[
+        list[ProgramConfig],
+        Shorthand(lambda value: value if isinstance(value, list) else [value], {"type": "object"}),
+    ] = Field([], description="One program or several; they run as well as input.spec.")
+    interactor: ProgramConfig | None = None
+    metrics_from: Text | None = Field(None, description="The solution that prints the metrics.")
+    groups: list[GroupConfig] = Field([], description="Subtasks.")
+    solutions: dict[InnerPath, SolutionConfig] = Field(
+        {}, description="What is expected of a solution, by a name like slow/quadratic.py."
+    )
+    generate: list[PlanEntry] | None = Field(None, description="Default: a plan from input.spec.")
+
+    @field_validator("function", "java_class")
+    @classmethod
+    def _is_identifier(cls, name: str | None) -> str | None:
+        if name is not None and not re.fullmatch(r"[A-Za-z][A-Za-z0-9_]*", name):
+            raise fault(f"'{name}' cannot be a name in code", "use letters a-z, digits and '_'")
+        return name
+
+
+class ProblemConfig(Settings):
+    """problem.yaml"""
+
+
+class ContestConfig(Settings):
+    """contest.yaml: its name, and defaults for any other key of problem.yaml."""
+
+    target: TargetConfig = Field(default_factory=TargetConfig)
+    start: str | None = Field(None, description="For DOMjudge, like 2027-03-01T10:00:00+01:00.")
+    duration: str | None = Field(None, description="For DOMjudge, like 5:00:00.")
