@@ -1,0 +1,126 @@
+"""All that a search has seen, in the terms that its tactics work in."""
+
+import math
+import random
+from collections.abc import Generator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+
+from pctool.base.errors import UserError
+from pctool.base.parameters import Parameter, Setting, Value
+from pctool.search.goals import Goal, Metrics, rank, residual
+from pctool.search.proposal import Proposal, Restrictions
+from pctool.search.space import admitted, is_ordered, narrow, position_of, size
+from pctool.search.trials import Trial
+
+Positions = Mapping[str, float]
+
+
+@dataclass(frozen=True, eq=False)
+class Sample:
+    """A trial, placed in the unit cube and scored."""
+
+    seed: int
+    settings: Mapping[str, Setting]
+    axes: Mapping[str, Parameter]  # only those with a choice to make
+    positions: Positions
+    allowed: bool  # by the restrictions; another search's trial may not be
+    metrics: Metrics
+    residuals: tuple[float, ...]  # goal by goal; empty when it failed
+    rank: tuple[bool, float]
+
+    @property
+    def loss(self) -> float:
+        return self.rank[1]
+
+    @property
+    def failed(self) -> bool:
+        return self.loss == math.inf
+
+
+# A tactic yields a batch of proposals, and is sent their samples in the same order.
+Tactic = Generator[list[Proposal], list[Sample], None]
+
+
+@dataclass
+class Record:
+    goals: Sequence[Goal]
+    restrictions: Restrictions
+    seed: int
+    rng: random.Random
+    vary_seed: bool
+    pull: float
+    own: list[Sample] = field(default_factory=list)
+    borrowed: list[Sample] = field(default_factory=list)  # from other searches
+    axes: dict[str, Parameter] = field(default_factory=dict)  # each as it was last asked for
+    unordered: set[str] = field(default_factory=set)
+    leader: Sample | None = None
+
+    @property
+    def best(self) -> Sample:
+        """For tactics, which run only once some trial has worked."""
+        assert self.leader is not None
+        return self.leader
+
+    @property
+    def working(self) -> list[Sample]:
+        return [s for s in (*self.borrowed, *self.own) if s.allowed and not s.failed]
+
+    @property
+    def width(self) -> int:
+        """The batch size. Early trials teach the most, so they go in the smallest batches."""
+        return min(2 + 2 * (len(self.own) // 50), 16)
+
+    def place(self, trial: Trial[object]) -> Sample:
+        settings: dict[str, Setting] = {}
+        for setting in trial.outcome.settings:
+            settings.setdefault(setting.parameter.name, setting)
+        axes, positions, allowed = {}, {}, True
+        for name, setting in settings.items():
+            axis, value = self._on_axis(setting)
+            if value is None:
+                allowed = False
+            elif size(axis) > 1:
+                axes[name], positions[name] = axis, position_of(axis, value)
+        metrics = trial.outcome.metrics
+        misses, loss = rank(self.goals, metrics)
+        if trial.outcome.failure is not None or loss == math.inf:
+            return Sample(trial.seed, settings, axes, positions, allowed, {}, (), (True, math.inf))
+        residuals = tuple(residual(goal, metrics[goal.metric]) for goal in self.goals)
+        loss += self.pull * sum(
+            (at - 0.5) ** 2 for name, at in positions.items() if is_ordered(axes[name])
+        )
+        return Sample(
+            trial.seed, settings, axes, positions, allowed, metrics, residuals, (misses, loss)
+        )
+
+    def _on_axis(self, setting: Setting) -> tuple[Parameter, Value | None]:
+        try:
+            axis = narrow(setting.parameter, self.restrictions.get(setting.parameter.name))
+        except UserError:
+            return setting.parameter, None
+        return axis, admitted(axis, setting.value)
+
+    def add(self, sample: Sample) -> None:
+        self.own.append(sample)
+        self.axes.update(sample.axes)
+        self.unordered.update(name for name, axis in sample.axes.items() if not is_ordered(axis))
+        if not sample.failed and (self.leader is None or sample.rank < self.leader.rank):
+            self.leader = sample
+
+    def new_seed(self) -> int:
+        return self.rng.randrange(2**31) if self.vary_seed else self.seed
+
+    def at(self, positions: Positions) -> Proposal:
+        """A new start, with a new seed and random values wherever `positions` is silent."""
+        return Proposal(self.new_seed(), self.restrictions, {}, positions, self.rng.getrandbits(32))
+
+    def moved(self, base: Sample, moves: Positions, seed: int | None = None) -> Proposal:
+        """The base with some knobs moved. Keeping its seed shows the move's effect alone."""
+        kept = {name: setting for name, setting in base.settings.items() if name not in moves}
+        positions = {**base.positions, **moves}
+        return Proposal(base.seed if seed is None else seed, self.restrictions, kept, positions)
+
+    def with_value(self, base: Sample, name: str, value: Value) -> Proposal:
+        proposal = self.moved(base, {})
+        setting = replace(base.settings[name], value=value)
+        return replace(proposal, kept={**proposal.kept, name: setting})
