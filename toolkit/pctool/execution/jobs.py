@@ -1,0 +1,236 @@
+"""Work for an Engine, as plain picklable values, and the result that each kind gives."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from enum import StrEnum
+from typing import Generic, Literal, TypeVar
+
+from pctool.base.files import digest
+from pctool.base.parameters import Chooser, Setting
+from pctool.execution.programs import Program
+
+Result_co = TypeVar("Result_co", covariant=True)
+Convention = Literal["testlib", "icpc"]
+
+MIB = 1 << 20
+
+
+class Verdict(StrEnum):
+    AC = "AC"
+    WA = "WA"
+    TLE = "TLE"
+    MLE = "MLE"
+    OLE = "OLE"
+    RTE = "RTE"
+    CE = "CE"
+    JE = "JE"
+
+
+@dataclass(frozen=True)
+class Blob:
+    """Content in an engine's store, there while the engine is open and this object is held.
+
+    Small content travels in the object itself, and never touches the disk.
+    """
+
+    digest: str
+    size: int
+    inline: bytes | None = field(default=None, compare=False, repr=False)
+
+
+EMPTY = Blob(digest(b""), 0, b"")
+
+
+@dataclass(frozen=True)
+class Limits:
+    """The defaults suit the jury's programs. The engine applies the language's time_factor."""
+
+    time: float = 60.0  # CPU seconds
+    memory: int = 2048  # MiB; also the stack's limit
+    output: int = 512  # MiB
+    wall: float | None = None  # seconds; by default twice the time, and one more
+
+
+@dataclass(frozen=True)
+class Checker:
+    kind: Literal["tokens", "exact", "nocase", "trimmed", "float", "program"] = "tokens"
+    absolute: float | None = None  # float: a number within either tolerance is right
+    relative: float | None = None
+    program: Program | None = None
+    protocol: Literal["testlib", "icpc", "python"] = "icpc"
+    args: tuple[str, ...] = ()  # follow the protocol's own arguments
+
+
+@dataclass(frozen=True)
+class Interactor:
+    program: Program
+    protocol: Convention = "icpc"
+    args: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class BuildResult:
+    ok: bool
+    message: str = ""  # the compiler's words, warnings included
+
+
+@dataclass(frozen=True)
+class RunResult:
+    status: Verdict  # AC when it exited with 0 within its limits; never WA or JE
+    cpu: float = 0.0  # seconds
+    wall: float = 0.0  # seconds
+    memory: float = 0.0  # peak resident MiB
+    stdout: Blob = EMPTY
+    stderr: str = ""  # without its middle, when it is long
+    message: str = ""  # why the status is not AC: one line, then any details
+    exit_code: int | None = None  # minus the signal that ended it; None if a limit did
+
+    @property
+    def ok(self) -> bool:
+        return self.status is Verdict.AC
+
+
+@dataclass(frozen=True)
+class CheckResult:
+    verdict: Verdict  # AC, WA or JE
+    message: str = ""
+    line: int | None = None  # of the first difference in the output; built-in checkers only
+    answer_line: int | None = None  # the same place in the answer
+
+
+@dataclass(frozen=True)
+class JudgeResult:
+    verdict: Verdict
+    message: str
+    run: RunResult
+    line: int | None = None
+    transcript: str = ""  # of a failed interaction
+
+
+@dataclass(frozen=True)
+class JudgeAllResult:
+    verdict: Verdict
+    message: str
+    passed: int  # tests before the first failure, so also that test's index
+    cpu: float  # the largest of any test
+    memory: float
+
+
+@dataclass(frozen=True)
+class ValidateResult:
+    verdict: Verdict  # AC: valid; WA: invalid; JE: the validator failed
+    message: str = ""
+
+
+@dataclass(frozen=True)
+class GenerateResult:
+    output: Blob  # without the requests
+    settings: tuple[Setting, ...]  # one for each request, in order
+    replies: tuple[str, ...]  # as they were sent
+    failure: str | None  # one line, then any details
+    run: RunResult
+
+
+@dataclass(frozen=True)
+class HitsResult:
+    counts: Mapping[tuple[str, int], int]  # by a name in Program.files and a line; no zeros
+    run: RunResult  # unless it is ok, there are no counts
+
+    @property
+    def total(self) -> int:
+        return sum(self.counts.values())
+
+
+@dataclass(frozen=True, kw_only=True)
+class Job(Generic[Result_co]):
+    cache: bool = True  # False: neither look up nor remember the result; builds always are
+    alone: bool = False  # nothing else runs meanwhile
+
+
+@dataclass(frozen=True)
+class Build(Job[BuildResult]):
+    program: Program
+
+
+@dataclass(frozen=True)
+class Run(Job[RunResult]):
+    program: Program
+    input: Blob = EMPTY
+    limits: Limits = Limits()
+    args: tuple[str, ...] = ()
+    env: Mapping[str, str] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Check(Job[CheckResult]):
+    checker: Checker
+    input: Blob
+    output: Blob
+    answer: Blob
+
+
+@dataclass(frozen=True)
+class Judge(Job[JudgeResult]):
+    """A Run and a Check, sharing their cache entries; or an interaction."""
+
+    program: Program
+    input: Blob
+    answer: Blob
+    limits: Limits
+    checker: Checker = Checker()
+    interactor: Interactor | None = None
+
+
+@dataclass(frozen=True)
+class JudgeAll(Job[JudgeAllResult]):
+    """One program on many tests, up to its first failure, keeping no output."""
+
+    program: Program
+    tests: tuple[tuple[Blob, Blob], ...]  # each an input and its answer
+    limits: Limits
+    checker: Checker = Checker()
+    interactor: Interactor | None = None
+
+
+@dataclass(frozen=True)
+class Validate(Job[ValidateResult]):
+    program: Program
+    protocol: Convention
+    input: Blob
+    args: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Generate(Job[GenerateResult]):
+    """Run a generator with exactly `args`, and answer its requests. It is never cached.
+
+    Recorded `replies` answer first, then `choose`; with neither, a request is a failure.
+    """
+
+    program: Program
+    args: tuple[str, ...] = ()
+    choose: Chooser | None = None
+    limits: Limits = Limits()
+    replies: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class CountHits(Job[HitsResult]):
+    """Counting slows a program down, so the engine allows it a multiple of the time limit."""
+
+    program: Program
+    input: Blob
+    limits: Limits = Limits()
+
+
+@dataclass(frozen=True)
+class Call(Job[Result_co]):
+    """`function(*args)` in a worker process, which must be able to import the function.
+
+    The function reaches Blobs through `read_blob` and `store_blob` of `execution.calls`. What it
+    raises, the engine raises. The result is cached only under a `key`, which must cover the args.
+    """
+
+    function: Callable[..., Result_co]
+    args: tuple[object, ...] = ()
+    key: str | None = None
