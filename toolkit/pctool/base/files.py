@@ -29,7 +29,7 @@ def digest_values(*values: object) -> str:
 
 def partial_path(path: Path) -> Path:
     """A hidden name beside `path`, for building what will be renamed to it."""
-    return path.with_name(f".{path.name[:100]}.{secrets.token_hex(4)}{PARTIAL_SUFFIX}")
+    return path.with_name(f".{path.name[:200]}.{secrets.token_hex(4)}{PARTIAL_SUFFIX}")
 
 
 @contextmanager

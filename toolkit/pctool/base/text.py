@@ -13,6 +13,7 @@ _MARKS = (
     (codecs.BOM_UTF16_LE, "utf-16"),
     (codecs.BOM_UTF16_BE, "utf-16"),
 )
+_ODD_BYTES = (b"\r", b"\0", b"\t", b" \n")
 _UNMARKED_UTF16 = ((rb"(?:[^\0]\0){2}", "utf-16-le"), (rb"(?:\0[^\0]){2}", "utf-16-be"))
 
 
@@ -60,6 +61,18 @@ def clean_bytes(data: bytes, path: Path) -> bytes:
     if not data.isascii() or b"\r" in data or b"\0" in data[:4]:
         data = decode(data, path).encode()
     return data if not data or data.endswith(b"\n") else data + b"\n"
+
+
+def is_plain(path: Path) -> bool:
+    """Whether no cleaning or tidying could change this file. It is read a piece at a time."""
+    tail = b""
+    with path.open("rb") as stream:
+        while piece := stream.read(1 << 20):
+            piece = tail + piece
+            if not piece.isascii() or any(odd in piece for odd in _ODD_BYTES):
+                return False
+            tail = piece[-2:]
+    return not tail or (tail.endswith(b"\n") and tail.strip(b"\n") != b"")
 
 
 def preview(data: bytes, lines: int = 10, width: int = 100) -> str:

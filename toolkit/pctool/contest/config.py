@@ -1,7 +1,7 @@
 """The keys of problem.yaml and contest.yaml."""
 
 import re
-from typing import Annotated, Literal, Self, get_args
+from typing import Annotated, Any, Literal, Self, get_args
 
 from pydantic import Field, field_validator, model_validator
 
@@ -96,10 +96,13 @@ class SolutionConfig(Model):
 class LanguageConfig(Model):
     """What to change in a built-in language, or all of a new one."""
 
-    suffixes: list[str] | None = None
-    compile: list[Text] | None = None
-    run: list[Text] | None = None
-    time_factor: float | None = Field(None, gt=0)
+    # The execution layer reads these, as a line of words or as a list.
+    suffixes: Any = Field(None, description="Like [.rs].")
+    compile: Any = Field(None, description="Like rustc -O -o {binary} {source}.")
+    run: Any = Field(None, description="Like pypy3 {source}.")
+    time_factor: float | None = Field(None, gt=0, description="Multiplies the time limit.")
+    memory_overhead: int | None = Field(None, ge=0, description="MiB beyond the memory limit.")
+    probe: str | None = Field(None, description="A program that adds two numbers, for doctor.")
 
 
 class TargetConfig(Model):

@@ -1,0 +1,157 @@
+"""One problem's folder. Each part is loaded when it is first needed."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+from pctool.base.errors import Location, UserError, suggest
+from pctool.base.files import digest_values
+from pctool.base.text import clean_bytes, read_bytes
+from pctool.contest.config import LanguageConfig, ProblemConfig, ProgramConfig
+from pctool.contest.lock import LOCK_NAME, Lock, load_lock
+from pctool.contest.schema import Locator
+from pctool.contest.solutions import Solution, load_solutions, named
+from pctool.contest.stub import Stub
+from pctool.contest.tests import Test, list_tests, visible_entries
+from pctool.execution.jobs import Checker, Interactor, Limits
+from pctool.execution.languages import Languages, with_overrides
+from pctool.execution.programs import Program, load_program
+from pctool.spec.tree import Spec
+
+SPEC_NAME = "input.spec"
+
+
+@dataclass(frozen=True)
+class Validator:
+    program: Program
+    config: ProgramConfig
+
+
+@dataclass(frozen=True, eq=False)
+class Problem:
+    path: Path
+    number: int
+    slug: str
+    config: ProblemConfig  # with the contest's defaults
+    locate: Locator  # where a key stands: locate("generate", 0, "kill")
+
+    @property
+    def label(self) -> str:
+        return f"{self.number} {self.config.name}"
+
+    @cached_property
+    def spec(self) -> Spec | None:
+        from pctool.spec.parser import load_spec
+
+        return load_spec(self.path / SPEC_NAME) if (self.path / SPEC_NAME).exists() else None
+
+    @cached_property
+    def languages(self) -> Languages:
+        return languages_of(self.config.languages, self.locate)
+
+    @property
+    def limits(self) -> Limits:
+        return Limits(self.config.time_limit, self.config.memory_limit, self.config.output_limit)
+
+    @property
+    def stub(self) -> Stub:
+        words = re.findall(r"[a-z0-9]+", self.slug.lower())
+        function = "_".join(words if words and words[0][0].isalpha() else ["solve", *words])
+        return Stub(
+            self.config.function or function,
+            self.config.returns.returns(),
+            self.config.name,
+            self.slug,
+            self.config.java_class or f"Problem{self.number}",
+        )
+
+    @cached_property
+    def solutions(self) -> tuple[Solution, ...]:
+        return load_solutions(self.path / "solutions", self.languages)
+
+    @property
+    def writers(self) -> tuple[Solution, ...]:
+        """Their programs; a writer may have several."""
+        return tuple(solution for solution in self.solutions if solution.role == "writer")
+
+    def solution(self, name: str, location: Location | None = None) -> Solution:
+        return named(self.solutions, name, location)[0]
+
+    @cached_property
+    def checker(self) -> Checker:
+        config = self.config.checker
+        if config.program and config.protocol:
+            program = self.program(config.program, self.locate("checker", "program"))
+            return Checker("program", None, None, program, config.protocol, tuple(config.args))
+        if config.float is not None:
+            return Checker("float", config.float, config.float)
+        if config.abs is not None or config.rel is not None:
+            return Checker("float", config.abs, config.rel)
+        return Checker(config.compare)
+
+    @cached_property
+    def interactor(self) -> Interactor | None:
+        config = self.config.interactor
+        if config is None:
+            return None
+        program = self.program(config.program, self.locate("interactor", "program"))
+        return Interactor(program, config.protocol, tuple(config.args))
+
+    @cached_property
+    def validators(self) -> tuple[Validator, ...]:
+        return tuple(
+            Validator(self.program(config.program, self.locate("validator", index)), config)
+            for index, config in enumerate(self.config.validator)
+        )
+
+    @cached_property
+    def judging_digest(self) -> str:
+        """Of the checker and the interactor: an agreement holds only under the same ones."""
+        interactor = self.config.interactor
+        return digest_values(
+            self.config.checker.model_dump(exclude_defaults=True),
+            self.checker.program and self.checker.program.digest,
+            interactor and interactor.model_dump(exclude_defaults=True),
+            self.interactor and self.interactor.program.digest,
+        )
+
+    def program(self, name: str, location: Location, folder: str = "") -> Program:
+        """A program that problem.yaml names, in the problem's folder or in one below it."""
+        path = self.path / folder / name.removeprefix(f"{folder}/")
+        if not path.exists():
+            known = [entry.name for entry in visible_entries(path.parent)]
+            remedy = suggest(path.name, known) if known else "create it"
+            raise UserError(location, f"{path.relative_to(self.path)} does not exist", remedy)
+        return load_program(path, self.languages, name)
+
+    def tests(self) -> list[Test]:
+        return list_tests(self.path)
+
+    def lock(self) -> Lock:
+        """To read. Changes go through `suite.editing`."""
+        return load_lock(self.path / LOCK_NAME)
+
+    def input_bytes(self, test: Test) -> bytes:
+        """As programs and packages get it; the person's file is never rewritten."""
+        data = clean_bytes(read_bytes(test.input_path), test.input_path)
+        if test.is_typed and self.spec is not None:
+            from pctool.spec.validator import tidy
+
+            return tidy(self.spec, data)
+        return data
+
+    def answer_bytes(self, test: Test) -> bytes | None:
+        path = test.answer_path()
+        return None if path is None else clean_bytes(read_bytes(path), path)
+
+
+def languages_of(configs: Mapping[str, LanguageConfig], locate: Locator) -> Languages:
+    overrides: dict[str, dict[str, object]] = {}
+    languages = with_overrides(overrides)
+    for name, config in configs.items():
+        # One at a time, so that an error points at its own language.
+        overrides[name] = config.model_dump(exclude_none=True)
+        languages = with_overrides(overrides, locate("languages", name))
+    return languages

@@ -1,0 +1,37 @@
+"""Checks between the keys of a problem.yaml: names that must be unique, or must exist."""
+
+from collections.abc import Sequence
+
+from pctool.base.errors import Location, UserError, suggest
+from pctool.contest.config import ProblemConfig
+from pctool.contest.schema import Locator
+
+
+def check_references(config: ProblemConfig, locate: Locator) -> None:
+    groups: list[str] = []
+    for index, group in enumerate(config.groups):
+        if group.name in groups:
+            location = locate("groups", index, "name")
+            raise UserError(location, f"two groups are named '{group.name}'", "rename one")
+        for name in group.depends_on:
+            _need_group(name, groups, locate("groups", index, "depends_on"), "earlier group")
+        groups.append(group.name)
+    for solution, expected in config.solutions.items():
+        for name in expected.groups:
+            _need_group(name, groups, locate("solutions", solution, "groups"), "group")
+    stems: set[str] = set()
+    for index, entry in enumerate(config.generate or ()):
+        if entry.group is not None:
+            _need_group(entry.group, groups, locate("generate", index, "group"), "group")
+        for stem in entry.stems():
+            # Some file systems take Big and big for one name.
+            if stem.casefold() in stems:
+                location = locate("generate", index, "name")
+                raise UserError(location, f"two entries would write {stem}.in", "rename one")
+            stems.add(stem.casefold())
+
+
+def _need_group(name: str, known: Sequence[str], location: Location, what: str) -> None:
+    if name not in known:
+        remedy = suggest(name, known) if known else "define it first, under `groups`"
+        raise UserError(location, f"there is no {what} '{name}'", remedy)

@@ -1,0 +1,86 @@
+"""A problem together with what runs its programs: all that a workflow needs."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any, TypeVar
+
+from pctool.base.findings import Finding, Severity
+from pctool.base.progress import Progress
+from pctool.base.text import is_plain
+from pctool.contest.contest import Contest
+from pctool.contest.problem import Problem
+from pctool.contest.suite import Suite, editing
+from pctool.contest.tests import Test
+from pctool.execution.engine import Engine
+from pctool.execution.jobs import Blob, Job, Judge
+from pctool.execution.programs import Program
+
+R = TypeVar("R")
+
+
+@dataclass(frozen=True)
+class Bench:
+    contest: Contest
+    problem: Problem
+    engine: Engine
+    progress: Progress
+    held_suite: Suite | None = None
+
+    @property
+    def suite(self) -> Suite:
+        assert self.held_suite is not None, "only inside `with bench.editing()`"
+        return self.held_suite
+
+    @contextmanager
+    def editing(self) -> Iterator["Bench"]:
+        """A bench with `suite`. No other command changes the problem's tests meanwhile."""
+        if self.held_suite is not None:
+            yield self
+            return
+        with editing(self.problem.path, self.progress) as suite:
+            yield replace(self, held_suite=suite)
+
+    def run(self, title: str, jobs: Sequence[Job[R]]) -> list[R]:
+        if not jobs:
+            return []
+        with self.progress.task(f"{self.problem.slug}: {title}", len(jobs)) as task:
+            return self.engine.run(jobs, on_done=lambda *_: task.advance())
+
+    def input(self, test: Test) -> Blob:
+        if is_plain(test.input_path):
+            return self.engine.store_file(test.input_path)
+        return self.engine.store(self.problem.input_bytes(test))
+
+    def answer(self, test: Test) -> Blob | None:
+        """What the .ans or the .out holds, fresh or not."""
+        path = test.answer_path()
+        if path is None:
+            return None
+        if is_plain(path):
+            return self.engine.store_file(path)
+        return self.engine.store(self.problem.answer_bytes(test) or b"")
+
+    def path(self, blob: Blob) -> Path:
+        return self.engine.path(blob)
+
+    def judge_job(self, program: Program, given: Blob, answer: Blob) -> Judge:
+        problem = self.problem
+        return Judge(program, given, answer, problem.limits, problem.checker, problem.interactor)
+
+    def finding(
+        self, code: str, message: str, remedy: str, test: Test | None = None, **more: Any
+    ) -> Finding:
+        """Lines of the message after its first become the detail."""
+        first, _, rest = message.partition("\n")
+        detail = "\n".join(filter(None, (rest, more.pop("detail", ""))))
+        name = test.name if test else None
+        return Finding(
+            code, first, remedy, problem=self.problem.slug, test=name, detail=detail, **more
+        )
+
+    def warning(
+        self, code: str, message: str, remedy: str, test: Test | None = None, **more: Any
+    ) -> Finding:
+        return self.finding(code, message, remedy, test, severity=Severity.WARNING, **more)
