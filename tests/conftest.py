@@ -1,4 +1,7 @@
+import pytest
 from hypothesis import HealthCheck, settings
+
+from support.folders import Folder
 
 settings.register_profile(
     "seeded",
@@ -9,3 +12,17 @@ settings.register_profile(
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("seeded")
+
+
+@pytest.fixture
+def folder(tmp_path):
+    """An empty folder."""
+    return Folder(tmp_path)
+
+
+@pytest.fixture
+def problem(tmp_path):
+    """A lone problem that has only its name so far."""
+    problem = Folder(tmp_path / "puzzle")
+    problem.write("problem.yaml", "name: Puzzle")
+    return problem

@@ -1,0 +1,71 @@
+"""The entry point. Whatever stops a command ends here, as a short message and an exit status."""
+
+import errno
+import os
+import signal
+import sys
+from pathlib import Path
+from typing import NoReturn
+
+import typer
+
+from pctool.base.errors import Location, MachineError, PctoolError, UserError
+from pctool.base.findings import finding_from
+from pctool.cli import output
+from pctool.cli.app import app
+
+_PATH_FAULTS = (FileNotFoundError, FileExistsError, IsADirectoryError, NotADirectoryError)
+
+
+def main() -> NoReturn:
+    for ending in (signal.SIGTERM, signal.SIGHUP):
+        if signal.getsignal(ending) == signal.SIG_DFL:
+            signal.signal(ending, signal.default_int_handler)
+    sys.exit(run(sys.argv[1:]))
+
+
+def run(arguments: list[str]) -> int:
+    as_json = "--json" in arguments
+    try:
+        status = app(arguments or ["--help"], prog_name="pctool", standalone_mode=False) or 0
+    except output.Finished as finished:
+        return finished.status
+    except KeyboardInterrupt:
+        status = output.INTERRUPTED_STATUS
+    except Exception as error:
+        if os.environ.get("PCTOOL_DEBUG"):
+            raise
+        finding = finding_from(_explained(error))
+        output.stop(finding, as_json)
+        return int(finding.severity)
+    if status == output.INTERRUPTED_STATUS:
+        output.stop(output.INTERRUPTED, as_json)
+    return int(status)
+
+
+def _explained(error: Exception) -> PctoolError:
+    if isinstance(error, PctoolError):
+        return error
+    if isinstance(error, typer.TyperException):
+        command = getattr(getattr(error, "ctx", None), "command_path", "pctool")
+        return UserError(None, error.format_message(), f"see `{command} --help`", code="usage")
+    if isinstance(error, OSError):
+        return _explained_os_error(error)
+    return MachineError(
+        None,
+        f"pctool itself failed: {type(error).__name__}: {error}",
+        "run it again with PCTOOL_DEBUG=1, and report what that prints",
+        code="internal-error",
+    )
+
+
+def _explained_os_error(error: OSError) -> PctoolError:
+    name = error.filename2 or error.filename
+    location = Location(Path(name)) if isinstance(name, str) else None
+    cause = error.strerror or str(error)
+    if error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
+        remedy = "free some space (.pctool/ can always be deleted), then run the command again"
+        return MachineError(location, cause, remedy, code="disk-full")
+    if isinstance(error, _PATH_FAULTS):
+        return UserError(location, cause, "check the path")
+    return MachineError(location, cause, "check the permissions and the disk, then try again")

@@ -1,0 +1,78 @@
+"""Opening the contest and an engine for a command, and taking its problems in turn."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import NoReturn, Protocol, TypeVar
+
+from pctool.base.errors import PctoolError, UserError
+from pctool.base.findings import Finding, finding_from
+from pctool.base.progress import Progress
+from pctool.cli import output
+from pctool.cli.bars import progress_bars
+from pctool.contest.contest import Contest, ProblemFolder, find_contest
+from pctool.execution.engine import Engine
+from pctool.workflows.bench import Bench
+
+
+class Result(Protocol):
+    @property
+    def findings(self) -> tuple[Finding, ...]: ...
+
+
+R = TypeVar("R", bound=Result)
+
+
+@dataclass
+class Session:
+    contest: Contest
+    folders: tuple[ProblemFolder, ...]
+    named: bool  # whether one problem was asked for, by --problem or by being in it
+    engine: Engine
+    progress: Progress
+    as_json: bool
+    findings: list[Finding] = field(default_factory=list)
+
+    def bench(self, folder: ProblemFolder) -> Bench:
+        return Bench(self.contest, self.contest.load(folder), self.engine, self.progress)
+
+    def each(self, work: Callable[[Bench], R], show: Callable[[R], None]) -> list[R]:
+        """Work on each problem and show its result. A broken problem does not stop the others."""
+        results = []
+        for folder in self.folders:
+            try:
+                bench = self.bench(folder)
+                if bench.problem.config.status == "revoked" and not self.named:
+                    continue
+                result = work(bench)
+            except PctoolError as error:
+                self.findings.append(finding_from(error, folder.slug))
+                continue
+            results.append(result)
+            self.findings += result.findings
+            if not self.as_json:
+                output.heading(bench.problem.label)
+                show(result)
+        return results
+
+    def finish(self, *, interrupted: bool = False, **data: object) -> NoReturn:
+        output.finish(self.findings, self.as_json, interrupted=interrupted, **data)
+
+
+@contextmanager
+def open_session(
+    problem: str | None,
+    as_json: bool,
+    jobs: int | None = None,
+    sandbox: bool = False,
+    scheduler: str | None = None,
+) -> Iterator[Session]:
+    here = Path.cwd()
+    contest = find_contest(here)
+    folders = contest.select(problem, here)
+    if not folders:
+        raise UserError(None, "the contest has no problems", "add one with `pctool new SLUG`")
+    named = problem is not None or here.is_relative_to(folders[0].path)
+    with Engine(contest.cache_path, jobs, sandbox=sandbox, scheduler=scheduler) as engine:
+        yield Session(contest, folders, named, engine, progress_bars(), as_json)
