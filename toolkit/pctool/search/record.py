@@ -54,12 +54,24 @@ class Record:
     axes: dict[str, Parameter] = field(default_factory=dict)  # each as it was last asked for
     unordered: set[str] = field(default_factory=set)
     leader: Sample | None = None
+    relevance: dict[str, float] = field(default_factory=dict)  # as the last model saw it, 0..1
+    _first_at: dict[tuple[Value, ...], Sample] = field(default_factory=dict)
+    _seed_mattered: list[bool] = field(default_factory=list)  # at each point run again
 
     @property
     def best(self) -> Sample:
         """For tactics, which run only once some trial has worked."""
         assert self.leader is not None
         return self.leader
+
+    @property
+    def contender(self) -> Sample:
+        """The lowest loss. It is not the best if it misses a target that another trial meets."""
+        return min(self.own, key=lambda sample: sample.loss)
+
+    @property
+    def seed_matters(self) -> bool:
+        return len(self._seed_mattered) < 2 or any(self._seed_mattered)
 
     @property
     def working(self) -> list[Sample]:
@@ -102,6 +114,9 @@ class Record:
 
     def add(self, sample: Sample) -> None:
         self.own.append(sample)
+        first = self._first_at.setdefault(tuple(s.value for s in sample.settings.values()), sample)
+        if first.seed != sample.seed:
+            self._seed_mattered.append(first.residuals != sample.residuals)
         self.axes.update(sample.axes)
         self.unordered.update(name for name, axis in sample.axes.items() if not is_ordered(axis))
         if not sample.failed and (self.leader is None or sample.rank < self.leader.rank):

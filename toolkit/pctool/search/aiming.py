@@ -1,0 +1,106 @@
+"""Choosing the lines along which to close in on a target."""
+
+import math
+from collections.abc import Generator
+
+from pctool.search.goals import closeness
+from pctool.search.line import Line
+from pctool.search.proposal import Proposal
+from pctool.search.record import Record, Sample, Tactic
+
+Pair = tuple[Sample, Sample]
+
+
+class Aiming:
+    def __init__(self, record: Record) -> None:
+        self._record = record
+        self._lines: list[Line] = []
+        self._used: set[Sample] = set()
+        self._fine_turns = 0
+
+    @property
+    def has_lines(self) -> bool:
+        return bool(self._lines)
+
+    def straddled_goal(self, sample: Sample) -> int | None:
+        """Of the targets that the sample misses and another trial overshoots, the farthest."""
+        working = self._record.working
+        straddled = [
+            index
+            for index, goal in enumerate(self._record.goals)
+            if not closeness(goal, sample.metrics).met
+            and any(_straddle(sample, other, index) for other in working)
+        ]
+        return max(straddled, key=lambda index: abs(sample.residuals[index]), default=None)
+
+    def new_line(self) -> Tactic:
+        """From the best trial that no line has used, to the nearest one across the target."""
+        record = self._record
+        start = min(record.working, key=lambda sample: (sample in self._used, sample.loss))
+        self._used.add(start)
+        goal = self.straddled_goal(start)
+        if goal is None:
+            return
+        across = [sample for sample in record.working if _straddle(start, sample, goal)]
+        end = min(across, key=lambda sample: (sample in self._used, self._gap(start, sample)))
+        count = len(record.own)
+        pair = yield from self._with_same_choices(start, end, goal)
+        if pair:
+            self._lines.append(Line(record, goal, *pair))
+            yield from self._lines[-1].bisect()
+        self._used.update((end, *record.own[count:]))
+
+    def fine_line(self) -> Tactic:
+        """Hold the knobs that matter most, and trim the last of the error with the others."""
+        record, start = self._record, self._record.contender
+        goal = self.straddled_goal(start)
+        names = [name for name in start.axes if name not in record.unordered]
+        if goal is None or len(names) < 2:
+            return
+        names.sort(key=lambda name: -record.relevance.get(name, 0))
+        most_held = min(len(names) - 1, 3)
+        free = names[most_held - self._fine_turns % most_held :]
+        self._fine_turns += 1
+        ends = {name: record.rng.choice((0, 1)) for name in free}
+        samples = yield [
+            record.moved(start, {name: abs(side - end) for name, end in ends.items()})
+            for side in (0, 1)
+        ]
+        across = [s for s in samples if not s.failed and _straddle(start, s, goal)]
+        if across:
+            yield from Line(record, goal, start, min(across, key=lambda s: s.loss)).bisect()
+
+    def reseed_line(self) -> Tactic:
+        """New seeds on the line with the least scatter; a new line gets its turn first."""
+        count = len(self._record.own)
+        yield from min(self._lines, key=lambda line: line.scatter or 0).reseed()
+        self._used.update(self._record.own[count:])
+
+    def _with_same_choices(
+        self, start: Sample, end: Sample, goal: int
+    ) -> Generator[list[Proposal], list[Sample], Pair | None]:
+        """No line joins two choices, so try each end's choices with the other's numbers."""
+        unordered = self._record.unordered
+        if not any(self._differs(start, end, name) for name in unordered):
+            return start, end
+        blends = yield [
+            self._record.moved(a, {n: at for n, at in b.positions.items() if n not in unordered})
+            for a, b in ((start, end), (end, start))
+        ]
+        for sample, blend in zip((start, end), blends, strict=True):
+            if not blend.failed and _straddle(sample, blend, goal):
+                return sample, blend
+        return None
+
+    def _gap(self, a: Sample, b: Sample) -> tuple[int, float]:
+        choices = sum(self._differs(a, b, name) for name in self._record.unordered)
+        others = [b.positions.get(name, at) for name, at in a.positions.items()]
+        return choices, math.dist(list(a.positions.values()), others)
+
+    @staticmethod
+    def _differs(a: Sample, b: Sample, name: str) -> bool:
+        return name in a.axes and name in b.axes and a.positions[name] != b.positions[name]
+
+
+def _straddle(a: Sample, b: Sample, goal: int) -> bool:
+    return a.residuals[goal] * b.residuals[goal] < 0

@@ -1,0 +1,83 @@
+"""Looking far and wide: the opening trials, and hyperopt's TPE when nearer steps have stalled."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import replace
+
+from pctool.search.proposal import Proposal
+from pctool.search.record import Record, Sample, Tactic
+
+TPE_CANDIDATES = 16
+TPE_MEMORY = 100
+
+
+def opening(record: Record) -> Tactic:
+    """The best that other searches saw, as scored by these goals, and then the middle."""
+    usable = [sample for sample in record.borrowed if not sample.failed]
+    starts = sorted(usable, key=lambda sample: (not sample.allowed, sample.rank))[:1]
+    proposals = [record.moved(sample, {}, record.seed) for sample in starts]
+    if not record.own:
+        proposals.append(Proposal(record.seed, record.restrictions))
+    if proposals:
+        yield proposals
+
+
+def survey(record: Record) -> Tactic:
+    """Pairs of opposite points: where the metric is monotone, they straddle the most targets."""
+    proposals = []
+    seed = record.leader.seed if record.leader else record.new_seed()
+    for _ in range(record.width // 2):
+        positions = {name: _outward(record.rng.random()) for name in record.axes}
+        opposite = {name: 1 - at for name, at in positions.items()}
+        proposals += [replace(record.at(side), seed=seed) for side in (positions, opposite)]
+    yield proposals
+
+
+def _outward(position: float) -> float:
+    """Extremes live at the ends of a range, so a quarter of the draws land on one."""
+    return min(max(0.5 - 0.54 * math.cos(math.pi * position), 0.0), 1.0)
+
+
+def rescue(record: Record) -> Tactic:
+    """While every trial fails: small inputs cure timeouts, and ends cure most broken asserts."""
+    rng, names = record.rng, list(record.axes)
+    kinds = (
+        {name: rng.random() ** 6 for name in names},
+        {},
+        {name: rng.choice((0.0, 1.0, rng.random())) for name in names},
+        {},
+    )
+    yield [record.at(kinds[(len(record.own) + k) % len(kinds)]) for k in range(record.width)]
+
+
+def parzen_step(record: Record) -> Tactic:
+    """TPE on each knob, over the trials that asked for it. Failed trials count as bad ones."""
+    ranked = sorted(dict.fromkeys([record.best, *record.own[-TPE_MEMORY:]]), key=lambda s: s.rank)
+    cut = math.ceil(math.sqrt(len(ranked)) / 2)
+    good, bad = [sample for sample in ranked[:cut] if not sample.failed], ranked[cut:]
+    columns = {name: _parzen_draws(record, name, good, bad) for name in record.axes}
+    yield [
+        record.at({name: column[slot] for name, column in columns.items()})
+        for slot in range(record.width)
+    ]
+
+
+def _parzen_draws(
+    record: Record, name: str, good: Sequence[Sample], bad: Sequence[Sample]
+) -> list[float]:
+    # hyperopt takes over a second to import, and most searches end before they need it.
+    import numpy as np
+    from hyperopt import tpe
+
+    # Its estimators are called directly: `suggest` wants the whole space declared beforehand.
+    likely, unlikely = (
+        tpe.adaptive_parzen_normal(
+            [sample.positions[name] for sample in group if name in sample.positions], 1.0, 0.5, 1.0
+        )
+        for group in (good, bad)
+    )
+    rng = np.random.default_rng(record.rng.getrandbits(64))
+    shape = (record.width, max(4, TPE_CANDIDATES // record.width))
+    draws = tpe.GMM1(*likely, low=0, high=1, rng=rng, size=shape)
+    odds = tpe.GMM1_lpdf(draws, *likely, 0, 1) - tpe.GMM1_lpdf(draws, *unlikely, 0, 1)
+    return [float(row[best]) for row, best in zip(draws, odds.argmax(axis=1), strict=True)]
