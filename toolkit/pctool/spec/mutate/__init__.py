@@ -1,0 +1,1 @@
+"""Changing an input so that it stays valid."""

@@ -1,0 +1,1 @@
+"""Making a failing input small enough to read."""
