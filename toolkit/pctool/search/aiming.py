@@ -15,12 +15,13 @@ class Aiming:
     def __init__(self, record: Record) -> None:
         self._record = record
         self._lines: list[Line] = []
-        self._used: set[Sample] = set()
+        self._used: set[tuple[float, ...]] = set()  # residuals, so that a plateau counts once
         self._fine_turns = 0
 
     @property
-    def has_lines(self) -> bool:
-        return bool(self._lines)
+    def promise(self) -> float:
+        """Of new seeds on a line. One that looks blocked may only have been unlucky."""
+        return max((0.15 if line.blocked else 1 for line in self._lines), default=0)
 
     def straddled_goal(self, sample: Sample) -> int | None:
         """Of the targets that the sample misses and another trial overshoots, the farthest."""
@@ -36,19 +37,19 @@ class Aiming:
     def new_line(self) -> Tactic:
         """From the best trial that no line has used, to the nearest one across the target."""
         record = self._record
-        start = min(record.working, key=lambda sample: (sample in self._used, sample.loss))
-        self._used.add(start)
+        start = min(record.working, key=lambda s: (s.residuals in self._used, s.loss))
+        self._used.add(start.residuals)
         goal = self.straddled_goal(start)
         if goal is None:
             return
         across = [sample for sample in record.working if _straddle(start, sample, goal)]
-        end = min(across, key=lambda sample: (sample in self._used, self._gap(start, sample)))
+        end = min(across, key=lambda s: (s.residuals in self._used, self._gap(start, s)))
         count = len(record.own)
         pair = yield from self._with_same_choices(start, end, goal)
         if pair:
             self._lines.append(Line(record, goal, *pair))
             yield from self._lines[-1].bisect()
-        self._used.update((end, *record.own[count:]))
+        self._used.update(sample.residuals for sample in (end, *record.own[count:]))
 
     def fine_line(self) -> Tactic:
         """Hold the knobs that matter most, and trim the last of the error with the others."""
@@ -59,12 +60,14 @@ class Aiming:
             return
         names.sort(key=lambda name: -record.relevance.get(name, 0))
         most_held = min(len(names) - 1, 3)
-        free = names[most_held - self._fine_turns % most_held :]
+        turn, far_off = self._fine_turns % most_held, abs(start.residuals[goal]) > 0.02
+        free = names[1 + turn if far_off else most_held - turn :]
         self._fine_turns += 1
-        ends = {name: record.rng.choice((0, 1)) for name in free}
+        reach = 1 if self._fine_turns % 2 else 0.2
+        steps = {name: record.rng.choice((-reach, reach)) for name in free}
         samples = yield [
-            record.moved(start, {name: abs(side - end) for name, end in ends.items()})
-            for side in (0, 1)
+            record.moved(start, {n: start.positions[n] + way * step for n, step in steps.items()})
+            for way in (-1, 1)
         ]
         across = [s for s in samples if not s.failed and _straddle(start, s, goal)]
         if across:
@@ -73,8 +76,8 @@ class Aiming:
     def reseed_line(self) -> Tactic:
         """New seeds on the line with the least scatter; a new line gets its turn first."""
         count = len(self._record.own)
-        yield from min(self._lines, key=lambda line: line.scatter or 0).reseed()
-        self._used.update(self._record.own[count:])
+        yield from min(self._lines, key=lambda line: (line.blocked, line.scatter or 0)).reseed()
+        self._used.update(sample.residuals for sample in self._record.own[count:])
 
     def _with_same_choices(
         self, start: Sample, end: Sample, goal: int

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from pctool.search.proposal import Proposal
-from pctool.search.record import Record, Sample, Tactic
+from pctool.search.record import Positions, Record, Sample, Tactic
 
 TPE_CANDIDATES = 16
 TPE_MEMORY = 100
@@ -41,7 +41,7 @@ def _outward(position: float) -> float:
 def rescue(record: Record) -> Tactic:
     """While every trial fails: small inputs cure timeouts, and ends cure most broken asserts."""
     rng, names = record.rng, list(record.axes)
-    kinds = (
+    kinds: tuple[Positions, ...] = (
         {name: rng.random() ** 6 for name in names},
         {},
         {name: rng.choice((0.0, 1.0, rng.random())) for name in names},

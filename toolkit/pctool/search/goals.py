@@ -70,7 +70,10 @@ def closeness(goal: Goal, metrics: Metrics) -> Closeness:
     if not reported(goal, metrics):
         return Closeness(goal, None, math.inf)
     value = metrics[goal.metric]
-    return Closeness(goal, value, value - _nearest(goal.band, value))
+    nearest = _nearest(goal.band, value)
+    if max(abs(value), abs(nearest)) > 2**53:  # floats would round the gap away, or overflow
+        return Closeness(goal, value, int(value) - int(nearest))
+    return Closeness(goal, value, value - nearest)
 
 
 def missed(goals: Sequence[Goal], metrics: Metrics) -> tuple[Goal, ...]:

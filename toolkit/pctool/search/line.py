@@ -23,24 +23,35 @@ class Line:
         self._points = [(self._point(0, start), start.seed), (self._point(1, end), end.seed)]
         self._seen = {start, end}
         self._zero = 0.5
-        self._fresh: list[float] = []  # how far off new seeds landed
+        self._fresh: list[float] = []  # the residuals of new seeds
         self._refined: list[bool] = []  # whether a lucky seed could be steered closer
 
     @property
     def scatter(self) -> float | None:
         """How far from the target a new seed typically lands here."""
-        return median(self._fresh[-10:]) if self._fresh else None
+        return median(map(abs, self._fresh[-10:])) if self._fresh else None
+
+    @property
+    def blocked(self) -> bool:
+        """Whether the metric jumps over the target here, by more than new seeds can make up."""
+        sides = ([r for r in self._fresh if r < 0], [r for r in self._fresh if r > 0])
+        spreads = [max(side) - min(side) for side in sides if len(side) > 1]
+        nearest = min(abs(point[1]) for point, _ in self._points)
+        return bool(spreads) and 2 * max(spreads) < nearest
 
     def bisect(self) -> Tactic:
         yield from self._squeeze([point for point, _ in self._points], self._start.seed)
 
     def reseed(self) -> Tactic:
         """New seeds where the trend crosses the target, then steer the luckiest, if that works."""
-        self._zero, slope = trend(self._points, self._zero) or (self._zero, 0.0)
+        zero, slope = trend(self._points, self._zero) or (self._zero, 0.0)
+        if self._fresh:
+            self._zero = zero
         seeds = [self._record.new_seed() for _ in range(self._record.width)]
         found = yield from self._visit([(self._zero, seed) for seed in seeds])
-        self._fresh += [abs(point[1]) for point, _ in found]
-        if not found or not slope or self._refined.count(False) > 2 * sum(self._refined):
+        self._fresh += [point[1] for point, _ in found]
+        steerable = self._refined.count(False) <= 2 * sum(self._refined)
+        if not (found and slope and steerable) or self.blocked:
             return
         lucky, seed = min(found, key=lambda pair: abs(pair[0][1]))
         step = -lucky[1] / slope
@@ -65,9 +76,9 @@ class Line:
             points += [point for point, _ in found]
             trusted = new_error < error / 2
             orderly = all(low[1] <= point[1] <= high[1] for point, _ in found)
-            if new_error < error and orderly:
+            if new_error < 0.9 * error and orderly:
                 stalls = 0
-            elif high[0] - low[0] < (0.02 if orderly else 0.2):
+            elif high[0] - low[0] < (0.04 if orderly else 0.2):
                 stalls += 1
 
     def _visit(

@@ -118,15 +118,15 @@ class Search(Generic[P]):
         self._samples = {}
 
     def _worth_running(self) -> list[int]:
-        """Answer repeats from memory, and hold back a proposal that might repeat its neighbour."""
+        """Answer repeats from memory, and stop at a proposal that might repeat one before it."""
         firsts: dict[tuple[int, Answers], int] = {}
         for index, proposal in enumerate(self._batch):
             if index not in self._samples:
                 answers, earlier = self._points(proposal.seed).follow(proposal)
                 if earlier:
                     self._samples[index] = earlier
-                else:
-                    firsts.setdefault((proposal.seed, answers), index)
+                elif firsts.setdefault((proposal.seed, answers), index) != index:
+                    break
         return list(firsts.values())
 
     def _unvisited(self, proposal: Proposal) -> Proposal:

@@ -20,7 +20,7 @@ def crossing(low: Point, high: Point, outer: Point | None) -> float | None:
     place, rise = (outer[0] - t0) / (t1 - t0), (outer[1] - r0) / (r1 - r0)
     if place < 0:
         return crossing(high, low, outer)
-    if rise <= 1 or place <= 1:
+    if place <= 1 or rise - 1 <= 0.02 * math.log(place):  # a plateau, or noise
         return None
     if rise < place:  # it flattens, so the pole lies before `low`
         gap = _solve_pole(place, rise, before=True)

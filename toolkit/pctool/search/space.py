@@ -77,11 +77,12 @@ def admitted(axis: Parameter, value: Value) -> Value | None:
         same = [choice for choice in axis.choices if str(choice) == str(value)]
         same = same or [c for c in axis.choices if number is not None and as_number(c) == number]
         return same[0] if same else None
-    if number is None or not axis.low <= number <= axis.high:
+    if number is None or not abs(number) < math.inf:
         return None
     if axis.kind == "float":
-        return float(number)
-    return int(number) if number == int(number) else None
+        inside = axis.low <= number <= axis.high or number in (float(axis.low), float(axis.high))
+        return float(number) if inside else None
+    return int(number) if axis.low <= number <= axis.high and number == int(number) else None
 
 
 def size(axis: Parameter) -> Number:

@@ -1,6 +1,8 @@
 """Plain steps from the best trial: new seeds, range ends, and one knob at a time."""
 
+import math
 from collections.abc import Iterator
+from functools import partial
 from itertools import islice
 from statistics import fmean
 
@@ -35,6 +37,25 @@ def _leanings(record: Record) -> dict[str, float]:
             leaning = fmean((middle - k) * (at - mean) for k, at in enumerate(seen)) / len(seen)
             leanings[name] = leaning * record.relevance.get(name, 1.0)
     return leanings
+
+
+def to_the_brink(record: Record) -> Tactic:
+    """Go part of the way to the nearest failed trial: a maximum often lies right against a limit."""
+    best = record.best
+    names = [name for name in best.axes if name not in record.unordered]
+    here = [best.positions[name] for name in names]
+    failures = [
+        [sample.positions.get(name, best.positions[name]) for name in names]
+        for sample in record.own
+        if sample.failed
+    ]
+    there = min((f for f in failures if f != here), key=partial(math.dist, here), default=here)
+    yield [
+        record.moved(
+            best, {n: a + (b - a) * share for n, a, b in zip(names, here, there, strict=True)}
+        )
+        for share in ((k + 1) / (record.width + 1) for k in range(record.width))
+    ]
 
 
 class Compass:

@@ -8,7 +8,7 @@ from typing import Literal
 from pctool.search.aiming import Aiming
 from pctool.search.explore import opening, parzen_step, rescue, survey
 from pctool.search.record import Record, Sample, Tactic
-from pctool.search.steps import Compass, new_seeds, to_ends
+from pctool.search.steps import Compass, new_seeds, to_ends, to_the_brink
 
 # Climbing: no target is known to lie between two trials. Aiming: the only target does.
 # Balancing: one of several does.
@@ -74,18 +74,22 @@ def _arms(record: Record, aiming: Aiming) -> list[_Arm]:
         return record.vary_seed * (1.0 if record.seed_matters else 0.1)
 
     def one_noisy_goal() -> float:
-        return seeds() * aiming.has_lines * (len(record.goals) == 1)
+        return seeds() * aiming.promise * (len(record.goals) == 1)
+
+    def some_failed() -> float:
+        return any(sample.failed for sample in record.own)
 
     def late() -> float:
         return len(record.own) > TRIALS_BEFORE_TPE
 
     return [
         _Arm(aiming.new_line, 0, 3, 1),
-        _Arm(aiming.reseed_line, 0, 10, 0, keenness=one_noisy_goal),
+        _Arm(aiming.reseed_line, 0, 14, 0, keenness=one_noisy_goal),
         _Arm(partial(model_step, record), 6, 1, 6),
         _Arm(partial(to_ends, record), 1, 0, 0, spent=0.1),
         _Arm(aiming.fine_line, 0, 1.5, 0, spent=0.4),
         _Arm(partial(newton, record), 0, 1, 4, spent=0.5),
+        _Arm(partial(to_the_brink, record), 1.5, 0, 0, spent=1, keenness=some_failed),
         _Arm(Compass(record).step, 2, 0.2, 0.5, spent=1),
         _Arm(partial(new_seeds, record), 1, 0, 1, spent=2, keenness=seeds),
         _Arm(partial(survey, record), 0.4, 0.2, 0.2, spent=3),

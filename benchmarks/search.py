@@ -1,0 +1,153 @@
+"""How near the search comes to its targets, beside random search and hyperopt's plain TPE.
+
+python benchmarks/search.py [--seeds 10] [--trials 50] [--task NAME ...]
+"""
+
+import argparse
+import random
+import time
+from functools import cache
+from statistics import fmean
+
+from search_tasks import PCGEN_TASKS, PLAIN_TASKS, BadTrial, Knobs
+
+from pctool.search.goals import Goal, closeness, loss
+from pctool.search.loop import Search, run_search
+from pctool.search.proposal import Proposal, draw
+from pctool.search.space import is_ordered, position_of
+from pctool.search.trials import Budget, Outcome
+
+COST_TRIALS = 200
+
+
+def run(task, proposal):
+    knobs = Knobs(proposal.choose, proposal.seed)
+    try:
+        metrics = task.run(knobs)
+    except BadTrial as error:
+        return Outcome(tuple(knobs.settings), failure=str(error))
+    return Outcome(tuple(knobs.settings), metrics)
+
+
+def pctool_search(task, seed, trials):
+    search = Search(task.goals, {}, seed)
+    result = run_search(lambda batch: [run(task, p) for p in batch], search, Budget(trials))
+    return [trial.outcome for trial in result.trials]
+
+
+def random_search(task, seed, trials):
+    rng = random.Random(seed)
+    return [run(task, draw(rng.getrandbits(31), {})) for _ in range(trials)]
+
+
+@cache
+def parameters(task):
+    """Plain TPE must be told the space, so it gets every parameter for free."""
+    outcomes = random_search(task, -1, 100)
+    return {s.parameter.name: s.parameter for outcome in outcomes for s in outcome.settings}
+
+
+def plain_tpe(task, seed, trials):
+    import numpy as np
+    from hyperopt import fmin, hp, tpe
+
+    space = {
+        name: hp.uniform(name, 0, 1)
+        if is_ordered(axis)
+        else hp.choice(name, [position_of(axis, choice) for choice in axis.choices])
+        for name, axis in parameters(task).items()
+    }
+    outcomes, rng = [], random.Random(seed)
+
+    def objective(positions):
+        outcomes.append(run(task, Proposal(rng.getrandbits(31), positions=positions)))
+        return min(loss(task.goals, outcomes[-1].metrics), 1e9)
+
+    fmin(objective, space, tpe.suggest, trials, rstate=np.random.default_rng(seed), verbose=False)
+    return outcomes
+
+
+METHODS = {"pctool": pctool_search, "plain TPE": plain_tpe, "random": random_search}
+
+
+def error(task, outcomes):
+    """The least relative error of any trial, averaged over the goals; 100% if all failed."""
+    errors = (
+        fmean(abs(closeness(goal, outcome.metrics).gap) / goal.target for goal in task.goals)
+        for outcome in outcomes
+        if outcome.failure is None
+    )
+    return min(errors, default=1.0)
+
+
+def print_row(name, errors):
+    cells = (f"{fmean(row):9.3%} {row.count(0) / len(row):5.0%}" for row in errors.values())
+    print(f"{name:24}", *cells, sep="   ", flush=True)
+
+
+def compare(title, tasks, seeds, trials):
+    print(f"\n{title:24}", *(f"{method:>15}" for method in METHODS), sep="   ")
+    totals = {method: [] for method in METHODS}
+    for task in tasks:
+        errors = {
+            method: [error(task, search(task, seed, trials)) for seed in range(seeds)]
+            for method, search in METHODS.items()
+        }
+        print_row(task.name, errors)
+        for method, row in errors.items():
+            totals[method] += row
+    print_row("all", totals)
+    ours, theirs = fmean(totals["pctool"]), fmean(totals["plain TPE"])
+    if theirs:
+        print(f"pctool's mean error is {ours / theirs:.3f} of plain TPE's (wanted: at most 0.2)")
+
+
+def own_cost(task):
+    """CPU milliseconds a trial spent outside the generator, on targets that nothing can hit."""
+    search = Search([Goal(goal.metric, goal.target / 2 + 0.25) for goal in task.goals], {}, 0)
+    spent = 0.0
+    while len(search.trials) < COST_TRIALS:
+        started = time.process_time()
+        batch = search.ask(COST_TRIALS - len(search.trials))
+        asked = time.process_time()
+        outcomes = [run(task, proposal) for proposal in batch]
+        ran = time.process_time()
+        search.tell(outcomes)
+        spent += asked - started + time.process_time() - ran
+        if search.done:
+            break
+    return 1000 * spent / len(search.trials)
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("--seeds", type=int, default=10)
+    parser.add_argument("--trials", type=int, default=50)
+    names = [task.name for task in (*PLAIN_TASKS, *PCGEN_TASKS)]
+    parser.add_argument("--task", action="append", choices=names, metavar="NAME")
+    options = parser.parse_args()
+    groups = {
+        title: [task for task in tasks if task.name in (options.task or names)]
+        for title, tasks in (("without pcgen", PLAIN_TASKS), ("with pcgen", PCGEN_TASKS))
+    }
+
+    started = time.process_time()
+    __import__("hyperopt")
+    import_seconds = time.process_time() - started
+
+    print(f"Mean error and exact hits: {options.trials} trials, {options.seeds} seeds")
+    for title, tasks in groups.items():
+        if tasks:
+            compare(title, tasks, options.seeds, options.trials)
+
+    costs = {task.name: own_cost(task) for tasks in groups.values() for task in tasks}
+    dearest = max(costs, key=costs.get)
+    print(
+        f"\nOwn cost over {COST_TRIALS} trials: {fmean(costs.values()):.1f} ms a trial on average, "
+        f"{costs[dearest]:.1f} ms at most ({dearest}; wanted: under 10)"
+        f"\nImporting hyperopt, once a process and only if TPE gets a turn: {import_seconds:.1f} s"
+    )
+
+
+if __name__ == "__main__":
+    main()
