@@ -7,6 +7,8 @@ from typing import Annotated
 import typer
 
 from pctool.base.errors import Location, UserError
+from pctool.cli.commands import doctor, pool, scaffold
+from pctool.cli.commands import export, statement, templates, validate, gen, test, compare, check, build
 
 # Plain help starts faster than Rich's, and reads the same in a pipe.
 app = typer.Typer(
@@ -50,3 +52,16 @@ def pctool(
 
 
 # In the order that --help lists them.
+app.command("init")(scaffold.init_command)
+app.command("new")(scaffold.new_command)
+app.command("doctor")(doctor.doctor_command)
+app.command("templates")(templates.templates_command)
+app.command("validate")(validate.validate_command)
+app.command("gen")(gen.gen_command)
+app.command("test")(test.test_command)
+app.command("compare")(compare.compare_command)
+app.command("check")(check.check_command)
+app.command("build")(build.build_command)
+app.command("pool")(pool.pool_command)
+app.command("statement")(statement.statement_command)
+app.command("export")(export.export_command)

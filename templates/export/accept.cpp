@@ -1,0 +1,1 @@
+int main() { return 42; }  // The interactor has judged already.

@@ -1,0 +1,1 @@
+"""Packages for judges. registry.py lists the formats."""

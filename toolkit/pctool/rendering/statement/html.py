@@ -1,0 +1,45 @@
+"""A statement as one HTML file that needs no network: MathML, and images inside it."""
+
+import base64
+from pathlib import PurePosixPath
+
+import jinja2
+from markupsafe import Markup
+
+from pctool.base.resources import TEMPLATES
+from pctool.rendering.statement import pandoc
+from pctool.rendering.statement.model import Section, Statement
+from pctool.rendering.statement.pandoc import NO_ATTRIBUTES, Node, node
+from pctool.rendering.statement.source import IMAGE_TYPES
+
+
+def as_html(statement: Statement, contest_name: str | None) -> str:
+    environment = jinja2.Environment(
+        loader=jinja2.FileSystemLoader(TEMPLATES / "statement"),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        keep_trailing_newline=True,
+    )
+    return environment.get_template("page.html.j2").render(
+        statement=statement,
+        contest_name=contest_name,
+        sections=[(section, _body(statement, section)) for section in statement.sections],
+    )
+
+
+def _body(statement: Statement, section: Section) -> Markup:
+    def embedded(item: Node) -> list[Node] | None:
+        if pandoc.is_lone_image(item):
+            return [node("Div", ["", ["figure"], []], [item])]
+        if item["t"] != "Image":
+            return None
+        attributes, description, (name, _) = item["c"]
+        data = base64.b64encode(statement.images[name]).decode()
+        address = f"data:{IMAGE_TYPES[PurePosixPath(name).suffix]};base64,{data}"
+        return [node("Image", attributes, description, [address, ""])]
+
+    heading = [node("Header", 2, NO_ATTRIBUTES, section.heading)] if section.heading else []
+    blocks = pandoc.rewritten([*heading, *section.blocks], embedded)
+    return Markup(pandoc.write(blocks, "html", "--mathml"))

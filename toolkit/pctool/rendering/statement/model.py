@@ -1,0 +1,174 @@
+"""One statement in one language: the setter's sections, and the derived ones in their places."""
+
+import io
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+
+from pctool.base.errors import Location, UserError
+from pctool.base.findings import Finding
+from pctool.base.text import read_bytes, read_text
+from pctool.contest.problem import Problem
+from pctool.contest.tests import visible_entries
+from pctool.rendering.statement import pandoc
+from pctool.rendering.statement.derived import derived_sections
+from pctool.rendering.statement.pandoc import Node, node
+from pctool.rendering.statement.samples import Sample, interaction_path, load_sample
+from pctool.rendering.statement.source import Reader
+from pctool.rendering.statement.typesetter import as_png
+from pctool.rendering.statement.vocabulary import ENGLISH, SECTIONS, section_named, vocabulary
+
+_FILE = re.compile(r"statement(?:\.([a-z]{2,3}(?:-[A-Za-z]{2,4})?))?\.(md|pdf)")
+
+
+@dataclass(frozen=True)
+class Section:
+    kind: str | None  # one of SECTIONS; None for the story and any other heading
+    heading: list[Node]  # empty for the story
+    blocks: list[Node]
+    samples: tuple[Sample, ...] = ()
+
+
+@dataclass(frozen=True)
+class Statement:
+    problem: Problem
+    path: Path
+    language: str
+    title: str
+    sections: tuple[Section, ...]
+    images: Mapping[str, bytes]
+    findings: tuple[Finding, ...]
+    ready_pdf: bytes | None = None  # the setter's own; the only section then shows its pages
+
+    @property
+    def words(self) -> dict[str, str]:
+        return vocabulary(self.language)
+
+    @property
+    def label(self) -> str:
+        return f"{self.words['problem']} {self.problem.number}"
+
+    @property
+    def limits(self) -> list[tuple[str, str]]:
+        config, words = self.problem.config, self.words
+        others = [
+            f"{name.capitalize()}: {config.time_limit * language.time_factor:g} {words['seconds']}"
+            for name, language in self.problem.languages.items()
+            if language.time_factor != 1
+        ]
+        time = f"{config.time_limit:g} {words['seconds']}"
+        return [
+            (words["time"], f"{time} ({', '.join(others)})" if others else time),
+            (words["memory"], f"{config.memory_limit} MiB"),
+        ]
+
+
+def statement_files(problem: Problem) -> dict[str, Path]:
+    """By language, English first. Markdown goes before a PDF."""
+    files: dict[str, Path] = {}
+    named = [(path, _FILE.fullmatch(path.name)) for path in visible_entries(problem.path)]
+    for suffix in ("md", "pdf"):
+        for path, name in named:
+            if name is None or name[2] != suffix:
+                continue
+            other = files.setdefault(name[1] or ENGLISH, path)
+            if other != path and other.suffix == path.suffix:
+                message = f"it is in English, and so is {other.name}"
+                raise UserError(
+                    Location(path), message, "name each after its language, or keep one"
+                )
+    ordered = sorted(files.items(), key=lambda item: (item[0] != ENGLISH, item[0]))
+    return dict(ordered) or {ENGLISH: problem.path / "statement.md"}
+
+
+def load_statements(problem: Problem) -> list[Statement]:
+    """At least one: a problem with no statement file has only the derived sections."""
+    return [_load(problem, *entry) for entry in statement_files(problem).items()]
+
+
+def _load(problem: Problem, language: str, path: Path) -> Statement:
+    reader = Reader(problem, path)
+    if path.suffix == ".pdf":
+        return _from_pdf(reader, language)
+    if not path.exists():
+        reader.warn("no-statement", "the problem has no story", "write it in this file")
+    title, sections = _split(reader.read(read_text(path) if path.exists() else ""))
+    for section in _derived(reader, language, {section.kind for section in sections}):
+        later = SECTIONS[SECTIONS.index(section.kind) :]
+        places = (index for index, other in enumerate(sections) if other.kind in later)
+        sections.insert(next(places, len(sections)), section)
+    name = title or " ".join(problem.config.name.split())
+    findings = tuple(dict.fromkeys(reader.findings))
+    return Statement(problem, path, language, name, tuple(sections), reader.images, findings)
+
+
+def _split(blocks: list[Node]) -> tuple[str | None, list[Section]]:
+    """A first `# Heading` is the title. Deeper headings stay inside their section."""
+    title, sections = None, [Section(None, [], [])]
+    for position, block in enumerate(blocks):
+        if block["t"] != "Header":
+            sections[-1].blocks.append(block)
+            continue
+        level, _, heading = block["c"]
+        text = pandoc.plain_text(heading)
+        kind = section_named(text)
+        if (tag := re.search(r" \{#(\w+)\}$", text)) and tag[1] in SECTIONS:
+            kind, heading = tag[1], heading[:-2]
+        if position == 0 and level == 1 and kind is None:
+            title = text
+        elif level <= 2 or (kind and not any(section.kind == kind for section in sections)):
+            sections.append(Section(kind, heading, []))
+        else:
+            sections[-1].blocks.append(node("Header", 3, pandoc.NO_ATTRIBUTES, heading))
+    return title, [section for section in sections if section.heading or section.blocks]
+
+
+def _derived(reader: Reader, language: str, written: set[str | None]) -> list[Section]:
+    words = vocabulary(language)
+    texts = {k: v for k, v in derived_sections(reader.problem, words).items() if k not in written}
+    markdown = "\n\n".join(f"## {kind}\n\n{text}" for kind, text in texts.items())
+    _, sections = _split(Reader(reader.problem, reader.path).read(markdown))
+    for section in sections:
+        prose = [item["c"] for item in pandoc.nodes(section.blocks) if item["t"] == "Str"]
+        in_english = section.kind != "subtasks" and any(map(str.isalpha, "".join(prose)))
+        if in_english and language.partition("-")[0] != ENGLISH:
+            heading = f"{words[str(section.kind)]} {{#{section.kind}}}"
+            remedy = f"translate it under the heading `## {heading}`"
+            reader.warn("untranslated", f"the derived {section.kind} section is in English", remedy)
+    if "samples" not in written and (samples := _samples(reader)):
+        sections.append(Section("samples", [], [], samples))
+    return [
+        Section(s.kind, pandoc.words(words[str(s.kind)]), s.blocks, s.samples) for s in sections
+    ]
+
+
+def _samples(reader: Reader) -> tuple[Sample, ...]:
+    samples = []
+    for test in reader.problem.tests():
+        if test.kind != "sample":
+            continue
+        if sample := load_sample(reader.problem, test):
+            samples.append(sample)
+        elif reader.problem.interactor:
+            remedy = f"type one in {interaction_path(test).name}, each line starting with < or >"
+            reader.warn("sample-not-shown", f"{test.name} has no interaction to show", remedy)
+        else:
+            remedy = f"type it in {test.ans_path.name}, or run `pctool compare`"
+            reader.warn("sample-not-shown", f"{test.name} has no answer to show", remedy)
+    return tuple(samples)
+
+
+def _from_pdf(reader: Reader, language: str) -> Statement:
+    import pypdf
+
+    data, location, problem = read_bytes(reader.path), Location(reader.path), reader.problem
+    try:
+        count = len(pypdf.PdfReader(io.BytesIO(data)).pages)
+    except pypdf.errors.PyPdfError as error:
+        raise UserError(location, f"it is not a readable PDF: {error}", "replace it") from None
+    names = [reader.add_image(as_png(data, ".pdf", location, n + 1), ".png") for n in range(count)]
+    width = ["", [], [["width", "100%"]]]
+    pages = Section(None, [], [node("Para", [node("Image", width, [], [n, ""])]) for n in names])
+    title = " ".join(problem.config.name.split())
+    return Statement(problem, reader.path, language, title, (pages,), reader.images, (), data)

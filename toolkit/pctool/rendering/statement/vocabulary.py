@@ -1,0 +1,41 @@
+"""The headings and labels of a statement, in each language that pctool knows."""
+
+from functools import cache
+
+import yaml
+
+from pctool.base.resources import TEMPLATES
+
+ENGLISH = "en"
+# In the order that a statement has them.
+SECTIONS = ("input", "output", "interaction", "constraints", "subtasks", "samples", "notes")
+_OTHER_HEADINGS = {
+    "input": ("input format", "input specification"),
+    "output": ("output format", "output specification"),
+    "interaction": ("interaction protocol",),
+    "constraints": ("limits",),
+    "subtasks": ("scoring", "groups"),
+    "samples": ("sample", "example", "examples"),
+    "notes": ("note", "explanation", "explanations"),
+}
+
+
+@cache
+def _table() -> dict[str, dict[str, str]]:
+    text = (TEMPLATES / "statement/words.yaml").read_text(encoding="utf-8")
+    table: dict[str, dict[str, str]] = yaml.load(text, yaml.BaseLoader)
+    return table
+
+
+def vocabulary(language: str) -> dict[str, str]:
+    return _table().get(language.partition("-")[0], _table()[ENGLISH])
+
+
+def section_named(heading: str) -> str | None:
+    """Which of SECTIONS a heading in any language stands for."""
+    wanted = heading.strip().rstrip(":").strip().casefold()
+    for section in SECTIONS:
+        known = [words[section].casefold() for words in _table().values()]
+        if wanted in (*known, *_OTHER_HEADINGS[section]):
+            return section
+    return None
