@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from itertools import pairwise
+from math import floor
 
 from pcgen.knobs import Knobs
 from pcgen.orders import arranged, listed
@@ -27,12 +28,13 @@ def band(knobs: Knobs, low: int, high: int, least: int) -> tuple[int, int]:
     if not low < 0 < high:
         first = scale(level, low, high - width + 1)
     else:
-        # Zero is a third extreme, in the middle of the knob.
+        # Zero is a third extreme, and has the middle eighth of the knob.
         middle = min(max(-(width // 2), low), high - width + 1)
+        away = max(0.0, abs(level - 0.5) - 1 / 16) / (7 / 16)
         if level < 0.5:
-            first = middle - scale(2 * (0.5 - level), 0, middle - low)
+            first = middle - scale(away, 0, middle - low)
         else:
-            first = scale(2 * (level - 0.5), middle, high - width + 1)
+            first = scale(away, middle, high - width + 1)
     return first, first + width - 1
 
 
@@ -40,14 +42,12 @@ def skewed(stream: Stream, n: int, low: int, high: int, skew: float) -> list[int
     """Independent values: all `low` at skew 0, uniform at 0.5, all `high` at 1."""
     if skew in (0, 1):
         return [high if skew else low] * n
-    if skew == 0.5:
-        return stream.integers(n, low, high)
     count, real = high - low + 1, stream.real
     steps = min(count, WORD)
     odds = (1 - skew) / max(skew, 1e-100)
     odds *= odds
     draws = [1 - real() for _ in range(n)]
-    places = [int(steps / (1 + (1 - u) / u * odds)) for u in draws]
+    places = [floor(steps / (1 + (1 - u) / u * odds)) for u in draws]
     places = [place if place < steps else steps - 1 for place in places]
     if count == steps:
         return [low + place for place in places]

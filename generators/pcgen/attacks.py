@@ -95,7 +95,7 @@ def shortest_path_trap(knobs: Knobs, n: int, m: int, low: int, high: int, start:
     if victim == "bellman_ford" or n < 3:
         edges = [(v - 1, v, light) for v in range(1, n)]
     else:
-        edges = _improving_hub(n, m, light, high)
+        edges = _improving_hub(knobs, n, m, light, high)
     taken = {(u, v) for u, v, _ in edges}
     pairs = ((v - gap, v) for gap in range(1, n) for v in range(n - 1, gap - 1, -1))
     edges += islice(((u, v, high) for u, v in pairs if (u, v) not in taken), m - len(edges))
@@ -104,13 +104,12 @@ def shortest_path_trap(knobs: Knobs, n: int, m: int, low: int, high: int, start:
     return [(u + start, v + start, weight) for u, v, weight in edges]
 
 
-def _improving_hub(n: int, m: int, light: int, heavy: int) -> list[Edge]:
+def _improving_hub(knobs: Knobs, n: int, m: int, light: int, heavy: int) -> list[Edge]:
     """A path whose every vertex has a slightly better way to a hub, with the rest behind it."""
     gain = abs(light) + 1
     hub = min(n // 2, m - n + 2, (heavy - light) // gain + 1)
-    edges = []
-    for v in range(hub):
-        edges.append((v, hub, light + (hub - 1 - v) * gain))
-        if v + 1 < hub:
-            edges.append((v, v + 1, light))
+    edges = [(v, hub, light + (hub - 1 - v) * gain) for v in range(hub)]
+    # In order, an undirected hub would queue the path so that one pass settles all of it.
+    knobs.stream.shuffle(edges)
+    edges += [(v - 1, v, light) for v in range(1, hub)]
     return edges + [(hub, v, heavy) for v in range(hub + 1, n)]

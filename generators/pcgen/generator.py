@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import sys
+from itertools import chain
 
 from pcgen import arrays, attacks, geometry, graphs, grids, numbers, orders, strings, trees
 from pcgen.errors import Error
@@ -190,10 +191,8 @@ def print_rows(rows: Iterable[str | Iterable[object]]) -> None:
     tuples = [row for row in listed if type(row) is tuple]
     if len(tuples) == len(listed) and len(set(map(len, tuples))) == 1:
         # Edge lists are the bulk of most tests, and one template prints them twice as fast.
-        template = " ".join(["%s"] * len(tuples[0])) + "\n"
-        lines = [template % row for row in tuples]
+        line = " ".join(["%s"] * len(tuples[0])) + "\n"
+        sys.stdout.write(line * len(tuples) % tuple(chain.from_iterable(tuples)))
     else:
-        lines = [
-            (row if isinstance(row, str) else " ".join(map(str, row))) + "\n" for row in listed
-        ]
-    sys.stdout.write("".join(lines))
+        lines = (row if isinstance(row, str) else " ".join(map(str, row)) for row in listed)
+        sys.stdout.write("".join([line + "\n" for line in lines]))

@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from bisect import bisect_right
 from itertools import accumulate
+from math import floor
 
 from pcgen.edges import presented
 from pcgen.knobs import Knobs
@@ -129,7 +130,7 @@ def _parents(stream: Stream, above: list[int], own: list[int], spread: float) ->
     widest = max(map(int.__sub__, own, above))
     limit = scale(spread, 1, max(1, widest))
     return [
-        up + int(real() * (first - up if first - up < limit else limit))
+        up + floor(real() * (first - up if first - up < limit else limit))
         for up, first in zip(above, own, strict=True)
     ]
 

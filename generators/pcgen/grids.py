@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from math import floor
+
 from pcgen.edges import presented
 from pcgen.knobs import Knobs
 from pcgen.scales import few, linear
@@ -127,13 +129,13 @@ def _spanning_tree(
     active = [0]
     tails, heads = [], []
     while active:
-        i = len(active) - 1 if real() < winding else int(real() * len(active))
+        i = len(active) - 1 if real() < winding else floor(real() * len(active))
         u = active[i]
         column = u % columns
         around = (u - columns, u - 1 if column else -1, u + 1 if column + 1 < columns else -1)
         fresh = [v for v in (*around, u + columns) if 0 <= v < area and not seen[v]]
         if fresh:
-            v = fresh[int(real() * len(fresh))]
+            v = fresh[floor(real() * len(fresh))]
             seen[v] = 1
             active.append(v)
             tails.append(u)

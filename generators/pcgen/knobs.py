@@ -47,6 +47,9 @@ class Knobs:
             raise self.error(otherwise)
 
     def require_range(self, n: int, low: int, high: int) -> None:
+        self.require(
+            float not in (type(n), type(low), type(high)), "bounds are integers, like 10**9"
+        )
         self.require(n >= 0, "the size is negative")
         if low > high:
             raise self.error(f"the range {low}..{high} is empty")

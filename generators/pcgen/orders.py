@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 from itertools import pairwise
+from math import floor
 
 from pcgen.scales import geometric, scale, two_sided
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import MutableSequence
     from typing import TypeVar
 
     from pcgen.knobs import Knobs
@@ -39,13 +41,17 @@ def arranged(knobs: Knobs, ascending: list[int]) -> list[int]:
     return _laid_out(knobs, ascending, knobs.branch("layout", _LAYOUTS))
 
 
-def listed(knobs: Knobs, items: list[T]) -> list[T]:
-    """The items as they were built, backwards or shuffled."""
+def reorder(knobs: Knobs, items: MutableSequence[T]) -> None:
+    """Leave the items as they were built, reverse them or shuffle them."""
     listing = knobs.choice("listing", "shuffled", "ordered", "reversed")
     if listing == "shuffled":
         knobs.step("listing").stream.shuffle(items)
     elif listing == "reversed":
         items.reverse()
+
+
+def listed(knobs: Knobs, items: list[T]) -> list[T]:
+    reorder(knobs, items)
     return items
 
 
@@ -84,10 +90,10 @@ def _lehmer_code(stream: Stream, n: int, left: int, jump: int) -> list[int]:
         # Twice this place's fair share: an even draw up to it keeps the total on course.
         double = 4 * left / (most + 1)
         if double >= jump:
-            digit = int(real() * (double + 1))
+            digit = floor(real() * (double + 1))
         else:
             reach = jump if jump < most else most
-            digit = 1 + int(real() * reach) if real() * (reach + 1) < double else 0
+            digit = 1 + floor(real() * reach) if real() * (reach + 1) < double else 0
         room -= most
         if digit > most or digit > left:
             digit = min(most, left)
@@ -146,7 +152,7 @@ def _against_quicksort(values: list[int], pivot: str) -> list[int]:
     # Play the sort, giving the two smallest values left to the first and middle places.
     places = list(range(n))
     for first in range(0, n - 2, 2):
-        middle = (first + n) // 2
+        middle = (first + n - 1) // 2
         places[first + 1], places[middle] = places[middle], places[first + 1]
     result = [0] * n
     for place, value in zip(places, values, strict=True):

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+from math import floor
 from random import Random
 
 from pcgen.errors import Error
 
 TYPE_CHECKING = False  # Importing typing would double a generator's import time.
 if TYPE_CHECKING:
-    from collections.abc import Sequence
+    from collections.abc import MutableSequence, Sequence
     from typing import TypeVar
 
     T = TypeVar("T")
@@ -32,17 +33,17 @@ class Stream:
         if count <= 0:
             raise Error(f"the range {low}..{high} is empty")
         if count <= WORD:
-            return low + int(self.real() * count)
+            return low + floor(self.real() * count)
         value = 0
         for _ in range((count - 1).bit_length() // 32 + 2):
-            value = value << 32 | int(self.real() * WORD)
+            value = value << 32 | floor(self.real() * WORD)
         return low + value % count
 
     def integers(self, n: int, low: int, high: int) -> list[int]:
         """n independent uniform integers."""
         count, real = high - low + 1, self.real
         if 0 < count <= WORD:
-            return [low + int(real() * count) for _ in range(n)]
+            return [low + floor(real() * count) for _ in range(n)]
         return [self.integer(low, high) for _ in range(n)]
 
     def sample(self, n: int, low: int, high: int) -> list[int]:
@@ -57,9 +58,9 @@ class Stream:
         """One of the items."""
         return items[self.integer(0, len(items) - 1)]
 
-    def shuffle(self, items: list[T]) -> None:
+    def shuffle(self, items: MutableSequence[T]) -> None:
         """Shuffle in place."""
         real = self.real
         for i in range(1, len(items)):
-            j = int(real() * (i + 1))
+            j = floor(real() * (i + 1))
             items[i], items[j] = items[j], items[i]

@@ -6,6 +6,8 @@ vertex with room for it: the length that it can carry without making a longer pa
 
 from __future__ import annotations
 
+from math import floor
+
 from pcgen.edges import presented
 from pcgen.knobs import Knobs
 from pcgen.scales import geometric, linear, scale
@@ -46,7 +48,7 @@ def _chain_lengths(stream: Stream, total: int, chains: int, longest: int) -> lis
     real = stream.real
     for i in range(min(chains // 2, total - chains)):
         giver, taker = lengths[i], lengths[-1 - i]
-        moved = int(real() * min(giver, longest - taker + 1))
+        moved = floor(real() * min(giver, longest - taker + 1))
         lengths[i], lengths[-1 - i] = giver - moved, taker + moved
     return sorted(lengths, reverse=True)
 
@@ -73,12 +75,12 @@ def _hang_chains(
             picks = stream.integers(len(lengths) - done, max(0, count - spread), count - 1)
             parents += [hosts[i] for i in picks]
             return
-        pick = count - 1 - int(real() * (count if count < spread else spread))
+        pick = count - 1 - floor(real() * (count if count < spread else spread))
         first = len(parents)
         parents.append(hosts[pick])
         parents += range(first, first + length - 1)
         if count < spread:
-            step = int(real() * (length - 1))
+            step = floor(real() * (length - 1))
             room = rooms[pick] - 1 - step
             if room >= length:
                 hosts.append(first + step)
