@@ -1,0 +1,1 @@
+"""`pctool tune`: the search, for any program that prints a score."""
