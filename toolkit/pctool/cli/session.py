@@ -1,7 +1,7 @@
 """Opening the contest and an engine for a command, and taking its problems in turn."""
 
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NoReturn, Protocol, TypeVar
@@ -12,6 +12,7 @@ from pctool.base.progress import Progress
 from pctool.cli import output
 from pctool.cli.bars import progress_bars
 from pctool.contest.contest import Contest, ProblemFolder, find_contest
+from pctool.contest.solutions import Solution, named
 from pctool.execution.engine import Engine
 from pctool.workflows.bench import Bench
 
@@ -33,6 +34,7 @@ class Session:
     progress: Progress
     as_json: bool
     findings: list[Finding] = field(default_factory=list)
+    broken: bool = False  # whether `each` had to skip a problem that it could not work on
 
     def bench(self, folder: ProblemFolder) -> Bench:
         return Bench(self.contest, self.contest.load(folder), self.engine, self.progress)
@@ -48,6 +50,7 @@ class Session:
                 result = work(bench)
             except PctoolError as error:
                 self.findings.append(finding_from(error, folder.slug))
+                self.broken = True
                 continue
             results.append(result)
             self.findings += result.findings
@@ -55,6 +58,18 @@ class Session:
                 output.heading(bench.problem.label)
                 show(result)
         return results
+
+    def require_solutions(self, names: Sequence[str]) -> bool:
+        """Refuse a name that no problem knows. True if single problems may then lack one."""
+        if len(self.folders) < 2 or not names:
+            return False
+        solutions: list[Solution] = []
+        for folder in self.folders:
+            with suppress(PctoolError):  # `each` reports a broken problem
+                solutions += self.contest.load(folder).solutions
+        for name in names:
+            named(solutions, name, None)
+        return True
 
     def finish(self, *, interrupted: bool = False, **data: object) -> NoReturn:
         output.finish(self.findings, self.as_json, interrupted=interrupted, **data)
@@ -73,6 +88,6 @@ def open_session(
     folders = contest.select(problem, here)
     if not folders:
         raise UserError(None, "the contest has no problems", "add one with `pctool new SLUG`")
-    named = problem is not None or here.is_relative_to(folders[0].path)
+    asked = problem is not None or here.is_relative_to(folders[0].path)
     with Engine(contest.cache_path, jobs, sandbox=sandbox, scheduler=scheduler) as engine:
-        yield Session(contest, folders, named, engine, progress_bars(), as_json)
+        yield Session(contest, folders, asked, engine, progress_bars(), as_json)

@@ -36,6 +36,7 @@ class Origin(Record):
     """How pctool made an input. A typed test has none."""
 
     kind: Literal["plan", "default", "found"]
+    made: str = ""  # the hash of the input as it was written, so that an edit shows
     reason: str = ""
     recipe: str = ""  # the hash of all that the input depends on, its seed aside
     seed: int = 0  # what the generator was given
@@ -62,7 +63,7 @@ class Dispute(Record):
 class TestRecord(Record):
     __test__ = False
 
-    input: str
+    input: str  # the hash of the input that the agreement or the dispute is about
     origin: Origin | None = None
     agreement: Agreement | None = None
     dispute: Dispute | None = None

@@ -1,6 +1,5 @@
 """One problem's folder. Each part is loaded when it is first needed."""
 
-import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
@@ -13,7 +12,7 @@ from pctool.contest.config import LanguageConfig, ProblemConfig, ProgramConfig
 from pctool.contest.lock import LOCK_NAME, Lock, load_lock
 from pctool.contest.schema import Locator
 from pctool.contest.solutions import Solution, load_solutions, named
-from pctool.contest.stub import Stub
+from pctool.contest.stub import Stub, function_from
 from pctool.contest.tests import Test, list_tests, visible_entries
 from pctool.execution.jobs import Checker, Interactor, Limits
 from pctool.execution.languages import Languages, with_overrides
@@ -57,10 +56,8 @@ class Problem:
 
     @property
     def stub(self) -> Stub:
-        words = re.findall(r"[a-z0-9]+", self.slug.lower())
-        function = "_".join(words if words and words[0][0].isalpha() else ["solve", *words])
         return Stub(
-            self.config.function or function,
+            self.config.function or function_from(self.slug),
             self.config.returns.returns(),
             self.config.name,
             self.slug,

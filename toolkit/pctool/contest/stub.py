@@ -1,5 +1,6 @@
 """The function that contestants fill in."""
 
+import re
 from dataclasses import dataclass
 from typing import Literal
 
@@ -21,3 +22,8 @@ class Stub:
     title: str
     slug: str
     java_class: str
+
+
+def function_from(slug: str) -> str:
+    words = re.findall(r"[a-z0-9]+", slug.lower())
+    return "_".join(words if words and words[0][0].isalpha() else ["solve", *words])

@@ -49,7 +49,7 @@ class Suite:
 
     def input_state(self, test: Test) -> FileState:
         record = self.records.get(test.name)
-        return _state(test.input_path, record.input if record and record.origin else None)
+        return _state(test.input_path, record.origin.made if record and record.origin else None)
 
     def out_state(self, test: Test) -> FileState:
         record = self.records.get(test.name)
@@ -67,6 +67,7 @@ class Suite:
             record = TestRecord(input=new_input)
         if _state(test.input_path, new_input) != "ours":
             self._stage(test.input_path, source)
+        origin = origin.model_copy(update={"made": new_input})
         self.records[test.name] = record.model_copy(update={"origin": origin})
 
     def put_verdict(
@@ -82,9 +83,13 @@ class Suite:
             self._drop_out(test)
         elif output is not None and _state(test.out_path, agreement.output) != "ours":
             self._stage(test.out_path, output)
+        origin = self.origin(test)
+        if origin is None and verdict is None:
+            self.records.pop(test.name, None)
+            return
         self.records[test.name] = TestRecord(
             input=input_digest,
-            origin=self.origin(test),
+            origin=origin,
             agreement=agreement,
             dispute=verdict if isinstance(verdict, Dispute) else None,
         )
@@ -163,7 +168,7 @@ def _recover(folder: Path) -> None:
     vouched: dict[Path, str | None] = {}
     for name, record in load_lock(folder / LOCK_NAME).tests.items():
         if test := named_test(folder, name):
-            vouched[test.input_path] = record.input if record.origin else None
+            vouched[test.input_path] = record.origin.made if record.origin else None
             vouched[test.out_path] = record.agreement.output if record.agreement else None
     for partial in partials:
         target = partial.with_name(partial.name[1:].rsplit(".", 2)[0])

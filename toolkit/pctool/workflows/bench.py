@@ -6,9 +6,10 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, TypeVar
 
+from pctool.base.errors import UserError
 from pctool.base.findings import Finding, Severity
 from pctool.base.progress import Progress
-from pctool.base.text import is_plain
+from pctool.base.text import clean_bytes, is_plain
 from pctool.contest.contest import Contest
 from pctool.contest.problem import Problem
 from pctool.contest.suite import Suite, editing
@@ -61,6 +62,23 @@ class Bench:
         if is_plain(path):
             return self.engine.store_file(path)
         return self.engine.store(self.problem.answer_bytes(test) or b"")
+
+    def cleaned(self, blob: Blob) -> Blob:
+        """A program's output as it would be read back from a file; as it is, if it is not text."""
+        if blob.inline is None and is_plain(self.path(blob)):
+            return blob
+        data = self.engine.read(blob)
+        try:
+            clean = clean_bytes(data, self.problem.path)
+        except UserError:
+            return blob
+        return blob if clean == data else self.engine.store(clean)
+
+    def is_text(self, blob: Blob) -> bool:
+        if blob.inline is None and is_plain(self.path(blob)):
+            return True
+        data = self.engine.read(blob)
+        return data.decode(errors="ignore").encode() == data
 
     def path(self, blob: Blob) -> Path:
         return self.engine.path(blob)
