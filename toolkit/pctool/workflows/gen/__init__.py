@@ -1,0 +1,1 @@
+"""`gen`: bringing tests/generated/ up to date with the plan."""

@@ -1,0 +1,72 @@
+"""Making planned tests with no search: replaying them from the lock, or drawing them once."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from pctool.base.findings import Severity
+from pctool.contest.lock import Origin
+from pctool.search.proposal import draw
+from pctool.workflows.bench import Bench
+from pctool.workflows.gen.plan import Planned
+from pctool.workflows.gen.steps import (
+    Step,
+    failed,
+    generators_of,
+    origin_of,
+    repeats,
+    save,
+    unrepeatable,
+)
+from pctool.workflows.generators import make, replay
+
+
+def replay_tests(bench: Bench, planned: Sequence[Planned]) -> list[Step]:
+    """Steps for the tests that come out as the lock has them; the others are left to be drawn.
+
+    A tuned test thus outlives an edit to its generator or the spec that leaves its bytes alone.
+    """
+    known = [(p, o) for p in planned if (o := bench.suite.origin(p.test)) and _is_replayable(p, o)]
+    generators = generators_of(bench, [each for each, _ in known])
+    orders = [(generator, origin) for generator, (_, origin) in zip(generators, known, strict=True)]
+    steps = []
+    for (each, origin), draft in zip(known, replay(bench, orders, "replaying"), strict=True):
+        if not draft.failure and draft.input.digest == origin.made:
+            action = "kept" if each.test.input_path.exists() else "replayed"
+            renewed = origin.model_copy(update={"recipe": each.recipe})
+            steps.append(save(bench, each, draft, renewed, action))
+        elif not draft.failure and origin.recipe == each.recipe and each.entry.generator:
+            bench.suite.remove(each.test)
+            steps.append(unrepeatable(bench, each))
+    return steps
+
+
+def _is_replayable(planned: Planned, origin: Origin) -> bool:
+    same_request = origin.recipe.partition("-")[0] == planned.recipe.partition("-")[0]
+    return origin.recipe == planned.recipe or (same_request and origin.tuning is not None)
+
+
+def draw_tests(bench: Bench, planned: Sequence[Planned]) -> list[Step]:
+    generators = generators_of(bench, planned)
+    orders = [(g, draw(p.seed, g.restrictions)) for p, g in zip(planned, generators, strict=True)]
+    drafts = make(bench, orders, "generating")
+    made = [each for each in zip(planned, generators, drafts, strict=True) if not each[2].failure]
+    steps = [failed(bench, p, d) for p, d in zip(planned, drafts, strict=True) if d.failure]
+    if made:
+        steps = [_left_out(bench, step) if step.planned.index is None else step for step in steps]
+    seen: set[str] = set()
+    for (each, _, draft), repeatable in zip(made, repeats(bench, made), strict=True):
+        if not repeatable:
+            steps.append(unrepeatable(bench, each))
+        elif each.index is None and draft.input.digest in seen:
+            bench.suite.remove(each.test)  # in a small space, two named shapes can be one input
+        else:
+            steps.append(save(bench, each, draft, origin_of(each, draft), "drawn"))
+        seen.add(draft.input.digest)
+    return steps
+
+
+def _left_out(bench: Bench, step: Step) -> Step:
+    """Nobody asked for this default test by name, so the plan does without it."""
+    bench.suite.remove(step.planned.test)
+    warnings = (replace(f, code="test-left-out", severity=Severity.WARNING) for f in step.findings)
+    return replace(step, findings=tuple(warnings))

@@ -1,0 +1,184 @@
+"""Measuring inputs for a plan's goals. A built-in metric is added in `_BUILT_IN`."""
+
+import re
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+from pctool.base.errors import Location, UserError, suggest
+from pctool.contest.solutions import Solution
+from pctool.execution.jobs import Blob, CountHits, HitsResult, Job, Run, RunResult, Verdict
+from pctool.search.goals import Number
+from pctool.search.space import as_number
+from pctool.workflows.bench import Bench
+
+# A wrong or slow solution may run past the limit, so that the search can see it do so.
+_FAULTY_TIME_FACTOR = 3
+
+
+@dataclass(frozen=True)
+class Measurement:
+    metrics: Mapping[str, Number]
+    failure: str | None = None
+
+
+@dataclass(frozen=True)
+class _Gauge:
+    """How one metric is read: from the input alone, or from one job's result."""
+
+    read: Callable[[Blob, Any], Mapping[str, Number]]
+    solution: Solution | None = None
+    counts_lines: bool = False
+
+
+class Meter:
+    """Runs only the solutions that these metrics need."""
+
+    def __init__(self, bench: Bench, metrics: Mapping[str, Location]) -> None:
+        self._bench = bench
+        self._gauges: list[_Gauge] = []
+        self._unplaced: dict[str, Location] = {}  # printed by a writer who is not known yet
+        for name, location in metrics.items():
+            call = re.fullmatch(r"(\w+)(?:\((.*)\))?", name.strip())
+            make = _BUILT_IN.get(call[1]) if call else None
+            if call and make and (call[2] is None) == (call[1] in ("size", "answer")):
+                self._gauges.append(make(bench, name, (call[2] or "").strip(), location))
+            else:
+                self._unplaced[name] = location
+
+    def measure(self, inputs: Sequence[Blob]) -> list[Measurement]:
+        if self._unplaced and inputs and (failure := self._find_printers(inputs)):
+            return [Measurement({}, failure)] * len(inputs)
+        runs = {(g.solution.name, g.counts_lines): g for g in self._gauges if g.solution}
+        jobs = [self._job(gauge, blob) for blob in inputs for gauge in runs.values()]
+        results = iter(self._bench.engine.run(jobs))
+        return [self._read(blob, dict(zip(runs, results, strict=False))) for blob in inputs]
+
+    def _job(self, gauge: _Gauge, blob: Blob) -> Job[RunResult | HitsResult]:
+        assert gauge.solution is not None
+        limits = self._bench.problem.limits
+        if gauge.solution.role != "writer":
+            limits = replace(limits, time=limits.time * _FAULTY_TIME_FACTOR)
+        return (CountHits if gauge.counts_lines else Run)(gauge.solution.program, blob, limits)
+
+    def _read(
+        self, blob: Blob, results: Mapping[tuple[str, bool], RunResult | HitsResult]
+    ) -> Measurement:
+        metrics: dict[str, Number] = {}
+        for gauge in self._gauges:
+            result = results[gauge.solution.name, gauge.counts_lines] if gauge.solution else None
+            run = result.run if isinstance(result, HitsResult) else result
+            if gauge.solution and run and not run.ok:
+                at_limit = run.status in (Verdict.TLE, Verdict.MLE) and not gauge.counts_lines
+                if gauge.solution.role == "writer" or not at_limit:
+                    return Measurement({}, _failure(gauge.solution, run))
+            metrics |= gauge.read(blob, result)
+        return Measurement(metrics)
+
+    def _find_printers(self, inputs: Sequence[Blob]) -> str | None:
+        """Give each printed metric to the first writer who prints it. Or say why none could."""
+        bench, seen, failure = self._bench, list(_BUILT_IN), None
+        for solution in _measured(bench, next(iter(self._unplaced.values()))):
+            runs = bench.engine.run(
+                [Run(solution.program, b, bench.problem.limits) for b in inputs]
+            )
+            printed = [name for run in runs if run.ok for name in printed_metrics(run.stderr)]
+            if not any(run.ok for run in runs):
+                failure = failure or _failure(solution, runs[0])
+            if mine := self._unplaced.keys() & set(printed):
+                self._gauges.append(_Gauge(lambda _, run: printed_metrics(run.stderr), solution))
+                self._unplaced = {n: at for n, at in self._unplaced.items() if n not in mine}
+            if not self._unplaced:
+                return None
+            seen += printed
+        if failure:
+            return failure
+        name, location = next(iter(self._unplaced.items()))
+        raise UserError(
+            location,
+            f"no solution reports the metric '{name}'",
+            f"print `{name}=NUMBER` on the last line of a writer's stderr, or {suggest(name, seen)}",
+            code="unknown-metric",
+        )
+
+
+def printed_metrics(stderr: str) -> dict[str, Number]:
+    """From the last line: `diameter=17 leaves=3`, or bare numbers, which become G0, G1, ..."""
+    words = re.sub(r"\s*=\s*", "=", stderr.rstrip().rpartition("\n")[2]).split()
+    bare = [word for word in words if "=" not in word and as_number(word) is not None]
+    pairs = [(f"G{index}", word) for index, word in enumerate(bare)]
+    pairs += [(word.partition("=")[0], word.partition("=")[2]) for word in words if "=" in word]
+    numbers = ((name, as_number(text.rstrip(",;"))) for name, text in pairs)
+    return {name: number for name, number in numbers if number is not None}
+
+
+def _failure(solution: Solution, run: RunResult) -> str:
+    return f"{solution.name} gets {run.status}: {run.message}"
+
+
+def _measured(bench: Bench, location: Location) -> Sequence[Solution]:
+    problem = bench.problem
+    if problem.config.metrics_from:
+        return [_runnable(bench, problem.config.metrics_from, problem.locate("metrics_from"))]
+    if not problem.writers:
+        raise UserError(location, "this goal needs a solution to measure", "add one to solutions/")
+    return [_runnable(bench, writer.name, location) for writer in problem.writers]
+
+
+def _runnable(bench: Bench, name: str, location: Location) -> Solution:
+    if bench.problem.interactor:
+        message = "in an interactive problem, a solution cannot be measured on an input alone"
+        raise UserError(location, message, "use a goal on `size`, or `kill`")
+    return bench.problem.solution(name, location)
+
+
+def _size(bench: Bench, name: str, argument: str, location: Location) -> _Gauge:
+    return _Gauge(lambda blob, _: {name: blob.size})
+
+
+def _answer(bench: Bench, name: str, argument: str, location: Location) -> _Gauge:
+    def read(_: Blob, run: RunResult) -> dict[str, Number]:
+        with bench.path(run.stdout).open("rb") as stream:
+            tokens = stream.read(4096).split()
+        number = as_number(tokens[0].decode(errors="replace")) if tokens else None
+        return {} if number is None else {name: number}
+
+    return _Gauge(read, _measured(bench, location)[0])
+
+
+def _time(bench: Bench, name: str, argument: str, location: Location) -> _Gauge:
+    return _Gauge(lambda _, run: {name: round(run.cpu, 4)}, _runnable(bench, argument, location))
+
+
+def _memory(bench: Bench, name: str, argument: str, location: Location) -> _Gauge:
+    return _Gauge(lambda _, run: {name: round(run.memory, 1)}, _runnable(bench, argument, location))
+
+
+def _hits(bench: Bench, name: str, argument: str, location: Location) -> _Gauge:
+    file, _, place = argument.rpartition(":")
+    if not file or not re.fullmatch(r"[0-9]{1,9}|@\S+", place):
+        remedy = "write hits(alice.cpp:42), or hits(alice.cpp:@marker)"
+        raise UserError(location, f"{name} does not name a file and a line", remedy)
+    solution = _runnable(bench, file, location)
+    rows = solution.program.source.splitlines()
+    if place.startswith("@"):
+        comment = re.compile(rf"(#|//|/\*)(.*@|\s*){re.escape(place[1:])}(?![\w-])")
+        lines = [number for number, row in enumerate(rows, 1) if comment.search(row)]
+        if len(lines) != 1:
+            message = f"{len(lines)} lines of {file} have the comment {place}"
+            raise UserError(location, message, "put that comment at the end of exactly one line")
+    else:
+        lines = [int(place)]
+        if not 1 <= lines[0] <= len(rows):
+            raise UserError(location, f"{file} has no line {place}", f"use 1 to {len(rows)}")
+    key = (solution.program.entry, lines[0])
+    return _Gauge(lambda _, hits: {name: hits.counts.get(key, 0)}, solution, counts_lines=True)
+
+
+_BUILT_IN: Mapping[str, Callable[[Bench, str, str, Location], _Gauge]] = {
+    "size": _size,
+    "answer": _answer,
+    "time": _time,
+    "memory": _memory,
+    "hits": _hits,
+}

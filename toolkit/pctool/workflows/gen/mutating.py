@@ -1,0 +1,79 @@
+"""`mutate:` entries: variations of other tests, kept when they are valid and agreed on."""
+
+from collections.abc import Sequence
+
+from pctool.base.files import digest_values
+from pctool.base.findings import Finding
+from pctool.execution.jobs import Blob
+from pctool.execution.mutants.constants import constants_in
+from pctool.spec.mutate.inputs import mutate_input
+from pctool.workflows.agreement import agree
+from pctool.workflows.bench import Bench
+from pctool.workflows.disputes import explain, sides
+from pctool.workflows.gen.plan import Planned, mutation_sources
+from pctool.workflows.gen.steps import Step, origin_of, save
+from pctool.workflows.generators import Draft, spec_of_group
+from pctool.workflows.inputs import invalidities
+
+_MOST_ATTEMPTS = 40
+
+
+def mutate_tests(bench: Bench, index: int, planned: Sequence[Planned]) -> list[Step]:
+    """Make these tests of the plan's entry at `index`."""
+    problem, tests = bench.problem, bench.problem.tests()
+    spec = spec_of_group(bench, planned[0].entry.group)
+    sources = [problem.input_bytes(test) for test in mutation_sources(bench, index)]
+    programs = [solution.program for solution in problem.solutions]
+    constants = sorted({n for program in programs for n in constants_in(program.source.encode())})
+    replaced = {each.test for each in planned}
+    taken = {bench.input(test) for test in tests if test not in replaced}
+    steps: list[Step] = []
+    splits: dict[str, Finding] = {}
+
+    def attempt(each: Planned, number: int) -> Draft | None:
+        origin = bench.suite.origin(each.test)
+        recorded = origin.seed if origin and origin.recipe == each.recipe and not number else None
+        seed = recorded or int(digest_values(each.seed, number), 16) % 2**31
+        data = mutate_input(
+            spec, sources[seed % len(sources)], seed, constants=constants, others=sources
+        )
+        return Draft(seed, bench.engine.store(data)) if data else None
+
+    waiting = list(planned)
+    for number in range(_MOST_ATTEMPTS if sources else 0):
+        drafts = [(each, draft) for each in waiting if (draft := attempt(each, number))]
+        inputs = [draft.input for _, draft in drafts if draft.input not in taken]
+        usable = _usable(bench, planned[0], inputs, splits)
+        for each, draft in drafts:
+            if draft.input in usable and draft.input not in taken:
+                taken.add(draft.input)
+                waiting.remove(each)
+                steps.append(save(bench, each, draft, origin_of(each, draft), "mutated"))
+    steps += [Step(each, "failed", (_none_left(bench, each, bool(sources)),)) for each in waiting]
+    first = steps[0]
+    return [Step(first.planned, first.action, (*first.findings, *splits.values())), *steps[1:]]
+
+
+def _usable(
+    bench: Bench, planned: Planned, inputs: Sequence[Blob], splits: dict[str, Finding]
+) -> set[Blob]:
+    faults = invalidities(bench, inputs, spec_of_group(bench, planned.entry.group))
+    polls = agree(bench, [blob for blob, fault in zip(inputs, faults, strict=True) if not fault])
+    for poll in polls:
+        if poll.disputed and (split := sides(bench, poll)) not in splits:
+            splits[split] = bench.warning(
+                "disagreement",
+                f"a mutation for '{planned.entry.name}' is dropped, as the writers disagree: {split}",
+                "work this input out by hand, and correct the wrong solution",
+                detail=explain(bench, poll),
+            )
+    return {poll.question.input for poll in polls if poll.agreed}
+
+
+def _none_left(bench: Bench, planned: Planned, has_sources: bool) -> Finding:
+    if not has_sources:
+        message, remedy = "there is no test to mutate", "add a test to what `mutate` names"
+    else:
+        message = f"none of {_MOST_ATTEMPTS} mutations was new, valid and agreed on"
+        remedy = "lower the entry's count, or mutate more tests"
+    return bench.finding("mutation-failed", message, remedy, planned.test)

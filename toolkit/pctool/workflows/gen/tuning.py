@@ -1,0 +1,105 @@
+"""Searching for the input that best meets a planned test's goals."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from pctool.contest.lock import Tuning
+from pctool.search.goals import Goal
+from pctool.search.loop import Search, run_search
+from pctool.search.proposal import Proposal
+from pctool.search.trials import Budget, Outcome, SearchResult, Trial
+from pctool.workflows.bench import Bench
+from pctool.workflows.gen.metrics import Meter
+from pctool.workflows.gen.plan import Planned, state_of
+from pctool.workflows.gen.steps import Step, failed, origin_of, repeats, save, unrepeatable
+from pctool.workflows.generators import Draft, Generator, make, replay
+
+
+def tune_test(
+    bench: Bench,
+    planned: Planned,
+    generator: Generator,
+    budget: Budget,
+    history: list[Trial[object]],
+) -> Step:
+    """`history` holds the same generator's trials for other tests, and gains this test's."""
+    entry = planned.entry
+    goals = [Goal(name, g.target, g.tolerance, g.weight) for name, g in entry.goals.items()]
+    meter = Meter(bench, {name: planned.location(bench, "goals", name) for name in entry.goals})
+    present = _present_best(bench, planned, generator, meter)
+    search = Search(
+        goals, generator.restrictions, planned.seed, history, resume=present, pull=entry.pull
+    )
+
+    def evaluate(proposals: Sequence[Proposal]) -> list[Outcome[Draft]]:
+        return _outcomes(meter, make(bench, [(generator, proposal) for proposal in proposals]))
+
+    with bench.progress.task(f"{bench.problem.slug}: {planned.test.stem}", budget.trials) as task:
+        result = run_search(evaluate, search, budget, task)
+    history += [Trial(t.seed, replace(t.outcome, payload=None)) for t in result.trials]
+    if result.best is None or result.best.outcome.payload is None:
+        return _all_failed(bench, planned, result)
+    draft = result.best.outcome.payload
+    improved = result.best not in present
+    if improved and not repeats(bench, [(planned, generator, draft)])[0]:
+        return unrepeatable(bench, planned)
+    earlier = bench.suite.origin(planned.test) if present else None
+    tuning = _tuning(result, earlier.tuning if earlier else None, improved)
+    action = "tuned" if improved or not (earlier and earlier.tuning) else "kept"
+    step = save(bench, planned, draft, origin_of(planned, draft, tuning), action)
+    remedy = "raise --trials, widen its params, or give the goal a tolerance"
+    missed = (
+        bench.finding("missed-goal", f"at best, {m}", remedy, planned.test) for m in tuning.missed
+    )
+    return replace(step, findings=(*step.findings, *missed))
+
+
+def _outcomes(meter: Meter, drafts: Sequence[Draft]) -> list[Outcome[Draft]]:
+    measurements = iter(meter.measure([draft.input for draft in drafts if not draft.failure]))
+    outcomes = []
+    for draft in drafts:
+        if draft.failure:
+            outcomes.append(Outcome(draft.settings, failure=draft.failure, payload=draft))
+        else:
+            measured = next(measurements)
+            outcomes.append(Outcome(draft.settings, measured.metrics, measured.failure, draft))
+    return outcomes
+
+
+def _present_best(
+    bench: Bench, planned: Planned, generator: Generator, meter: Meter
+) -> list[Trial[Draft]]:
+    origin = bench.suite.origin(planned.test)
+    if origin is None or state_of(bench, planned) != "fresh":
+        return []
+    [again] = replay(bench, [(generator, origin)])
+    # The committed file is what must be beaten, whatever the generator gives today.
+    draft = replace(again, input=bench.input(planned.test), replies=origin.replies, failure=None)
+    [outcome] = _outcomes(meter, [draft])
+    return [] if outcome.failure else [Trial(origin.seed, outcome)]
+
+
+def _tuning(result: SearchResult[Draft], earlier: Tuning | None, improved: bool) -> Tuning:
+    """A search that finds nothing better leaves the lock as it was."""
+    before = earlier or Tuning()
+    steps = [(before.trials + step.trial, round(step.loss, 6)) for step in result.curve]
+    news = improved or earlier is None
+    return Tuning(
+        trials=before.trials + len(result.trials) if news else before.trials,
+        metrics={c.goal.metric: c.value for c in result.closeness if c.value is not None},
+        missed=tuple(str(closeness) for closeness in result.closeness if not closeness.met),
+        curve=(*before.curve, *steps) if news else before.curve,
+    )
+
+
+def _all_failed(bench: Bench, planned: Planned, result: SearchResult[Draft]) -> Step:
+    drafts = [trial.outcome.payload for trial in result.trials]
+    if drafts and drafts[0] and all(draft and draft.error for draft in drafts):
+        return failed(bench, planned, drafts[0])
+    finding = bench.finding(
+        "all-trials-failed",
+        f"every trial failed\n{result.why_all_failed}",
+        "correct the generator or the measured solution, or narrow the params",
+        planned.test,
+    )
+    return Step(planned, "failed", (finding,))
