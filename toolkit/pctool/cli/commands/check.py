@@ -1,0 +1,71 @@
+from collections import Counter
+from typing import TYPE_CHECKING
+
+from pctool.base.text import plural
+from pctool.cli import output
+from pctool.cli.options import JobsOption, JsonOption, ProblemOption, SandboxOption
+
+if TYPE_CHECKING:
+    from pctool.workflows.check.results import CheckReport, Judged, TimeAdvice
+
+
+def check_command(
+    problem: ProblemOption = None,
+    jobs: JobsOption = None,
+    sandbox: SandboxOption = False,
+    as_json: JsonOption = False,
+) -> None:
+    """Check everything that must hold before export.
+
+    \b
+    Example:
+      pctool check --problem spying-on-triplets
+    """
+    from pctool.cli.session import open_session
+    from pctool.workflows.check.workflow import check
+
+    with open_session(problem, as_json, jobs, sandbox) as session:
+        reports = session.each(check, show_check)
+        session.finish(problems=[check_json(report) for report in reports])
+
+
+def show_check(report: "CheckReport") -> None:
+    rows = [_row(judged) for judged in report.solutions]
+    if rows and report.tests:
+        output.table(("solution", "verdicts", "CPU s", "MiB", "first failure"), rows, right=(2, 3))
+    if report.time and report.time.suggested:
+        output.say("  ", _advice(report.time))
+    state = ("ready", output.GOOD) if report.passed else ("not ready", output.BAD)
+    output.say("  ", output.Styled(*state), f": {plural(len(report.tests), 'test')} with answers")
+
+
+def check_json(report: "CheckReport") -> dict[str, object]:
+    return {
+        "problem": report.problem,
+        "passed": report.passed,
+        "suggested_time_limit": report.time and report.time.suggested,
+        "tests": [{"test": each.test.name, "groups": each.groups} for each in report.tests],
+    }
+
+
+def _row(judged: "Judged") -> list[output.Cell]:
+    results = judged.results.values()
+    counts = Counter(str(result.verdict) for result in results)
+    as_meant = bool(results) and bool(judged.failures) != (judged.solution.role == "writer")
+    verdicts = ", ".join(f"{count} {verdict}" for verdict, count in sorted(counts.items())) or "CE"
+    return [
+        judged.solution.name,
+        output.Styled(verdicts, output.GOOD if as_meant else output.BAD),
+        f"{max((result.run.cpu for result in results), default=0):.2f}",
+        f"{max((result.run.memory for result in results), default=0):.0f}",
+        next(iter(judged.failures), ""),
+    ]
+
+
+def _advice(time: "TimeAdvice") -> str:
+    basis = f"slowest writer {time.slowest_writer:.2f} s"
+    if time.fastest_slow is not None:
+        basis += (
+            f", fastest slow solution {'over ' * time.slow_was_stopped}{time.fastest_slow:.2f} s"
+        )
+    return f"suggested time limit: {time.suggested:g} s ({basis})"

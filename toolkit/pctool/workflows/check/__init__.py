@@ -1,0 +1,1 @@
+"""`check`: everything that must hold before export."""

@@ -1,0 +1,144 @@
+"""`templates`: starter programs for contestants and for the writers."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from pctool.base.errors import Location, MachineError, UserError, suggest
+from pctool.base.files import write_atomically
+from pctool.base.findings import Finding
+from pctool.base.text import decode, read_bytes
+from pctool.contest.problem import Problem
+from pctool.execution.jobs import Build
+from pctool.execution.languages import Language
+from pctool.execution.programs import program_from_source
+from pctool.rendering.starters.divider import Starter, has_divider, refresh
+from pctool.rendering.starters.render import render_starter
+from pctool.workflows.bench import Bench
+
+_STUB_BODY = re.compile(r"Write your solution here.*?DO NOT EDIT", re.DOTALL)
+
+
+@dataclass(frozen=True)
+class Templates:
+    written: tuple[Path, ...]
+    findings: tuple[Finding, ...] = ()
+
+
+def has_starters(problem: Problem) -> bool:
+    return problem.spec is not None and problem.config.interactor is None
+
+
+def write_templates(bench: Bench, out: Path | None, language: str | None = None) -> Templates:
+    if not has_starters(bench.problem):
+        return _no_starters(bench)
+    folder = out or bench.contest.build_path / "templates"
+    written, findings = [], []
+    for _, starter in _starters(bench.problem, language):
+        path = folder / starter.filename
+        if out and path.exists() and _holds_work(path, starter):
+            findings.append(_left_alone(bench, path))
+        else:
+            write_atomically(path, starter.text.encode())
+            written.append(path)
+    return Templates(tuple(written), tuple(findings))
+
+
+def start_writer(bench: Bench, writer: str, language: str) -> Templates:
+    """Put a starter in solutions/. A file that is there already is never replaced."""
+    if not re.fullmatch(r"[^\W_][\w-]{0,99}", writer) or writer in ("wrong", "slow"):
+        remedy = "use letters, digits, '-' and '_', and neither 'wrong' nor 'slow'"
+        raise UserError(None, f"'{writer}' cannot be a writer's name", remedy)
+    if not has_starters(bench.problem):
+        return _no_starters(bench)
+    [(record, starter)] = _starters(bench.problem, language)
+    folder = bench.problem.path / "solutions"
+    # A Java file is named after its class, so the writer's name goes on its folder.
+    in_folder = record.family == "java"
+    path = (
+        folder / writer / starter.filename
+        if in_folder
+        else folder / f"{writer}{record.suffixes[0]}"
+    )
+    own = (s for s in bench.problem.writers if s.writer == writer and s.program.language == record)
+    existing = next((solution.path for solution in own), path)
+    if existing.exists():
+        return Templates((), (_left_alone(bench, existing),))
+    write_atomically(path, starter.text.encode())
+    return Templates((path,))
+
+
+def refresh_solutions(bench: Bench, writer: str | None) -> Templates:
+    """Rewrite what is below the do-not-edit line, in each solution that has one."""
+    problem, written = bench.problem, []
+    if problem.spec is None or not has_starters(problem):
+        return _no_starters(bench)
+    for solution in problem.solutions:
+        language = solution.program.language
+        if not language.starter or writer not in (None, solution.writer):
+            continue
+        starter = render_starter(problem.spec, problem.stub, language)
+        files = solution.path.rglob("*") if solution.path.is_dir() else [solution.path]
+        written += [f for f in files if f.suffix in language.suffixes and _refresh(f, starter)]
+    return Templates(tuple(written))
+
+
+def starter_findings(bench: Bench) -> Iterator[Finding]:
+    if not has_starters(bench.problem):
+        return
+    for language, starter in _starters(bench.problem):
+        program = program_from_source(starter.text, language, starter.filename)
+        try:
+            [build] = bench.run(starter.filename, [Build(program)])
+        except MachineError as error:
+            message = f"{starter.filename} was not compiled: {error.message}"
+            yield bench.warning("template-unchecked", message, error.remedy)
+            continue
+        if not build.ok:
+            message = f"the starter {starter.filename} does not compile\n{build.message}"
+            remedy = "rename the field or the function that the compiler names"
+            yield bench.finding("template-broken", message, remedy)
+
+
+def _starters(problem: Problem, only: str | None = None) -> list[tuple[Language, Starter]]:
+    assert problem.spec is not None
+    languages = [language for language in problem.languages.values() if language.starter]
+    wanted = [
+        language
+        for language in languages
+        if only is None or only.lower() == language.name or f".{only.lower()}" in language.suffixes
+    ]
+    if only and not wanted:
+        names = (language.name for language in languages)
+        raise UserError(None, f"there is no starter for '{only}'", suggest(only, names))
+    return [(each, render_starter(problem.spec, problem.stub, each)) for each in wanted]
+
+
+def _refresh(path: Path, starter: Starter) -> bool:
+    data = read_bytes(path)
+    # Decoded so that every byte above the line comes back as it was, whatever its encoding.
+    text = decode(data, path) if b"\0" in data else data.decode(errors="surrogateescape")
+    if not has_divider(text) or (renewed := refresh(text, starter, path)) == text:
+        return False
+    write_atomically(path, renewed.encode(errors="surrogateescape"))
+    return True
+
+
+def _holds_work(path: Path, starter: Starter) -> bool:
+    """Whether the stub's body is no longer the starter's own. An older starter holds no work."""
+    text = read_bytes(path).decode(errors="replace")
+    theirs, ours = (_STUB_BODY.findall(each) for each in (text, starter.text))
+    return theirs != ours
+
+
+def _left_alone(bench: Bench, path: Path) -> Finding:
+    message = "it exists already, and is left alone"
+    remedy = "`pctool templates --refresh` renews a solution's parsing; or delete the file first"
+    return bench.warning("file-exists", message, remedy, location=Location(path))
+
+
+def _no_starters(bench: Bench) -> Templates:
+    cause = "it is interactive" if bench.problem.config.interactor else "it has no input.spec"
+    remedy = "write its solutions from scratch"
+    return Templates((), (bench.warning("no-starter", f"it has no starters, as {cause}", remedy),))
