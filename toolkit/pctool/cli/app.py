@@ -7,8 +7,21 @@ from typing import Annotated
 import typer
 
 from pctool.base.errors import Location, UserError
-from pctool.cli.commands import doctor, pool, scaffold
-from pctool.cli.commands import export, statement, templates, validate, gen, test, compare, check, build
+from pctool.cli.commands import (
+    build,
+    check,
+    compare,
+    doctor,
+    export,
+    gen,
+    pool,
+    scaffold,
+    statement,
+    templates,
+    test,
+    tune,
+    validate,
+)
 
 # Plain help starts faster than Rich's, and reads the same in a pipe.
 app = typer.Typer(
@@ -65,3 +78,4 @@ app.command("build")(build.build_command)
 app.command("pool")(pool.pool_command)
 app.command("statement")(statement.statement_command)
 app.command("export")(export.export_command)
+app.command("tune")(tune.tune_command)
