@@ -179,6 +179,8 @@ class Judge(Job[JudgeResult]):
     limits: Limits
     checker: Checker = Checker()
     interactor: Interactor | None = None
+    env: Mapping[str, str] = field(default_factory=dict)
+    transcript: bool = True  # repeat a failed interaction, to record it
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,1 @@
+"""Stand-alone programs that the engine starts. None of them imports anything of pctool."""

@@ -1,0 +1,141 @@
+"""Makes the `check(input, output, answer)` of the file beside it an ICPC output validator.
+
+Usage: INPUT ANSWER FEEDBACK_DIR < OUTPUT. Exits with 42 to accept, 43 to reject, and 1 when the
+checker or the jury's own files are at fault.
+"""
+
+from __future__ import annotations
+
+import builtins
+import math
+import os
+import re
+import runpy
+import sys
+import traceback
+from typing import Any
+
+CHECK_FILE = "check.py"
+
+TOKEN = re.compile(rb"\S+")
+INTEGER = re.compile(rb"-?(?:0|[1-9][0-9]{0,99999})")
+NUMBER = re.compile(rb"[+-]?(?:[0-9]+(?:\.[0-9]*)?|\.[0-9]+)(?:[eE][+-]?[0-9]+)?")
+
+
+class Unreadable(BaseException):
+    """Not an Exception, so that a checker's own `except Exception` cannot hide it."""
+
+    def __init__(self, reader: Reader, message: str) -> None:
+        super().__init__(message)
+        self.reader = reader
+
+
+class Reader:
+    """The tokens of one file. Whatever does not fit is blamed on that file's author."""
+
+    def __init__(self, name: str, data: bytes) -> None:
+        self.name = name
+        self._data = data
+        self._position = 0
+
+    def word(self) -> str:
+        return self._token("a word").decode(errors="replace")
+
+    def int(self, low: Any = None, high: Any = None) -> builtins.int:
+        value = int(self._matching(INTEGER, "an integer"))
+        self._within(value, low, high)
+        return value
+
+    def float(self, low: Any = None, high: Any = None) -> builtins.float:
+        value = float(self._matching(NUMBER, "a number"))
+        self.require(math.isfinite(value), "the number is too large")
+        self._within(value, low, high)
+        return value
+
+    def ints(self, count: builtins.int, low: Any = None, high: Any = None) -> list[builtins.int]:
+        return [self.int(low, high) for _ in range(count)]
+
+    def floats(
+        self, count: builtins.int, low: Any = None, high: Any = None
+    ) -> list[builtins.float]:
+        return [self.float(low, high) for _ in range(count)]
+
+    def line(self) -> str:
+        """From the next token to the end of its line, without trailing spaces."""
+        start = self._position_of_next("a line")
+        end = self._data.find(b"\n", start)
+        self._position = len(self._data) if end < 0 else end
+        return self._data[start : self._position].rstrip().decode(errors="replace")
+
+    def at_end(self) -> bool:
+        return TOKEN.search(self._data, self._position) is None
+
+    def require(self, condition: object, message: str) -> None:
+        """Like assert, but blames this file: WA for the output, a judge error for the others."""
+        if not condition:
+            line = self._data.count(b"\n", 0, self._position) + 1
+            raise Unreadable(self, f"line {line}: {message}")
+
+    def _position_of_next(self, wanted: str) -> builtins.int:
+        token = self._token(wanted)
+        return self._position - len(token)
+
+    def _token(self, wanted: str) -> bytes:
+        match = TOKEN.search(self._data, self._position)
+        if match is None:
+            raise Unreadable(self, f"expected {wanted}, got the end of the {self.name}")
+        self._position = match.end()
+        return match[0]
+
+    def _matching(self, pattern: re.Pattern[bytes], wanted: str) -> bytes:
+        token = self._token(wanted)
+        if not pattern.fullmatch(token):
+            self.require(False, f"expected {wanted}, got {repr(token[:40])[1:]}")
+        return token
+
+    def _within(self, value: builtins.float, low: Any, high: Any) -> None:
+        if low is not None and value < low:
+            self.require(False, f"{str(value)[:40]} is less than {low}")
+        if high is not None and value > high:
+            self.require(False, f"{str(value)[:40]} is more than {high}")
+
+
+def rejection(check: Any, given: Reader, output: Reader, answer: Reader) -> str | None:
+    """Why the output is wrong, or None."""
+    try:
+        said = check(given, output, answer)
+        if said is None or said is True:
+            if not output.at_end():
+                output.require(False, f"expected the end of the output, got {output.word()[:40]!r}")
+            return None
+    except AssertionError as error:
+        return str(error) or f"failed: {traceback.extract_tb(error.__traceback__)[-1].line}"
+    except Unreadable as error:
+        if error.reader is output:
+            return str(error)
+        sys.exit(f"the jury's {error.reader.name} is at fault: {error}")
+    if said is False or (isinstance(said, str) and said):
+        return said or "rejected"
+    sys.exit(f"check() returned {said!r}; return nothing to accept, or a message to reject")
+
+
+def main() -> int:
+    if not __debug__:  # Optimising would drop the checker's asserts.
+        os.environ.pop("PYTHONOPTIMIZE", None)
+        os.execv(sys.executable, [sys.executable, *sys.argv])
+    getattr(sys, "set_int_max_str_digits", bool)(0)
+    with open(sys.argv[1], "rb") as given, open(sys.argv[2], "rb") as answer:
+        readers = Reader("input", given.read()), Reader("answer", answer.read())
+    check = runpy.run_path(os.path.join(os.path.dirname(__file__), CHECK_FILE)).get("check")
+    if check is None:
+        sys.exit(f"{CHECK_FILE} must define check(input, output, answer)")
+    message = rejection(check, readers[0], Reader("output", sys.stdin.buffer.read()), readers[1])
+    if message is None:
+        return 42
+    with open(os.path.join(sys.argv[3], "judgemessage.txt"), "wb") as feedback:
+        feedback.write(message.encode(errors="backslashreplace") + b"\n")
+    return 43
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,81 @@
+"""What each result depends on, as one hash. Names of programs play no part."""
+
+import functools
+from pathlib import Path
+from typing import Any
+
+from pctool.base.files import digest, digest_file, digest_values
+from pctool.execution.jobs import Blob, Call, Checker, Generate, Interactor, Job
+from pctool.execution.programs import Program
+from pctool.execution.toolchains import pcgen_files, toolchain_of
+
+_PACKAGE = Path(__file__).parents[1]
+_REMEMBERED_PROGRAMS = 1000
+
+
+class _Unrepeatable(Exception):
+    """The job depends on things that no key can cover."""
+
+
+class Keys:
+    def __init__(self, sandbox: bool, cluster: str | None) -> None:
+        self._cluster = cluster
+        self._prefix = digest_values(_engine_identity(), sandbox, cluster)
+        self._programs: dict[int, tuple[Program, str]] = {}
+
+    def of_job(self, job: Job[Any]) -> str | None:
+        if not job.cache or isinstance(job, Generate):
+            return None
+        if isinstance(job, Call):
+            name = getattr(job.function, "__qualname__", "")
+            return job.key and digest_values(_package_identity(), name, job.key)
+        try:
+            return digest(f"{self._prefix}{self._describe(job)}".encode())
+        except _Unrepeatable:
+            return None
+
+    def of_program(self, program: Program) -> str:
+        if known := self._programs.get(id(program)):
+            return known[1]
+        language = program.language
+        key = digest_values(
+            self._prefix,
+            program.digest,
+            sorted(program.included),
+            (language.compile, language.run, language.family, language.suffixes),
+            (language.time_factor, language.memory_overhead),
+            self._cluster or toolchain_of(language).identity,
+            {name: digest(data) for name, data in pcgen_files(program).items()},
+        )
+        if len(self._programs) > _REMEMBERED_PROGRAMS:
+            self._programs = {}
+        self._programs[id(program)] = (program, key)
+        return key
+
+    def _describe(self, value: object) -> str:
+        if isinstance(value, Blob):
+            return value.digest
+        if isinstance(value, Program):
+            if value.home:
+                raise _Unrepeatable
+            return self.of_program(value)
+        if isinstance(value, tuple):
+            return f"({','.join(map(self._describe, value))})"
+        if isinstance(value, Job | Checker | Interactor):
+            return type(value).__name__ + self._describe(tuple(vars(value).values()))
+        return repr(value)
+
+
+@functools.cache
+def _engine_identity() -> list[str]:
+    """Another version of the engine may judge differently."""
+    folder = _PACKAGE / "execution"
+    sources = (*folder.glob("*.py"), *folder.glob("drivers/*.*"))
+    return [digest_file(path) for path in sorted(sources)]
+
+
+@functools.cache
+def _package_identity() -> str:
+    """A called function may use any of pctool's code."""
+    stats = (path.stat() for path in sorted(_PACKAGE.rglob("*.py")))
+    return digest_values([(stat.st_size, stat.st_mtime_ns) for stat in stats])
