@@ -129,11 +129,12 @@ class Generator:
         start: int = 1,
         **pins: Pin,
     ) -> Pairs:
-        """m edges. Knobs: components, giant, depth, spread, labels, listing, direction.
+        """m edges. Knobs: components, giant, labels, listing, direction, and shape: layers or
+        ring (depth, spread), random.
 
         `acyclic` makes a DAG. Unless `simple`, edges may repeat, and be loops where allowed.
         """
-        knobs = self._knobs(name, f"components giant depth spread {_EDGES}", pins)
+        knobs = self._knobs(name, f"components giant shape depth spread {_EDGES}", pins)
         rules = graphs.Rules(connected, simple, directed, acyclic, bipartite)
         return graphs.graph(knobs, n, m, rules, start)
 

@@ -1,7 +1,8 @@
 """Graphs with an exact number of components, largest component and depth.
 
 Each component is a first vertex followed by layers of nearly equal width. A vertex has a parent in
-the layer before it, and other edges stay within a layer or join neighbouring ones.
+the layer before it, and other edges stay within a layer or join neighbouring ones. A ring adds
+one edge between the first layer and the last.
 """
 
 from __future__ import annotations
@@ -16,6 +17,8 @@ from pcgen.scales import last_true, scale
 from pcgen.stream import Stream
 
 Sizes = list[tuple[int, int]]  # A size, and how many components have it.
+
+_SHAPES = {"layers": "depth spread", "ring": "", "random": ""}
 
 
 class Rules:
@@ -58,12 +61,30 @@ def graph(knobs: Knobs, n: int, m: int, rules: Rules, start: int) -> list[tuple[
     if m < (n - 1 if rules.connected else 0) or not rules.fits([(n, 1)], rules.roomiest_depth, m):
         raise knobs.error(f"no such graph has {n} vertices and {m} edges")
     sizes = [(n, 1)] if rules.connected else _component_sizes(knobs, n, m, rules)
-    shallowest = 1 if rules.fits(sizes, 1, m) else 2
-    deepest = last_true(shallowest, sizes[0][0] - 1, lambda depth: rules.fits(sizes, depth, m))
-    above, own = _layers(sizes, scale(knobs.level("depth"), shallowest, deepest))
-    parents = _parents(knobs.stream, above, own, knobs.level("spread"))
+    shape = knobs.branch("shape", _SHAPES)
+
+    def closes(depth: int) -> bool:
+        return shape == "ring" and depth > 1 and (depth % 2 == 1 or not rules.bipartite)
+
+    def fits(depth: int) -> bool:
+        return rules.fits(sizes, depth, m - closes(depth))
+
+    if shape == "random" and not rules.bipartite:
+        depth = 0
+        above, own = _without_layers(sizes), list(range(n))
+        parents = _random_parents(knobs.stream, above, own, n)
+    else:
+        shallowest = 1 if fits(1) else 2
+        deepest = last_true(shallowest, sizes[0][0] - 1, fits)
+        depth = scale(knobs.level("depth"), shallowest, deepest)
+        above, own = _layers(sizes, depth)
+        parents = _parents(knobs.stream, above, own, knobs.level("spread"))
     heads = [v for v in range(n) if above[v] < own[v]]
     tails = [parents[v] for v in heads]
+    if closes(depth) and m > len(heads):
+        last = sizes[0][0] - 1
+        tails.append(last if rules.both_ways else 0)
+        heads.append(0 if rules.both_ways else last)
     if m > len(heads):
         ends = own if rules.bipartite else list(range(rules.loops, n + rules.loops))
         reach = [end - first for first, end in zip(above, ends, strict=True)]
@@ -96,6 +117,15 @@ def _component_sizes(knobs: Knobs, n: int, m: int, rules: Rules) -> Sizes:
     return split(count, giant if fits(count, giant) else largest)
 
 
+def _without_layers(sizes: Sizes) -> list[int]:
+    """Where each vertex's component starts: it may join any vertex from there to itself."""
+    firsts: list[int] = []
+    for size, count in sizes:
+        start = len(firsts)
+        firsts += [start + v - v % size for v in range(size * count)]
+    return firsts
+
+
 def _layers(sizes: Sizes, depth: int) -> tuple[list[int], list[int]]:
     """For each vertex, where the layer above it starts and where its own does."""
     above: list[int] = []
@@ -126,9 +156,12 @@ def _parents(stream: Stream, above: list[int], own: list[int], spread: float) ->
             up + (v - first) % (first - up or 1)
             for v, (up, first) in enumerate(zip(above, own, strict=True))
         ]
-    real = stream.real
     widest = max(map(int.__sub__, own, above))
-    limit = scale(spread, 1, max(1, widest))
+    return _random_parents(stream, above, own, scale(spread, 1, max(1, widest)))
+
+
+def _random_parents(stream: Stream, above: list[int], own: list[int], limit: int) -> list[int]:
+    real = stream.real
     return [
         up + floor(real() * (first - up if first - up < limit else limit))
         for up, first in zip(above, own, strict=True)

@@ -6,9 +6,9 @@ from collections import deque
 from itertools import combinations
 
 import pytest
-from support.structures import cross, distances
 
 import pcgen
+from support.structures import cross, distances
 
 N = 1000
 
@@ -67,7 +67,7 @@ def probes(key, size, table):
 def test_the_last_key_walks_past_all_others_in_a_python_table(table, n):
     keys = pcgen.Generator(1).colliding_keys("k", n, 1, 10**9, table=table)
     real = {} if table == "dict" else set()
-    for key in dict.fromkeys(keys):
+    for key in keys[: keys.index(keys[-1]) + 1]:
         real.update({key: 0} if table == "dict" else [key])
     # CPython compares no keys whose hashes differ, so its steps are counted on the real table's
     # size, which its memory gives away.

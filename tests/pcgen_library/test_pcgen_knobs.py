@@ -1,8 +1,10 @@
 """A knob moves its property one way, from one exact extreme to the other, and skips no value."""
 
-from itertools import accumulate, groupby, pairwise
+from itertools import accumulate, groupby, pairwise, permutations
 
 import pytest
+
+import pcgen
 from support.structures import (
     SWEEP,
     component_sizes,
@@ -13,8 +15,6 @@ from support.structures import (
     inversions,
     leaf_count,
 )
-
-import pcgen
 
 N = 200
 
@@ -133,6 +133,28 @@ def test_spread_turns_a_broom_into_a_caterpillar():
 
     degree, length = hub(0)
     assert degree == N - length + 1 and hub(1)[0] < 12
+
+
+@pytest.mark.parametrize("directed", [False, True])
+def test_the_deepest_ring_is_one_cycle(directed):
+    pins = {"shape": "ring", "depth": 1, "direction": "forward"}
+    edges = pcgen.Generator(1).graph("g", N, N, connected=True, directed=directed, **pins)
+    assert set(degrees(edges).values()) == {2}
+    assert len(distances(N, edges, directed=directed)) == N
+
+
+def test_free_knobs_reach_every_small_graph():
+    """There are 21 connected graphs on five vertices, up to their labels."""
+    shapes = set()
+    for seed in range(700):
+        edges = pcgen.Generator(seed).graph("g", 5, 4 + seed % 7, connected=True)
+        shapes.add(frozenset(map(frozenset, edges)))
+    classes = 0
+    while shapes:
+        edges, classes = shapes.pop(), classes + 1
+        for labels in permutations(range(1, 6)):
+            shapes.discard(frozenset(frozenset(labels[v - 1] for v in edge) for edge in edges))
+    assert classes == 21
 
 
 def test_one_structure_does_not_reshuffle_another():

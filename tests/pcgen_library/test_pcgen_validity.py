@@ -5,9 +5,9 @@ from itertools import combinations, pairwise, product
 from math import isqrt
 
 import pytest
-from support.structures import component_sizes, cross, distances, floor_distances
 
 import pcgen
+from support.structures import component_sizes, cross, distances, floor_distances
 
 RANGES = [(0, 0), (0, 1), (1, 6), (-3, 4), (-50, -7), (1, 10**9), (-(10**18), 10**18), (0, 10**400)]
 

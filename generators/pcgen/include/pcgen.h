@@ -564,7 +564,8 @@ inline Ints permutation(const Knobs& knobs, Int n) {
   knobs.stream.shuffle(values);
   Int begin = 0;
   for (Int end : cuts(knobs.stream, cycles, n)) {
-    for (Int i = begin; i < end; ++i) result[values[i] - start] = values[i + 1 < end ? i + 1 : begin];
+    for (Int i = begin; i < end; ++i)
+      result[values[i] - start] = values[i + 1 < end ? i + 1 : begin];
     begin = end;
   }
   return result;
@@ -671,8 +672,9 @@ inline Ints interval_ends(Stream& stream, Int n, Int low, Int high) {
 
 inline Pairs intervals(const Knobs& knobs, Int n, Int low, Int high) {
   knobs.require_range(n, low, high);
-  const string kind = knobs.branch("kind", {{"random", "length"}, {"nested", ""}, {"disjoint", ""},
-                                            {"touching", ""}, {"sliding", "overlap"}, {"equal", ""}});
+  const string kind = knobs.branch(
+      "kind", {{"random", "length"}, {"nested", ""}, {"disjoint", ""}, {"touching", ""},
+               {"sliding", "overlap"}, {"equal", ""}});
   band(knobs, low, high, kind == "random" || kind == "equal" ? 1 : 2 * n);
   Stream& stream = knobs.stream;
   Pairs pairs(n, {low, high});
@@ -953,6 +955,17 @@ struct Vertex {
   Int above, own, parent;
 };
 
+inline std::vector<Vertex> without_layers(Stream& stream, const Pairs& sizes) {
+  std::vector<Vertex> vertices;
+  for (auto [size, count] : sizes) {
+    for (Int i = 0; i < size * count; ++i) {
+      const Int v = len(vertices), first = v - i % size;
+      vertices.push_back({first, v, first + Int(stream.below(v - first))});
+    }
+  }
+  return vertices;
+}
+
 inline std::vector<Vertex> layers(const Pairs& sizes, Int depth) {
   std::vector<Vertex> vertices;
   for (auto [size, count] : sizes) {
@@ -1009,12 +1022,29 @@ inline Pairs graph(const Knobs& knobs, Int n, Int m) {
   if (m < (rules.connected ? n - 1 : 0) || !rules.fits(sizes, rules.roomiest_depth, m))
     throw knobs.error("no such graph has " + text(n) + " vertices and " + text(m) + " edges");
   if (!rules.connected) sizes = component_sizes(knobs, n, m, rules);
-  const auto fits = [&](Int depth) { return rules.fits(sizes, depth, m); };
-  const Int shallowest = fits(1) ? 1 : 2, deepest = last_true(shallowest, sizes[0].first - 1, fits);
-  std::vector<Vertex> vertices = layers(sizes, scale(knobs.level("depth"), shallowest, deepest));
-  choose_parents(knobs.stream, vertices, knobs.level("spread"));
+  const string shape =
+      knobs.branch("shape", {{"layers", "depth spread"}, {"ring", ""}, {"random", ""}});
+  const auto closes = [&](Int levels) {
+    return shape == "ring" && levels > 1 && (levels % 2 || !rules.bipartite);
+  };
+  Int depth = 0;
+  std::vector<Vertex> vertices;
+  if (shape == "random" && !rules.bipartite) {
+    vertices = without_layers(knobs.stream, sizes);
+  } else {
+    const auto fits = [&](Int levels) { return rules.fits(sizes, levels, m - closes(levels)); };
+    const Int shallowest = fits(1) ? 1 : 2;
+    const Int deepest = last_true(shallowest, sizes[0].first - 1, fits);
+    depth = scale(knobs.level("depth"), shallowest, deepest);
+    vertices = layers(sizes, depth);
+    choose_parents(knobs.stream, vertices, knobs.level("spread"));
+  }
   for (Int v = 0; v < n; ++v)
     if (vertices[v].above < vertices[v].own) edges.emplace_back(vertices[v].parent, v);
+  if (closes(depth) && m > len(edges)) {
+    const Int last = sizes[0].first - 1;
+    edges.push_back(rules.both_ways ? Pair(last, 0) : Pair(0, last));
+  }
   add_edges(knobs.step("extra"), edges, m, vertices, rules);
   return presented(knobs, n, edges, rules.directed);
 }
@@ -1251,7 +1281,8 @@ inline Wide cross(Pair a, Pair b, Pair c) {
 }
 
 inline Pairs from_any_vertex(Stream& stream, Pairs polygon) {
-  std::rotate(polygon.begin(), polygon.begin() + stream.integer(0, len(polygon) - 1), polygon.end());
+  const Int first = stream.integer(0, len(polygon) - 1);
+  std::rotate(polygon.begin(), polygon.begin() + first, polygon.end());
   return polygon;
 }
 
@@ -1386,7 +1417,8 @@ inline Int power_at_most(Stream& stream, Int x) {
   const Int form = stream.integer(0, 5);
   if (form < 3) {
     const Int exponent = form < 2 ? form + 2 : stream.integer(4, 9);
-    return raised(last_true(1, isqrt(x), [&](Int b) { return raised(b, exponent) <= x; }), exponent);
+    const Int base = last_true(1, isqrt(x), [&](Int b) { return raised(b, exponent) <= x; });
+    return raised(base, exponent);
   }
   const Int base = form == 5 ? 10 : form - 1;
   const Int exponent = last_true(0, 63, [&](Int e) { return raised(base, e) <= x; });
@@ -1428,10 +1460,12 @@ inline Ints number_pool(const Knobs& knobs, const string& kind, Int variety, Int
   Ints places = {last}, pool;
   extend(places, knobs.stream.integers(variety - 1, first, last));
   for (Int x : places)
-    if (const Int value = number_at_most(knobs.stream, kind, x); value >= low) pool.push_back(value);
+    if (const Int value = number_at_most(knobs.stream, kind, x); value >= low)
+      pool.push_back(value);
   if (!pool.empty()) return pool;
   const bool powers = kind == "power" || kind == "near_power";
-  const Int last_resort = powers ? isqrt(high) * isqrt(high) : number_at_most(knobs.stream, kind, high);
+  const Int last_resort =
+      powers ? isqrt(high) * isqrt(high) : number_at_most(knobs.stream, kind, high);
   return Ints(last_resort >= low, last_resort);
 }
 
@@ -1666,7 +1700,8 @@ class Generator {
   }
 
   Pairs graph(Text name, Int n, Int m, const Pins& pins = {}) {
-    const char* known = "connected simple directed acyclic bipartite components giant depth spread";
+    const char* known = "connected simple directed acyclic bipartite "
+                        "components giant shape depth spread";
     return detail::graph(edge_knobs(name, known, pins), n, m);
   }
 
