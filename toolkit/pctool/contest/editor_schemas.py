@@ -1,13 +1,19 @@
-"""JSON Schemas of the YAML files. `python -m pctool.contest.editor_schemas` renews the shipped ones."""
+"""JSON Schemas of the YAML files.
+
+`python -m pctool.contest.editor_schemas` renews the shipped ones.
+"""
 
 import json
 
 from pctool.base.resources import TEMPLATES
-from pctool.contest.config import ContestConfig, ProblemConfig
+from pctool.contest.config import ContestConfig, ProblemConfig, Settings
 
 
 def editor_schemas() -> dict[str, str]:
-    models = {"contest.json": ContestConfig, "problem.json": ProblemConfig}
+    models: dict[str, type[Settings]] = {
+        "contest.json": ContestConfig,
+        "problem.json": ProblemConfig,
+    }
     dialect = {"$schema": "https://json-schema.org/draft/2020-12/schema"}
     return {
         name: json.dumps(dialect | model.model_json_schema(), indent=1) + "\n"

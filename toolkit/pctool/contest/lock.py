@@ -116,6 +116,6 @@ def load_lock(path: Path) -> Lock:
 
 
 def dump_lock(lock: Lock) -> bytes:
-    values = {"format": FORMAT} | lock.model_dump(mode="json", exclude_defaults=True)
+    values = lock.model_dump(mode="json", exclude_defaults=True)
     values["tests"] = dict(sorted(values.get("tests", {}).items()))
-    return (json.dumps(values, indent=1, ensure_ascii=False) + "\n").encode()
+    return (json.dumps({"format": FORMAT} | values, indent=1, ensure_ascii=False) + "\n").encode()

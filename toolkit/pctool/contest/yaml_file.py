@@ -50,7 +50,7 @@ def parse_yaml(text: str, path: Path) -> YamlFile:
     refuse_conflict_markers(text, path, "keep one side of each conflict and delete the markers")
     reader = _Reader(path)
     try:
-        root = yaml.compose(text, Loader=yaml.BaseLoader)
+        root = _compose(text)
     except yaml.YAMLError as error:
         raise _syntax_error(error, text, path) from None
     except RecursionError:
@@ -63,6 +63,17 @@ def parse_yaml(text: str, path: Path) -> YamlFile:
             "write a `key: value` on each line, with a space after the colon",
         )
     return YamlFile(path, values or {}, reader.places)
+
+
+def _compose(text: str) -> yaml.Node | None:
+    root: yaml.Node | None
+    try:
+        root = yaml.compose(text, Loader=yaml.BaseLoader)
+    except yaml.scanner.ScannerError:
+        # YAML allows a tab anywhere but in the indentation; PyYAML does not.
+        spaced = re.sub(r"(?m)\S.*|^[ \t]+$", lambda part: part[0].replace("\t", " "), text)
+        root = yaml.compose(spaced, Loader=yaml.BaseLoader)
+    return root
 
 
 def refuse_conflict_markers(text: str, path: Path, remedy: str) -> None:

@@ -85,7 +85,7 @@ def compile_errors(bench: Bench, solutions: Sequence[Solution]) -> list[Finding]
 
 
 def camps(bench: Bench, consensus: Consensus) -> list[list[Vote]]:
-    """The voters who finished, grouped by their answers. Those who match the reference come first."""
+    """The voters who finished, grouped by their answers; first, those who match the reference."""
     groups = [[vote for vote in consensus.votes if vote.verdict is Verdict.AC]]
     others = [vote for vote in consensus.votes if vote.verdict is Verdict.WA]
     while others:

@@ -12,7 +12,7 @@ from pctool.workflows.bench import Bench
 
 
 def standing_agreement(bench: Bench, test: Test, given: Blob) -> Agreement | None:
-    """The recorded agreement, if it is about this input, this checker and the .out that is there."""
+    """The recorded agreement, if it is about this input, this checker and the present .out."""
     record = bench.suite.records.get(test.name)
     agreement = record.agreement if record and record.input == given.digest else None
     if agreement is None or agreement.checker != bench.problem.judging_digest:

@@ -8,7 +8,7 @@ from pctool.workflows.check.results import CheckReport
 from pctool.workflows.check.workflow import check
 from pctool.workflows.gen.workflow import Generation, Request, gen
 from pctool.workflows.statement import Written, write_statements
-from pctool.workflows.templates import has_starters, write_templates
+from pctool.workflows.templates import write_templates
 
 
 @dataclass(frozen=True)
@@ -20,8 +20,7 @@ class Built:
 
 
 def build(bench: Bench, request: Request) -> Built:
-    if has_starters(bench.problem):
-        write_templates(bench, None)
+    write_templates(bench, None)
     with bench.editing() as bench:
         generation = gen(bench, replace(request, tune="untuned"))
         report = check(bench)

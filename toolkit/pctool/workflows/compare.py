@@ -96,10 +96,10 @@ def _poll(
     pairs = list(zip(tests, inputs, strict=True))
     polls = agree(bench, [_question(bench, test, given, voters) for test, given in pairs], voters)
     for index, (test, given) in enumerate(pairs):
-        if polls[index].disputed and not test.ans_path.is_file():
-            # Those who agreed to the .out have a say before it goes.
-            if absent := _absent_supporters(bench, test, given, voters):
-                [polls[index]] = agree(bench, [given], [*absent, *voters])
+        # Those who agreed to the .out have a say before it goes.
+        contested = polls[index].disputed and not test.ans_path.is_file()
+        if contested and (absent := _absent_supporters(bench, test, given, voters)):
+            [polls[index]] = agree(bench, [given], [*absent, *voters])
     return polls
 
 

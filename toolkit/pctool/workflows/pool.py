@@ -95,7 +95,7 @@ def standing(bench: Bench, report: CheckReport | None = None) -> Standing:
 def mix(contest: Contest, standings: Sequence[Standing]) -> list[Share]:
     """The accepted problems by difficulty, and last of all their total."""
     target = contest.config.target
-    counts = Counter(s.difficulty or "unrated" for s in standings if s.status == "accepted")
+    counts = Counter[str](s.difficulty or "unrated" for s in standings if s.status == "accepted")
     wanted = {str(difficulty): count for difficulty, count in target.mix.items()}
     shares = [
         Share(name, counts[name], wanted.get(name)) for name in dict.fromkeys([*wanted, *counts])

@@ -26,13 +26,23 @@ class Templates:
     findings: tuple[Finding, ...] = ()
 
 
-def has_starters(problem: Problem) -> bool:
-    return problem.spec is not None and problem.config.interactor is None
+def why_no_starters(problem: Problem) -> str | None:
+    if problem.config.interactor:
+        return "it is interactive"
+    if problem.spec is None:
+        return "it has no input.spec"
+    try:
+        _starters(problem)
+    except UserError as error:
+        if error.code != "no-starter":
+            raise
+        return error.message
+    return None
 
 
 def write_templates(bench: Bench, out: Path | None, language: str | None = None) -> Templates:
-    if not has_starters(bench.problem):
-        return _no_starters(bench)
+    if cause := why_no_starters(bench.problem):
+        return _no_starters(bench, cause)
     folder = out or bench.contest.build_path / "templates"
     written, findings = [], []
     for _, starter in _starters(bench.problem, language):
@@ -50,8 +60,8 @@ def start_writer(bench: Bench, writer: str, language: str) -> Templates:
     if not re.fullmatch(r"[^\W_][\w-]{0,99}", writer) or writer in ("wrong", "slow"):
         remedy = "use letters, digits, '-' and '_', and neither 'wrong' nor 'slow'"
         raise UserError(None, f"'{writer}' cannot be a writer's name", remedy)
-    if not has_starters(bench.problem):
-        return _no_starters(bench)
+    if cause := why_no_starters(bench.problem):
+        return _no_starters(bench, cause)
     [(record, starter)] = _starters(bench.problem, language)
     folder = bench.problem.path / "solutions"
     # A Java file is named after its class, so the writer's name goes on its folder.
@@ -72,20 +82,21 @@ def start_writer(bench: Bench, writer: str, language: str) -> Templates:
 def refresh_solutions(bench: Bench, writer: str | None) -> Templates:
     """Rewrite what is below the do-not-edit line, in each solution that has one."""
     problem, written = bench.problem, []
-    if problem.spec is None or not has_starters(problem):
-        return _no_starters(bench)
+    if cause := why_no_starters(problem):
+        return _no_starters(bench, cause)
+    starters = {language.name: starter for language, starter in _starters(problem)}
     for solution in problem.solutions:
         language = solution.program.language
-        if not language.starter or writer not in (None, solution.writer):
+        if language.name not in starters or writer not in (None, solution.writer):
             continue
-        starter = render_starter(problem.spec, problem.stub, language)
+        starter = starters[language.name]
         files = solution.path.rglob("*") if solution.path.is_dir() else [solution.path]
         written += [f for f in files if f.suffix in language.suffixes and _refresh(f, starter)]
     return Templates(tuple(written))
 
 
 def starter_findings(bench: Bench) -> Iterator[Finding]:
-    if not has_starters(bench.problem):
+    if why_no_starters(bench.problem):
         return
     for language, starter in _starters(bench.problem):
         program = program_from_source(starter.text, language, starter.filename)
@@ -138,7 +149,6 @@ def _left_alone(bench: Bench, path: Path) -> Finding:
     return bench.warning("file-exists", message, remedy, location=Location(path))
 
 
-def _no_starters(bench: Bench) -> Templates:
-    cause = "it is interactive" if bench.problem.config.interactor else "it has no input.spec"
+def _no_starters(bench: Bench, cause: str) -> Templates:
     remedy = "write its solutions from scratch"
-    return Templates((), (bench.warning("no-starter", f"it has no starters, as {cause}", remedy),))
+    return Templates((), (bench.warning("no-starter", f"it has no starters: {cause}", remedy),))

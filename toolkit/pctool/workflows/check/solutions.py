@@ -27,8 +27,8 @@ def solution_findings(
             elif solution.role == "slow" and verdict not in _TOO_COSTLY:
                 yield bench.finding(
                     "slow-solution-wrong",
-                    f"{solution.name} must be right wherever it finishes, but gets {verdict}: {message}",
-                    "see whether it or the writers are wrong; if it is, move it to solutions/wrong/",
+                    f"{solution.name} must be right if it finishes, but gets {verdict}: {message}",
+                    "if the fault is its own and not the writers', move it to solutions/wrong/",
                     by_name[name],
                     solution=solution.name,
                 )

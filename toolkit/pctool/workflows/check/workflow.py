@@ -87,6 +87,6 @@ def _open_splits(bench: Bench) -> Iterator[Finding]:
             yield bench.finding(
                 "disagreement",
                 f"the writers still disagree on this input\n{split.detail}",
-                "correct the solution that is wrong; if the input is not meant to be valid, the spec",
+                "correct the solution that is wrong, or the spec if it should refuse the input",
                 location=Location(path),
             )

@@ -9,6 +9,7 @@ from pctool.search.proposal import draw
 from pctool.workflows.bench import Bench
 from pctool.workflows.gen.plan import Planned
 from pctool.workflows.gen.steps import (
+    Action,
     Step,
     failed,
     generators_of,
@@ -31,7 +32,7 @@ def replay_tests(bench: Bench, planned: Sequence[Planned]) -> list[Step]:
     steps = []
     for (each, origin), draft in zip(known, replay(bench, orders, "replaying"), strict=True):
         if not draft.failure and draft.input.digest == origin.made:
-            action = "kept" if each.test.input_path.exists() else "replayed"
+            action: Action = "kept" if each.test.input_path.exists() else "replayed"
             renewed = origin.model_copy(update={"recipe": each.recipe})
             steps.append(save(bench, each, draft, renewed, action))
         elif not draft.failure and origin.recipe == each.recipe and each.entry.generator:

@@ -97,7 +97,7 @@ class Meter:
         raise UserError(
             location,
             f"no solution reports the metric '{name}'",
-            f"print `{name}=NUMBER` on the last line of a writer's stderr, or {suggest(name, seen)}",
+            f"print `{name}=NUMBER` last on a writer's stderr, or {suggest(name, seen)}",
             code="unknown-metric",
         )
 

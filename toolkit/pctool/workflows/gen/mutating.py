@@ -63,7 +63,7 @@ def _usable(
         if poll.disputed and (split := sides(bench, poll)) not in splits:
             splits[split] = bench.warning(
                 "disagreement",
-                f"a mutation for '{planned.entry.name}' is dropped, as the writers disagree: {split}",
+                f"the writers disagree on a mutation for '{planned.entry.name}': {split}",
                 "work this input out by hand, and correct the wrong solution",
                 detail=explain(bench, poll),
             )

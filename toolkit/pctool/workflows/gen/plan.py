@@ -50,7 +50,10 @@ def planned_tests(bench: Bench) -> list[Planned]:
     for index, entry in enumerate(entries):
         location = bench.problem.locate("generate", index, "generator")
         program = program_of(bench, entry, location)
-        makers = [program and program.digest, _digest_of(spec_of_group(bench, entry.group))]
+        makers = [
+            program.digest if program else None,
+            _digest_of(spec_of_group(bench, entry.group)),
+        ]
         if entry.mutate:
             makers += [bench.input(test).digest for test in mutation_sources(bench, index)]
         planned += [_planned(bench, stem, entry, index, makers) for stem in entry.stems()]

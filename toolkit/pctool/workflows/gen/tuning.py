@@ -11,7 +11,7 @@ from pctool.search.trials import Budget, Outcome, SearchResult, Trial
 from pctool.workflows.bench import Bench
 from pctool.workflows.gen.metrics import Meter
 from pctool.workflows.gen.plan import Planned, state_of
-from pctool.workflows.gen.steps import Step, failed, origin_of, repeats, save, unrepeatable
+from pctool.workflows.gen.steps import Action, Step, failed, origin_of, repeats, save, unrepeatable
 from pctool.workflows.generators import Draft, Generator, make, replay
 
 
@@ -45,7 +45,7 @@ def tune_test(
         return unrepeatable(bench, planned)
     earlier = bench.suite.origin(planned.test) if present else None
     tuning = _tuning(result, earlier.tuning if earlier else None, improved)
-    action = "tuned" if improved or not (earlier and earlier.tuning) else "kept"
+    action: Action = "tuned" if improved or not (earlier and earlier.tuning) else "kept"
     step = save(bench, planned, draft, origin_of(planned, draft, tuning), action)
     remedy = "raise --trials, widen its params, or give the goal a tolerance"
     missed = (
