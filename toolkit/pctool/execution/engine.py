@@ -1,12 +1,15 @@
 """The one door to running anything: jobs go in, and results come out, from the cache if it can."""
 
 import os
+import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
+from functools import partial
 from itertools import islice
 from pathlib import Path
+from queue import SimpleQueue
 from typing import TYPE_CHECKING, Any, Protocol, TypeVar
 
 from pctool.base.errors import MachineError, UserError
@@ -39,6 +42,22 @@ class _Ticket:
     result: Any = None
     future: "Future[Any] | None" = None
 
+    def wait(self) -> Any:
+        if self.future is None:
+            return self.result
+        with _machine_errors():
+            return self.future.result()
+
+    def when_done(self, action: Callable[[], None]) -> None:
+        if self.future:
+            self.future.add_done_callback(lambda _: action())
+        else:
+            action()
+
+    def cancel(self) -> None:
+        if self.future:
+            self.future.cancel()
+
 
 class Engine:
     def __init__(
@@ -55,6 +74,7 @@ class Engine:
         self._scheduler = scheduler
         self._keys = Keys(sandbox, scheduler)
         self._pool: Pool | None = None
+        self._submitting = threading.Lock()
         self._cleanup = ExitStack()
         folder, limit = cache_dir.resolve(), _cache_limit()
         with _machine_errors():
@@ -92,6 +112,10 @@ class Engine:
         with _machine_errors():
             return self._store.read(blob)
 
+    def remembers(self, job: Job[Any]) -> bool:
+        key = self._keys.of_job(job)
+        return key is not None and key in self._cache.get([key])
+
     def one(self, job: Job[Result]) -> Result:
         return self.run([job])[0]
 
@@ -121,14 +145,26 @@ class Engine:
                 if not tickets:
                     return
                 ticket = tickets.popleft()
-                with _machine_errors():
-                    result = ticket.future.result() if ticket.future else ticket.result
+                result = ticket.wait()
                 by_key.pop(ticket.key, None)
                 yield result
         finally:
             for ticket in tickets:
-                if ticket.future:
-                    ticket.future.cancel()
+                ticket.cancel()
+
+    def as_finished(self, jobs: Sequence[Job[Result]]) -> Iterator[tuple[int, Result]]:
+        """Each job's index and result, as soon as it is known."""
+        tickets = self._begin(list(jobs), {})
+        finished: SimpleQueue[int] = SimpleQueue()
+        for index, ticket in enumerate(tickets):
+            ticket.when_done(partial(finished.put, index))
+        try:
+            for _ in tickets:
+                index = finished.get()
+                yield index, tickets[index].wait()
+        finally:
+            for ticket in tickets:
+                ticket.cancel()
 
     def _begin(self, jobs: list[Job[Any]], by_key: dict[str | None, _Ticket]) -> list[_Ticket]:
         """A ticket for each job. Equal jobs share one, and so run once."""
@@ -145,7 +181,7 @@ class Engine:
                     missing.append((job, ticket))
             tickets.append(ticket)
         if missing:
-            with _machine_errors():
+            with _machine_errors(), self._submitting:
                 futures = self._workers().submit([(job, ticket.key) for job, ticket in missing])
             for (_, ticket), future in zip(missing, futures, strict=True):
                 ticket.future = future

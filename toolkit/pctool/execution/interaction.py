@@ -93,8 +93,8 @@ class _Conversation:
     def run(self, transcript: "_Transcript | None") -> tuple[RunResult, CheckResult | None]:
         """How the solution ran, and the interactor's verdict if it came to one by itself."""
         with Pump() as pump:
-            self._queries = _Channel(pump, transcript and transcript.recorder(b"> "))
-            self._replies = _Channel(pump, transcript and transcript.recorder(b"< "))
+            self._queries = _Channel(pump, transcript.recorder(b"> ") if transcript else None)
+            self._replies = _Channel(pump, transcript.recorder(b"< ") if transcript else None)
             queries, replies = self._queries, self._replies
             self._jury.start(pump, queries.reading, replies.writing, self._jury_ended)
             self._solution.start(pump, replies.reading, queries.writing, self._solution_ended)

@@ -20,7 +20,7 @@ class _Unrepeatable(Exception):
 class Keys:
     def __init__(self, sandbox: bool, cluster: str | None) -> None:
         self._cluster = cluster
-        self._prefix = digest_values(_engine_identity(), sandbox, cluster)
+        self._prefix = digest_values(engine_identity(), sandbox, cluster)
         self._programs: dict[int, tuple[Program, str]] = {}
 
     def of_job(self, job: Job[Any]) -> str | None:
@@ -67,11 +67,11 @@ class Keys:
 
 
 @functools.cache
-def _engine_identity() -> list[str]:
+def engine_identity() -> str:
     """Another version of the engine may judge differently."""
     folder = _PACKAGE / "execution"
     sources = (*folder.glob("*.py"), *folder.glob("drivers/*.*"))
-    return [digest_file(path) for path in sorted(sources)]
+    return digest_values([digest_file(path) for path in sorted(sources)])
 
 
 @functools.cache

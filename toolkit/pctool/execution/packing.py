@@ -6,7 +6,7 @@ import enum
 import io
 import pickle
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import Any
 
 from pctool.execution.jobs import Blob
@@ -21,7 +21,9 @@ _PLAIN_TYPES = {
 }
 
 
-def pack(value: object) -> tuple[bytes, list[Blob]]:
+def pack(
+    value: object, reducers: Mapping[type, Callable[[Any], Any]] | None = None
+) -> tuple[bytes, list[Blob]]:
     """The pickle, and the blobs in it that are not inline."""
     large: dict[str, Blob] = {}
 
@@ -32,7 +34,7 @@ def pack(value: object) -> tuple[bytes, list[Blob]]:
 
     stream = io.BytesIO()
     pickler = pickle.Pickler(stream, pickle.HIGHEST_PROTOCOL)
-    pickler.dispatch_table = {**copyreg.dispatch_table, Blob: reduce}
+    pickler.dispatch_table = {**copyreg.dispatch_table, **(reducers or {}), Blob: reduce}
     pickler.dump(value)
     return stream.getvalue(), list(large.values())
 

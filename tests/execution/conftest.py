@@ -1,0 +1,9 @@
+import pytest
+
+from pctool.execution.engine import Engine
+
+
+@pytest.fixture(scope="module")
+def engine(tmp_path_factory):
+    with Engine(tmp_path_factory.mktemp("cache"), jobs=2) as opened:
+        yield opened

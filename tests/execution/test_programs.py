@@ -1,0 +1,152 @@
+import pytest
+
+from pctool.base.errors import UserError
+from pctool.execution.jobs import CountHits, Run
+from pctool.execution.languages import with_overrides
+from pctool.execution.programs import load_program
+from support.running import c, java, python, write_files
+
+
+def output_of(engine, program):
+    result = engine.one(Run(program))
+    assert result.ok, result.message
+    return engine.read(result.stdout).decode().strip()
+
+
+def test_a_digest_covers_what_is_included_and_not_where_it_lies(tmp_path, engine):
+    files = {
+        "p/gen/tree.c": '#include <stdio.h>\n#include "../../lib/x.h"\nint main() { puts(WORD); }',
+        "lib/x.h": '#include "y.c"',
+        "lib/y.c": 'char WORD[] = "one";',
+        "lib/unused.h": "",
+    }
+    write_files(tmp_path / "a", files)
+    write_files(tmp_path / "b", {**files, "lib/unused.h": "changed"})
+    write_files(tmp_path / "c", {**files, "lib/y.c": 'char WORD[] = "two";'})
+    first, moved, edited = (load_program(tmp_path / name / "p/gen/tree.c") for name in "abc")
+    assert first.digest == moved.digest != edited.digest
+    assert output_of(engine, edited) == "two"
+
+
+def test_python_brings_the_modules_that_it_imports(tmp_path, engine):
+    files = {
+        "gen.py": "import os, one as uno\nfrom lib import (\n  two,  # second\n)\nprint(uno.N + two.N)",
+        "one.py": "N = 1",
+        "lib/__init__.py": "",
+        "lib/two.py": "from .three import N",
+        "lib/three.py": "N = 3",
+    }
+    write_files(tmp_path, {**files, "other.py": ""})
+    program = load_program(tmp_path / "gen.py")
+    assert set(program.files) == set(files) and output_of(engine, program) == "4"
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-le"])
+def test_a_source_reads_the_same_however_it_was_saved(tmp_path, encoding):
+    write_files(
+        tmp_path, {"a/x.py": "# é\nprint(1)\n", "b/x.py": "# é\r\nprint(1)".encode(encoding)}
+    )
+    assert load_program(tmp_path / "a/x.py").digest == load_program(tmp_path / "b/x.py").digest
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"solve.py": "import helper\nprint(helper.N)", "helper.py": "N = 7"},
+        {
+            "a.c": '#include <stdio.h>\nint f(void);\nint main() { printf("%d", f()); }',
+            "-b c.c": b"/* caf\xe9 */ int f(void) { return 7; }",
+        },
+        {
+            "bob.java": "public class Problem4 { public static void main(String[] a) "
+            "{ System.out.println(Helper.N); } }",
+            "Helper.java": "class Helper { static int N = 7; }",
+        },
+        {"build": "#!/bin/sh\ncp template run; chmod +x run", "template": "#!/bin/sh\necho 7"},
+        {"run": '#!/bin/sh\r\ncat "$(dirname "$0")/data"\r\n', "data": "7"},
+    ],
+    ids=["python", "c", "java", "build script", "run script"],
+)
+def test_a_folder_is_a_program(tmp_path, engine, files):
+    write_files(tmp_path, files)
+    assert output_of(engine, load_program(tmp_path)) == "7"
+
+
+def test_unclear_programs_are_refused(tmp_path):
+    write_files(tmp_path, {"two/a.py": "", "two/b.py": "", "none/notes.txt": ""})
+    cases = {"two": "a.py, b.py", "none": "no source", "none/notes.txt": "suffix", "x.py": "read"}
+    for name, words in cases.items():
+        with pytest.raises(UserError, match=words):
+            load_program(tmp_path / name)
+
+
+def test_a_contest_can_add_a_language(tmp_path, engine):
+    write_files(tmp_path, {"x.sh": "echo 7"})
+    languages = with_overrides({"shell": {"suffixes": ["sh"], "run": "sh {source}"}})
+    assert output_of(engine, load_program(tmp_path / "x.sh", languages)) == "7"
+
+
+@pytest.mark.parametrize(
+    ("overrides", "words"),
+    [
+        ({"pyhton": {"time_factor": 3}}, "did you mean 'python'"),
+        ({"python": {"time_facter": 3}}, "did you mean 'time_factor'"),
+        ({"python": {"time_factor": 0}}, "above 0"),
+        ({"python": {"run": "pypy3 {sorce}"}}, "did you mean 'source'"),
+        ({"python": {"run": "pypy3 'x"}}, "quotation"),
+        ({"python": {"run": []}}, "empty"),
+    ],
+)
+def test_a_bad_override_is_explained(overrides, words):
+    with pytest.raises(UserError) as raised:
+        with_overrides(overrides)
+    assert words in raised.value.message + raised.value.remedy
+
+
+def test_pcgen_is_found_but_is_no_part_of_the_digest(engine):
+    isolated = with_overrides({"python": {"run": "{python} -S {source}"}})["python"]
+    program = python("import pcgen; print(pcgen.__name__)")
+    program = type(program)("gen", isolated, program.files, program.entry)
+    assert output_of(engine, program) == "pcgen" and list(program.files) == ["main.py"]
+
+
+def test_lines_of_c_are_counted(engine):
+    program = c("""\
+        #include <stdio.h>
+        int main(void) {
+            int n, odd = 0;
+            scanf("%d", &n);
+            for (int i = 0; i < n; i++)
+                if (i % 4 == 1)
+                    odd++;
+            if (n < 0)
+                return 1;
+            printf("%d", odd);
+        }""")
+    for n in (100, 8):
+        counts = engine.one(CountHits(program, engine.store(b"%d" % n))).counts
+        assert [counts.get(("main.c", line)) for line in (5, 6, 7, 9)] == [n + 1, n, n // 4, None]
+
+
+def test_lines_of_python_are_counted_in_modules_and_threads(tmp_path, engine):
+    main = '''\
+        """A docstring."""
+        from __future__ import annotations
+        import sys, threading, helper
+        def work():
+            for i in range(int(input())):
+                if i % 4 == 1:
+                    helper.f()
+            print(len([x for x in range(10)]))
+        if __name__ == "__main__":
+            threading.Thread(target=work).start()
+            sys.exit()'''
+    write_files(tmp_path, {"sol.py": main, "helper.py": "def f():\n    return 1"})
+    result = engine.one(CountHits(load_program(tmp_path / "sol.py"), engine.store(b"100")))
+    assert [result.counts["sol.py", line] for line in (5, 6, 7, 8)] == [101, 100, 25, 11]
+    assert result.counts["helper.py", 2] == 25 and engine.read(result.run.stdout) == b"10\n"
+
+
+def test_lines_of_java_are_not_counted(engine):
+    with pytest.raises(UserError, match="cannot be counted"):
+        engine.one(CountHits(java("class A {}"), engine.store(b"")))
