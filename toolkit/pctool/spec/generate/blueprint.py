@@ -1,0 +1,65 @@
+"""A spec analysed once for each set of restrictions on its fields."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import lru_cache
+
+from pctool.base.errors import Location, UserError
+from pctool.base.parameters import Restriction
+from pctool.spec.generate.algebra import whole
+from pctool.spec.generate.costs import MOST_BYTES, Costs, default_budget
+from pctool.spec.generate.lowering import lower
+from pctool.spec.generate.narrowing import Context, narrow
+from pctool.spec.generate.steps import Block, Number, Origin, Repeat, walk_steps
+from pctool.spec.generate.table import Evaluator
+from pctool.spec.tree import Spec
+
+ALLOWANCE = "input__size"
+
+
+@dataclass(frozen=True)
+class Blueprint:
+    block: Block
+    allowance: int  # the default value of ALLOWANCE
+    evaluate: Evaluator
+
+
+def blueprint(spec: Spec, restrictions: Mapping[str, Restriction]) -> Blueprint:
+    on_fields = tuple(sorted(item for item in restrictions.items() if "/" not in item[0]))
+    return _analysed(spec, on_fields, "input/size" in restrictions or "cases/size" in restrictions)
+
+
+@lru_cache(maxsize=256)
+def _analysed(
+    spec: Spec, restrictions: tuple[tuple[str, Restriction], ...], counts_values: bool
+) -> Blueprint:
+    lowered = lower(spec, dict(restrictions))
+    steps = [step for step, _ in walk_steps(lowered)]
+    sizes = frozenset(step.name for step in steps if isinstance(step, Number) and step.is_size)
+    context = Context(sizes, Costs(counts_values))
+    block, needs = narrow(lowered, context, None)
+    for fact in needs:
+        if fact.strength == "hard" and fact.expr.span.high < 0:
+            raise impossible(spec, fact.origin, bool(restrictions))
+    summed = any(isinstance(s, Repeat) and s.is_cases and _is_bounded(s) for s in block.steps)
+    budget, largest = (
+        MOST_BYTES if summed else default_budget(lowered),
+        Costs(False).largest(lowered),
+    )
+    if counts_values:
+        budget = budget * context.costs.largest(lowered) // max(1, largest)
+    if counts_values or largest > budget:
+        block = narrow(lowered, context, whole(ALLOWANCE, 0))[0]
+    return Blueprint(block, budget, Evaluator())
+
+
+def _is_bounded(loop: Repeat) -> bool:
+    return any(budget.ceilings for budget in loop.budgets)
+
+
+def impossible(spec: Spec, origin: Origin, is_restricted: bool) -> UserError:
+    remedy = "loosen what `params` asks for" if is_restricted else "check the bounds in the spec"
+    code = "parameter-out-of-range" if is_restricted else "cannot-generate"
+    return UserError(
+        Location(spec.path, origin.line), f"no input can meet {origin.text}", remedy, code
+    )

@@ -1,0 +1,75 @@
+"""One valid input from a spec, a plan's restrictions and the search's choices."""
+
+from collections.abc import Mapping
+from contextlib import suppress
+from typing import Any
+
+from pctool.base.errors import Location, UserError
+from pctool.base.parameters import Chooser, Parameter, Restriction
+from pctool.spec.generate.blueprint import ALLOWANCE, Blueprint, blueprint
+from pctool.spec.generate.catalogue import check_restrictions
+from pctool.spec.generate.drawing import attempt_block
+from pctool.spec.generate.settings import Settings
+from pctool.spec.generate.steps import Number, Origin, walk_steps
+from pctool.spec.generate.table import Stuck, Table
+from pctool.spec.tree import Spec
+from pctool.spec.writer import write_document
+
+# A file is redrawn at least and at most this often, and in between until the effort is spent.
+_FEWEST_TRIES = 6
+_MOST_TRIES = 300
+_EFFORT = 1_500_000
+
+
+def generate(
+    spec: Spec, restrictions: Mapping[str, Restriction], choose: Chooser, seed: int
+) -> bytes:
+    """A valid input, the same for the same answers and seed; else a UserError that says why."""
+    check_restrictions(spec, restrictions)
+    settings = Settings(seed, restrictions, choose)
+    plan = blueprint(spec, restrictions)
+    if "input/peak" in restrictions:
+        # The size's own upper bound may be out of reach; then its `at` knob has the last word.
+        with suppress(UserError):
+            return _write(
+                spec, blueprint(spec, _peak(plan, settings) | dict(restrictions)), settings, 2
+            )
+    return _write(spec, plan, settings, _MOST_TRIES)
+
+
+def _peak(plan: Blueprint, settings: Settings) -> dict[str, Restriction]:
+    tops: dict[str, int] = {}
+    for step, _ in walk_steps(plan.block):
+        if isinstance(step, Number) and step.is_size:
+            tops[step.label] = max(tops.get(step.label, 0), step.unknown.span.high)
+    label = str(settings.asked(Parameter("input/peak", "choice", choices=tuple(tops))))
+    return {label: Restriction(choices=(tops[label],))}
+
+
+def _write(spec: Spec, plan: Blueprint, settings: Settings, tries: int) -> bytes:
+    around = {ALLOWANCE: settings.option("input/size", "int", 1, 10**18) or plan.allowance}
+    causes: list[Origin] = []
+    for attempt in range(tries):
+        if attempt >= _FEWEST_TRIES and settings.effort > _EFFORT:
+            break
+        try:
+            if not attempt:
+                return write_document(spec, _document(plan, around, settings))
+            with settings.redrawing(attempt):
+                return write_document(spec, _document(plan, around, settings))
+        except Stuck as stuck:
+            causes.append(stuck.origin)
+    cause = max(causes, key=causes.count)
+    remedy = "write a generator of your own for it, and name it in the plan with `generator:`"
+    if any("/" not in name for name in settings.restrictions):
+        remedy = f"loosen what `params` asks for, or {remedy}"
+    message = f"the derived generator found no input that meets {cause.text}"
+    raise UserError(Location(spec.path, cause.line), message, remedy, "cannot-generate")
+
+
+def _document(plan: Blueprint, around: dict[str, Any], settings: Settings) -> dict[str, Any]:
+    table = Table(plan.evaluate, around, 1, is_top=True)
+    failed = attempt_block(plan.block, table, settings)
+    if failed:
+        raise Stuck(failed[0])
+    return table.row(0)

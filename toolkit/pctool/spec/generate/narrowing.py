@@ -1,0 +1,381 @@
+"""Works backwards through the steps, so that each value is drawn where the later ones have room.
+
+This is Fourier-Motzkin elimination: a constraint becomes a bound on its last field, and each pair
+of that field's bounds becomes a constraint on the fields before it.
+"""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field, replace
+
+from pctool.spec.expressions import UNBOUNDED, Expr, conjuncts, subexpressions
+from pctool.spec.generate import algebra, predicates, rounds, sums
+from pctool.spec.generate.algebra import literal, minus, substitute, times, whole
+from pctool.spec.generate.costs import Costs
+from pctool.spec.generate.joints import find_joints, with_guesses
+from pctool.spec.generate.steps import (
+    Block,
+    Budget,
+    Choice,
+    Fact,
+    Number,
+    Origin,
+    Quota,
+    Repeat,
+    Step,
+    String,
+    declared_in,
+    names_of,
+    previous,
+)
+
+_SIZE = Origin("the size budget", None)
+
+
+@dataclass(frozen=True)
+class Context:
+    sizes: frozenset[str]
+    costs: Costs
+
+
+@dataclass
+class _Pool:
+    """What the steps that are still to be visited must see to."""
+
+    conditions: list[Fact]
+    slacks: list[Fact] = field(default_factory=list)
+    built: list[Fact] = field(default_factory=list)  # every condition, wherever it is checked
+    later: frozenset[str] = frozenset()
+
+    def require(self, facts: Iterable[Fact]) -> None:
+        for fact in facts:
+            self.conditions.append(fact)
+            self.built.append(fact)
+            self.add(Fact(slack, fact.origin) for slack in algebra.slacks(sums.as_count(fact.expr)))
+
+    def add(self, slacks: Iterable[Fact]) -> None:
+        known = {(algebra.key(fact.expr), fact.strength) for fact in self.slacks}
+        for fact in slacks:
+            for slack in algebra.opened(fact.expr):
+                identity = (algebra.key(slack), fact.strength)
+                if slack.span.low < 0 and identity not in known:
+                    known.add(identity)
+                    self.slacks.append(replace(fact, expr=slack))
+
+    def take(self, names: frozenset[str]) -> tuple[list[Fact], list[Fact]]:
+        """Remove and return the conditions and the slacks on these names."""
+        taken = [
+            [f for f in facts if f.expr.names & names] for facts in (self.conditions, self.slacks)
+        ]
+        self.conditions = [fact for fact in self.conditions if not fact.expr.names & names]
+        self.slacks = [fact for fact in self.slacks if not fact.expr.names & names]
+        return taken[0], taken[1]
+
+
+def narrow(
+    block: Block, context: Context, allowance: Expr | None, slacks: Iterable[Fact] = ()
+) -> tuple[Block, list[Fact]]:
+    """The block with its bounds worked out, and the slacks that it needs of the values around it."""
+    pool = _Pool([])
+    pool.require(block.facts)
+    pool.add(slacks)
+    each = None
+    if allowance is not None:
+        plain, varying = context.costs.split(block)
+        pool.add([Fact(minus(allowance, plain), _SIZE, "soft")])
+        each = algebra.divided(allowance, literal(max(1, len(varying))))
+    steps: list[Step] = []
+    for step in reversed(block.steps):
+        checks, own = pool.take(names_of(step))
+        step = replace(step, checks=tuple(checks))
+        if isinstance(step, Number):
+            if allowance is not None and step.is_size and context.costs.counts_values:
+                own.append(Fact(minus(allowance, step.unknown), _SIZE, "soft"))
+            step = _number(step, own, pool, context)
+        elif isinstance(step, String):
+            step = _string(step, own, pool)
+        elif isinstance(step, Repeat):
+            step = _repeat(step, own, pool, context, each if context.costs.varies(step) else None)
+        elif isinstance(step, Choice):
+            step = replace(step, blocks=tuple(narrow(b, context, each)[0] for b in step.blocks))
+        steps.append(step)
+        pool.later |= names_of(step)
+    return Block(tuple(reversed(steps)), tuple(pool.conditions)), pool.slacks
+
+
+def _number(step: Number, slacks: list[Fact], pool: _Pool, context: Context) -> Number:
+    lows, highs, curves = [], [], []
+    for fact in (*step.declared, *slacks):
+        found = algebra.isolate(fact.expr, step.unknown)
+        if found is None:
+            if algebra.is_smooth(fact.expr, step.name):
+                curves.append(fact)
+        elif found[0] < 0:
+            highs.append(replace(fact, expr=found[1]))
+        elif fact.strength == "hard":
+            lows.append(replace(fact, expr=found[1]))
+    step = replace(step, lows=_tightest(lows, 1), highs=_tightest(highs, -1), curves=tuple(curves))
+    pool.add(_implied(step))
+    if step.is_size:
+        pool.add(_balanced(step, slacks, context))
+    return step
+
+
+def _tightest(bounds: list[Fact], sign: int) -> tuple[Fact, ...]:
+    """Without those that differ from another only by being looser."""
+    best: dict[object, Fact] = {}
+    for fact in sorted(bounds, key=lambda fact: -sign * algebra.linear(fact.expr)[1]):
+        shape = algebra.key(algebra.combine(algebra.linear(fact.expr)[0]))
+        best.setdefault((shape, fact.strength), fact)
+    return tuple(best.values())
+
+
+def _implied(step: Number) -> Iterator[Fact]:
+    # A value that must differ from another one with the same bounds needs a second value.
+    spare = any(
+        check.expr.op == "!="
+        and all(a.op == "name" and a.span == step.unknown.span for a in check.expr.args)
+        for check in step.checks
+    )
+    for low in step.lows:
+        for high in step.highs:
+            if high.strength != "balancing":
+                origin = _blamed(step, low, high)
+                declared = origin == step.origin and not step.digits
+                gap = algebra.plus(minus(high.expr, low.expr), -(spare and declared))
+                yield Fact(gap, origin, high.strength)
+    for curve in step.curves:
+        direction = algebra.trend(curve.expr, step.name)
+        if direction and curve.strength != "balancing":
+            for end in step.highs if direction > 0 else step.lows:
+                if end.strength == "hard":
+                    best = substitute(curve.expr, {step.name: end.expr})
+                    yield Fact(best, _blamed(step, end, curve), curve.strength)
+
+
+def _blamed(step: Number, one: Fact, other: Fact) -> Origin:
+    a, b = one.origin, other.origin
+    if a.line is None or b.line is None:
+        texts = dict.fromkeys([*a.text.split(" with "), *b.text.split(" with ")])
+        return Origin(" with ".join(texts), None)
+    return b if a == step.origin else a
+
+
+def _balanced(step: Number, slacks: list[Fact], context: Context) -> Iterator[Fact]:
+    """Each joint bound on this size and earlier ones, as if this one were as large as they are."""
+    for fact in slacks:
+        if algebra.trend(fact.expr, step.name) != -1:
+            continue
+        rivals = [
+            part
+            for part in subexpressions(fact.expr)
+            if part.op == "name" and part.value != step.name and part.value in context.sizes
+            if algebra.trend(fact.expr, part.value) == -1
+        ]
+        for rival in {part.value: part for part in rivals}.values():
+            equal = algebra.smaller(rival, literal(step.unknown.span.high))
+            yield Fact(substitute(fact.expr, {step.name: equal}), fact.origin, "balancing")
+
+
+def _string(step: String, slacks: list[Fact], pool: _Pool) -> String:
+    def by_length(fact: Fact) -> Fact:
+        def change(part: Expr) -> Expr | None:
+            is_length = algebra.called(part, "len") and part.args[0].value == step.name
+            return step.length if is_length else None
+
+        return replace(fact, expr=algebra.rewrite(fact.expr, change))
+
+    for fact in list(pool.built):
+        if step.name in fact.expr.names:
+            step, implied = predicates.with_string_rule(step, fact.expr)
+            pool.require(Fact(condition, fact.origin) for condition in implied)
+    pool.require(f for f in map(by_length, step.checks) if step.name not in f.expr.names)
+    slacks = [by_length(fact) for fact in slacks]
+    pool.add(fact for fact in slacks if step.name not in fact.expr.names)
+    totals = sums.string_totals(slacks, step.name)
+    quotas = [quota for total in totals if (quota := sums.as_quota(total, names_of(step)))]
+    pool.add(Fact(minus(step.length, need), totals[0].origin) for need in _needs(quotas))
+    return replace(step, quotas=tuple(quotas))
+
+
+def _needs(quotas: list[Quota]) -> list[Expr]:
+    """Lower bounds on the number of cells that hold all of these."""
+    lows = [low for quota in quotas for low in quota.lows]
+    firsts = [(1, quota.lows[0]) for quota in quotas if quota.lows and quota.item.is_literal]
+    return [*lows, algebra.combine(firsts)] if lows else []
+
+
+def _repeat(
+    loop: Repeat, slacks: list[Fact], pool: _Pool, context: Context, allowance: Expr | None
+) -> Repeat:
+    fields = frozenset(loop.fields)
+    around = [fact for fact in pool.built if fact.expr.names & fields]
+    slacks = [replace(fact, expr=rounds.with_lengths(fact.expr, loop)) for fact in slacks]
+    pool.add(fact for fact in slacks if not fact.expr.names & fields)
+    pool.add([Fact(loop.count, Origin(f"{loop.count.text} >= 0", None))])
+    for fact in around:
+        loop = _with_condition(loop, fact, pool.later)
+    hard = [fact for fact in slacks if fact.strength == "hard"]
+    loop, inner = _with_totals(loop, sums.totals(hard, loop))
+    share = None
+    if allowance is not None:
+        share = whole(f"{loop.position.value}__room", 0)
+        most = (literal(context.costs.largest(loop.body)),)
+        room = Budget(
+            share.value, f"{share.value}_due", (), (allowance,), (literal(0),), most, _SIZE, True
+        )
+        loop = replace(loop, budgets=(*loop.budgets, room))
+    body, needs = narrow(loop.body, context, share, inner)
+    loop = _classified(replace(loop, body=body))
+    loop = replace(loop, budgets=tuple(_measured(b, needs, loop) for b in loop.budgets))
+    found = list(find_joints(loop, around, pool.later))
+    loop = replace(loop, body=replace(loop.body, joints=tuple(joint for joint, _ in found)))
+    pool.add(slack for _, room_needed in found for slack in room_needed)
+    pool.add(_exported(loop, needs, around[0].origin if around else _SIZE))
+    return loop
+
+
+def _with_condition(loop: Repeat, fact: Fact, later: frozenset[str]) -> Repeat:
+    if fact.expr.names & later:
+        return loop
+    rule = predicates.sequence_rule(fact.expr)
+    names = rule and rounds.columns(rule[0], loop)
+    if rule and names:
+        loop = predicates.with_sequence(loop, names, rule[1], rule[2])
+    pushed = predicates.permutation_bounds(fact.expr, loop)
+    if algebra.called(fact.expr, "simple") and (edge := rounds.columns(fact.expr.args[:2], loop)):
+        steps = [predicates.step_named(loop.body, name) for name in edge]
+        ends = [step.unknown for step in steps if isinstance(step, Number)]
+        if len(ends) == 2 and ends[0].span != ends[1].span:
+            pushed.append(algebra.test("!=", *ends))
+            loop = replace(loop, unique=(*loop.unique, edge))
+    each = rounds.each_round(fact.expr, loop)
+    earlier = {previous(name) for name in declared_in(loop.body)}
+    for part in [*pushed, *(conjuncts(each) if each else ())]:
+        if part.names & earlier:
+            loop = predicates.with_link(loop, Fact(part, fact.origin))
+        else:
+            facts = (*loop.body.facts, Fact(part, fact.origin))
+            loop = replace(loop, body=replace(loop.body, facts=facts))
+    return loop
+
+
+def _with_totals(loop: Repeat, totals: list[sums.Total]) -> tuple[Repeat, list[Fact]]:
+    """The loop with a quota or a budget for each total, and the slacks of a round under these."""
+    own = declared_in(loop.body)
+    loops = {
+        name for s in loop.body.steps if isinstance(s, Repeat | Choice) for name in names_of(s)
+    }
+    scale = literal(max([1, *(s.scale for s in loop.body.steps if isinstance(s, Number))]))
+    inner: list[Fact] = []
+    for total in totals:
+        quota = sums.as_quota(total, own - loops | loop.position.names)
+        if quota:
+            loop = replace(loop, quotas=(*loop.quotas, quota))
+            continue
+        if total.weight.type.kind == "bool" and total.weight.op not in ("<", "<=", ">", ">="):
+            continue
+        unit = scale if total.weight.type.kind == "float" else literal(1)
+        weight = times(unit, total.weight)
+        name = f"{loop.position.value}__share{len(loop.budgets)}"
+        floors, ceilings = (
+            tuple(times(unit, e) for e in s) for s in (total.floors, total.ceilings)
+        )
+        least, most = (literal(weight.span.low),), (literal(weight.span.high),)
+        budget = Budget(name, f"{name}_due", floors, ceilings, least, most, total.origin)
+        loop = replace(loop, budgets=(*loop.budgets, budget))
+        share, due = whole(budget.share), whole(budget.due)
+        if weight.type.kind == "bool":  # A round that is due one must hold the comparison.
+            holds = algebra.test("or", algebra.test("<=", due, literal(0)), weight)
+            fails = algebra.test(
+                "or", algebra.test(">=", share, literal(1)), algebra.test("not", weight)
+            )
+            facts = (*loop.body.facts, Fact(holds, total.origin), Fact(fails, total.origin))
+            loop = replace(loop, body=replace(loop.body, facts=facts))
+        else:
+            inner += [
+                Fact(minus(share, weight), total.origin),
+                Fact(minus(weight, due), total.origin),
+            ]
+    return loop, inner
+
+
+def _measured(budget: Budget, needs: list[Fact], loop: Repeat) -> Budget:
+    """The budget with what one round needs of it and can use of it."""
+    inner = predicates.inner_names(loop)
+
+    def bounds(name: str, sign: int) -> Iterator[Expr]:
+        for fact in needs:
+            if fact.expr.names & inner == {name} and fact.strength != "balancing":
+                found = algebra.isolate(fact.expr, whole(name))
+                if found and found[0] == sign:
+                    yield found[1]
+
+    least, most = bounds(budget.share, 1), bounds(budget.due, -1)
+    return replace(budget, least=(*budget.least, *least), most=(*budget.most, *most))
+
+
+def _classified(loop: Repeat) -> Repeat:
+    """The loop with its parent columns and its grid marked."""
+    steps = tuple(
+        replace(step, is_parent=any(_is_position(high.expr, loop) for high in step.highs))
+        if isinstance(step, Number)
+        else replace(step, blocks=tuple(with_guesses(block, loop) for block in step.blocks))
+        if isinstance(step, Choice)
+        else step
+        for step in loop.body.steps
+    )
+    loop = replace(loop, body=replace(loop.body, steps=steps))
+    last = steps[-1] if len(steps) == 2 and not loop.is_cases else None
+    if (
+        isinstance(last, String)
+        and last.fixed_length
+        and not last.fixed_length.names & predicates.inner_names(loop)
+    ):
+        return predicates.with_step(loop, replace(last, in_grid=True))
+    return loop
+
+
+def _is_position(bound: Expr, loop: Repeat) -> bool:
+    return minus(bound, loop.position).is_literal
+
+
+def _exported(loop: Repeat, needs: list[Fact], origin: Origin) -> Iterator[Fact]:
+    """The slacks that a loop needs of the values before it."""
+    count, inner = loop.count, predicates.inner_names(loop) - loop.position.names
+    for fact in needs:
+        if fact.strength != "hard" or fact.expr.names & inner:
+            continue
+        for end in (literal(0), algebra.plus(count, -1)):
+            slack = substitute(fact.expr, {loop.position.value: end})
+            if slack.span.low >= 0:
+                continue
+            if count.span.low <= 0:  # With no rounds, nothing is needed.
+                slack = _unless_empty(slack, count)
+            yield Fact(slack, fact.origin)
+    yield from (Fact(slack, origin) for slack in predicates.room_for_distinct(loop))
+    for budget in loop.budgets:
+        for least in budget.least:
+            for ceiling in budget.ceilings if least.span.low > -UNBOUNDED else ():
+                slack = minus(ceiling, times(count, least))
+                yield Fact(slack, budget.origin, "soft" if budget.soft else "hard")
+        for most in budget.most:
+            for floor in budget.floors if most.span.high < UNBOUNDED else ():
+                yield Fact(minus(times(count, most), floor), budget.origin)
+    for name in dict.fromkeys(quota.name for quota in loop.quotas):
+        step = predicates.step_named(loop.body, name)
+        width = literal(1)
+        if isinstance(step, String):
+            width = (
+                step.fixed_length
+                if step.in_grid and step.fixed_length
+                else literal(step.length.span.high)
+            )
+        for need in _needs([quota for quota in loop.quotas if quota.name == name]):
+            yield Fact(minus(times(count, width), need), origin)
+
+
+def _unless_empty(slack: Expr, count: Expr) -> Expr:
+    """A slack that says `count <= 0 or slack >= 0`, and that bisection can solve."""
+    met = algebra.smaller(algebra.plus(slack, 1), literal(1))
+    room = algebra.node("call", whole("", 0, 1).type, met, literal(0), value="max")
+    return minus(times(literal(count.span.high), room), count)
