@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
-from typing import Any
 
 from pctool.spec.checker import combined, literal, named
 from pctool.spec.compiler import Mode
@@ -30,6 +29,8 @@ from pctool.spec.tree import (
     Scalar,
     Spec,
     Statement,
+    Text,
+    Word,
     fields_in,
 )
 from pctool.spec.validator import run_reader
@@ -121,7 +122,7 @@ class _Marker:
             items = field.type.items if isinstance(field.type, Array) else (field.type,)
             for position, scalar in enumerate(items):
                 shown = field.name if len(items) == 1 else f"{field.name}[i][{position}]"
-                if isinstance(scalar, Ranged) and value_type(scalar).kind == "str":
+                if isinstance(scalar, Word | Text):
                     shown = f"len({shown})"
                 for value in self.reachable(field, scalar, facts):
                     reached = _reaches(field, position, scalar, value)
@@ -213,9 +214,9 @@ def _call(function: str, argument: Expr) -> Expr:
     return combined("call", Type("int"), "", [argument], function)
 
 
-def _reaches(field: Field, position: int, scalar: Any, value: Expr) -> Expr:
+def _reaches(field: Field, position: int, scalar: Scalar, value: Expr) -> Expr:
     whole = named(field.name, field.value_type)
-    is_length = isinstance(scalar, Ranged) and value_type(scalar).kind == "str"
+    is_length = isinstance(scalar, Word | Text)
     if not isinstance(field.type, Array):
         return comparison(_call("len", whole) if is_length else whole, "==", value)
     if len(field.type.items) == 1 and not is_length:

@@ -248,7 +248,7 @@ class Checker:
         args = [self(member) for member in node.elts]
         items = (self._common(node, args),) if args else ()
         op: Kind = "set" if isinstance(node, ast.Set) else "list"
-        if op == "set" and not is_hashable(items[0]):
+        if op == "set" and not all(map(is_hashable, items)):
             raise self.source.error(node, "a set can't hold lists", "use tuples")
         length = Span(1 if op == "set" else len(args), len(args))
         return self.node(node, op, Type(op, length, items), args)

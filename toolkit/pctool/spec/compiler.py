@@ -262,13 +262,13 @@ def _is_table(body: Block) -> bool:
 
 def _telling_terms(condition: Expr) -> list[Expr]:
     """The values worth showing when a condition fails. None can fail to have a value by then."""
-    terms = list(condition.args) if condition.op in COMPARISONS else []
-    terms = terms or [e for e in subexpressions(condition) if e.op == "name"]
-    shown = {
-        term.text: term
-        for term in terms
-        if term.names
-        and term.names <= condition.names
-        and term.type.kind in ("int", "float", "str")
-    }
+    terms = condition.args if condition.op in COMPARISONS else _names_in(condition)
+    shown = {t.text: t for t in terms if t.names and t.type.kind in ("int", "float", "str")}
     return list(shown.values())[:4]
+
+
+def _names_in(expr: Expr) -> list[Expr]:
+    """Outside comprehensions, where a name may mean something else."""
+    if expr.op == "name":
+        return [expr]
+    return [] if expr.op == "each" else [name for arg in expr.args for name in _names_in(arg)]

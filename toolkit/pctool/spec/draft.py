@@ -22,7 +22,6 @@ _HEADER = (
 _SAMPLE_TESTS = 24
 _SAMPLE_BYTES = 400_000
 _LAYOUTS_TRIED = 4
-_MAX_COST = 13.5  # what "any lines of numbers" would cost; such a draft helps nobody
 
 
 def draft_spec(inputs: Sequence[bytes]) -> str | None:
@@ -39,8 +38,6 @@ def draft_spec(inputs: Sequence[bytes]) -> str | None:
         for data in _sample(tests)
     ]
     for layout in layouts(sample)[:_LAYOUTS_TRIED]:
-        if layout.cost - len(layout.steps) + 1 >= _MAX_COST:
-            break
         try:
             return _Draft(layout, tests, chars).source()
         except (InvalidInput, SpecError):
@@ -62,6 +59,7 @@ class _Draft:
     names: dict[Any, str] = field(default_factory=dict)  # by place
     columns: dict[str, Column] = field(default_factory=dict)
     counts: list[str] = field(default_factory=list)  # read once, and used to count something
+    sizes: list[str] = field(default_factory=list)  # on the first line; they may bound something
 
     def source(self) -> str:
         self.name_counts()
@@ -86,6 +84,8 @@ class _Draft:
     def name_counts(self) -> None:
         used = [*self.layout.steps, *(s.count for s in self.layout.shapes if s.own_count is None)]
         places = sorted({one.place for one in used if one and one.place})
+        if len(self.layout.steps) > 1 and self.layout.steps[0] is None:
+            self.sizes = [self.name((0, j), "nmqk") for j in self.layout.shapes[0].sizes]
         self.counts = [self.name(place, "nmqk") for place in places]
 
     def name(self, key: Any, wishes: Sequence[str]) -> str:
@@ -163,21 +163,25 @@ class _Draft:
         for name, column in self.columns.items():
             tokens = [token for token in _flattened(unit[name]) if token or column.is_text]
             column.observe(tokens, counts)
-            if name in self.counts:
-                counts[name] = unit[name]
+            if name in (*self.counts, *self.sizes) and column.is_number and not column.digits:
+                counts |= {name: int(unit[name]), f"{name} - 1": int(unit[name]) - 1}
 
     def guessed_asserts(self) -> Iterator[str]:
         indent = "    " * (self.layout.repeat != "once")
         for i, (step, shape) in enumerate(zip(self.layout.steps, self.layout.shapes, strict=True)):
             array = self.names.get((i, "array"))
             if not step and array and self.columns[array].ceiling:
-                yield f"{indent}assert permutation({array})\n"
+                yield f"{indent}assert permutation({array}{self.start(array)})\n"
             if step and step.place and step.offset == -1 and shape.width >= 2:
                 u, v = self.names[i, 0], self.names[i, 1]
                 if all(
                     self.columns[end].is_number and not self.columns[end].digits for end in (u, v)
                 ):
-                    yield f"{indent}assert tree({self.names[step.place]}, {u}, {v})\n"
+                    n = self.names[step.place]
+                    yield f"{indent}assert tree({n}, {u}, {v}{self.start(u, v)})\n"
+
+    def start(self, *names: str) -> str:
+        return ", start=0" if min(self.columns[name].ends[0] for name in names) == 0 else ""
 
 
 def _flattened(value: Any) -> list[str]:

@@ -53,7 +53,7 @@ class Column:
         self.ceilings = {
             name: met | ({counts[name]} if top == counts[name] and len(met) < 2 else set())
             for name, met in before.items()
-            if top <= counts[name]
+            if name in counts and top <= counts[name]
         }
 
     @property

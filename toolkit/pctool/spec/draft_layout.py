@@ -10,7 +10,8 @@ from dataclasses import dataclass
 from typing import Literal
 
 MAX_STEPS = 9
-_MAX_TRIES = 1500
+MAX_COST = 13.5  # what "any lines of numbers" costs; such a draft helps nobody
+_MAX_TRIES = 1000
 _MAX_WIDTH = 8
 _SAMPLED_ROWS = 12
 _COUNT = re.compile(r"0|[1-9][0-9]{0,8}").fullmatch
@@ -52,6 +53,7 @@ class Shape:
     count: Count | None = None
     arms: tuple[tuple[str, int], ...] = ()  # a first token, and how many follow it
     is_text: bool = False
+    sizes: tuple[int, ...] = ()  # the tokens that could be counts
 
     @property
     def own_count(self) -> int | None:
@@ -82,7 +84,8 @@ def layouts(tests: Sequence[Test]) -> list[Layout]:
     endings = {" ".join(test[-1]) if test else "" for test in tests}
     if len(endings) == 1 and _LAST_LINE(ending := endings.pop()):
         searches.append(_Search("until", [test[:-1] for test in tests], ending))
-    return sorted((found for search in searches for found in search.run()), key=lambda f: f.cost)
+    found = [layout for search in searches for layout in search.run() if layout.cost < MAX_COST]
+    return sorted(found, key=lambda layout: layout.cost)
 
 
 @dataclass
@@ -94,21 +97,24 @@ class _Search:
     def run(self) -> Iterator[Layout]:
         start = int(self.repeat == "counted")
         tests = [test for test in self.tests if len(test) > start]
-        waiting: list[tuple[Count | None, ...]] = [(None,)] if tests else []
+        waiting: list[tuple[tuple[Count | None, ...], float]] = [((None,), 0)] if tests else []
         if self.repeat == "once" and len(lengths := {len(test) for test in tests}) == 1:
-            waiting += [(Count(None, offset=length),) for length in lengths if length > 2]
-        for steps in waiting:  # breadth first, so the simplest are tried before the budget ends
+            waiting += [((Count(None, offset=length),), 0) for length in lengths if length > 2]
+        best = MAX_COST
+        for steps, cost in waiting:  # breadth first, so the simplest are tried within the budget
             rows: list[list[Row]] = [[] for _ in steps]
             ends = [_follow(steps, test, start, rows) for test in tests]
             states = [end for end in ends if end is not None]
             if len(states) < len(tests) or not rows[-1]:
                 continue
+            cost += 1 + _shape(rows[-1]).cost
+            if cost > best:
+                continue
             if layout := self.finished(steps):
+                best = min(best, layout.cost)
                 yield layout
-            # Lines of one kind have something in common, so a loop over a jumble leads nowhere.
-            is_jumble = steps[-1] is not None and _shape(rows[-1]).cost >= 5
-            if len(steps) < MAX_STEPS and len(waiting) < _MAX_TRIES and not is_jumble:
-                waiting += [(*steps, step) for step in _next_steps(tests, states)]
+            if len(steps) < MAX_STEPS and len(waiting) < _MAX_TRIES:
+                waiting += [((*steps, step), cost) for step in _next_steps(tests, states)]
 
     def finished(self, steps: tuple[Count | None, ...]) -> Layout | None:
         rows: list[list[Row]] = [[] for _ in steps]
@@ -172,7 +178,9 @@ def _shape(rows: Sequence[Row]) -> Shape:
         if len(widths) <= 1 and width > _MAX_WIDTH:
             return Shape(1, count=Count(None, offset=width))
         if len(widths) <= 1:
-            return Shape(sum(map(_mixing_cost, zip(*lines, strict=True))), width)
+            columns = list(zip(*lines, strict=True))
+            sizes = tuple(j for j, column in enumerate(columns) if all(map(_COUNT, column)))
+            return Shape(sum(map(_mixing_cost, columns)), width, sizes=sizes)
         arms = sorted({(tokens[0], len(tokens) - 1) for tokens in lines if tokens})
         few = len(arms) == len(dict(arms)) <= min(10, len(lines) // 3)
         if few and min(widths) > 0 and width <= _MAX_WIDTH:

@@ -6,7 +6,7 @@ Nothing that a setter wrote is copied: names get a prefix, and literals are spel
 from fractions import Fraction
 from typing import Any
 
-from pctool.spec.expressions import ARITHMETIC, COMPARISONS, Expr
+from pctool.spec.expressions import ARITHMETIC, COMPARISONS, Expr, Type
 from pctool.spec.regexes import matcher_source
 from pctool.spec.spans import element_of
 
@@ -95,6 +95,8 @@ class Emitter:
         return self(expr)
 
     def _scanned(self, expr: Expr) -> str:
+        if _holds_lists(expr.type):
+            return f"meter.scan_nested({self(expr)})"
         short = expr.type.is_number or expr.span.high <= 100
         return self(expr) if short else f"meter.scan({self(expr)})"
 
@@ -157,6 +159,8 @@ class Emitter:
                 return f"sorted({self._visited(args[0])}, reverse={self(args[1])})"
             case "zip":
                 return f"list(zip({', '.join(self._visited(arg, 2) for arg in args)}))"
+            case "distinct" if any(_holds_lists(arg.type) for arg in args):
+                return f"distinct({', '.join(map(self._scanned, args))})"
             case "count":
                 return f"count({self._scanned(args[0])}, {self(args[1])})"
         weight = _WEIGHTS.get(name, 2)
@@ -177,6 +181,10 @@ class Emitter:
         if name == "sum" and element and element.kind == "float":
             return f"meter.total({items})"
         return f"{'meter.' * (name == 'gcd')}{name}({items})"
+
+
+def _holds_lists(kind: Type) -> bool:
+    return any(item.kind == "list" or _holds_lists(item) for item in kind.items)
 
 
 def _is_range(expr: Expr) -> bool:

@@ -51,6 +51,14 @@ class Meter:
         self.charge(len(items) >> (6 if isinstance(items, str) else 2))
         return items
 
+    def scan_nested(self, items: Any) -> Any:
+        """Lists of lists, which may hold one long list many times over."""
+        for item in self.each(items, 4):
+            if isinstance(item, (list, tuple)) and item:
+                is_flat = isinstance(item, list) and not isinstance(item[0], (list, tuple))
+                (self.scan if is_flat else self.scan_nested)(item)
+        return items
+
     def join(self, left: Any, right: Any) -> Any:
         return self.each(left) + self.each(right)
 

@@ -165,7 +165,8 @@ class Reader:
         if found == "a space":
             more = self.peek(_REST_OF_LINE, self.pos).strip(" \r")
             found = f"more: {brief(more)}" if more else "a trailing space"
-        expected = f"the end of the line after {last}" if last else "an empty line"
+        is_begun = self.pos and self.text[self.pos - 1] != "\n"
+        expected = f"the end of the line after {last}" if is_begun else "an empty line"
         self.fail(last, f"expected {expected}, found {found}")
 
     def end_file(self) -> None:
