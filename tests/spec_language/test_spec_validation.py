@@ -68,9 +68,10 @@ def test_a_violation_gives_line_column_field_and_bound(source, data, place, word
 @pytest.mark.parametrize("loop", ["", "for _ in range(1): "])
 def test_floats_are_strict_and_exact(loop):
     spec = parse_spec(loop + "x: float(-0.3, 0.1 * 51, digits=2)")
-    tokens = ["5", "5.10", "-0.3", "0.00", "-0.01", ".5", "5.", "-0.0", "-0", "1e0", "05", "5.11", "-0.31", "1.000", "nan", "+1"]
+    valid = ["5", "5.10", "-0.3", "0.00", "-0.01"]
+    invalid = [".5", "5.", "-0.0", "-0", "1e0", "05", "5.11", "-0.31", "1.000", "nan", "+1"]
 
-    assert [t for t in tokens if not validate(spec, f"{t}\n".encode())] == tokens[:5]
+    assert [t for t in valid + invalid if not validate(spec, f"{t}\n".encode())] == valid
 
 
 def test_integers_may_be_longer_than_pythons_limit():

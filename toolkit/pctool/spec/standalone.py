@@ -18,7 +18,7 @@ It reads standard input, and exits with 42 if that is valid and with 43 if it is
 _MAIN = """
 def main():
     try:
-        Reader(sys.stdin.buffer.read(MAX_INPUT_BYTES + 1)).run(read, SITES)
+        Reader(sys.stdin.buffer.read()).run(read, SITES)
     except InvalidInput as invalid:
         print(invalid.violation, file=sys.stderr)
         return 43
