@@ -8,7 +8,7 @@ from pctool.base.findings import Finding, Severity
 from pctool.contest.tests import stray_files
 from pctool.workflows.bench import Bench
 from pctool.workflows.gen.plan import Planned, planned_tests, state_of, unplanned_tests
-from pctool.workflows.gen.steps import foreign_input_finding
+from pctool.workflows.gen.steps import foreign_input_finding, missed_goal_finding
 from pctool.workflows.gen.workflow import untuned_finding
 
 _GEN = "run `pctool gen`"
@@ -52,5 +52,4 @@ def _planned_findings(bench: Bench, planned: Planned) -> Iterator[Finding]:
         yield replace(untuned_finding(bench, test), severity=Severity.FAILURE)
     elif origin.tuning:
         for missed in origin.tuning.missed:
-            remedy = "run `pctool gen --optimize` with more --trials, or ease the goal"
-            yield bench.warning("missed-goal", f"at best, {missed}", remedy, test)
+            yield replace(missed_goal_finding(bench, planned, missed), severity=Severity.WARNING)

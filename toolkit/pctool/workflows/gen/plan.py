@@ -110,7 +110,7 @@ def _planned(
 ) -> Planned:
     # 31 bits, since generators in C++ and Java read their seed into an int.
     seed = int(digest_values(bench.suite.seed, stem), 16) % 2**31
-    asked = entry.model_dump(mode="json", exclude={"count"}, exclude_defaults=True)
+    asked = entry.model_dump(exclude={"count"}, exclude_defaults=True)
     recipe = f"{digest_values(asked, seed)[:16]}-{digest_values(*makers)[:16]}"
     return Planned(make_test(bench.problem.path, "generated", stem), entry, index, seed, recipe)
 

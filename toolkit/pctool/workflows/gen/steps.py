@@ -55,6 +55,16 @@ def save(bench: Bench, planned: Planned, draft: Draft, origin: Origin, action: A
     return Step(planned, action)
 
 
+def with_missed_goals(bench: Bench, step: Step, tuning: Tuning) -> Step:
+    missed = (missed_goal_finding(bench, step.planned, sentence) for sentence in tuning.missed)
+    return replace(step, findings=(*step.findings, *missed))
+
+
+def missed_goal_finding(bench: Bench, planned: Planned, sentence: str) -> Finding:
+    remedy = "run `pctool gen --optimize` with more --trials, widen its params, or ease the goal"
+    return bench.finding("missed-goal", f"at best, {sentence}", remedy, planned.test)
+
+
 def foreign_input_finding(bench: Bench, planned: Planned, state: str) -> Finding:
     cause = "it was edited by hand" if state == "edited" else "the lock does not know this file"
     remedy = "move it to tests/corner/ to keep it, or delete it; then run `pctool gen`"

@@ -11,7 +11,16 @@ from pctool.search.trials import Budget, Outcome, SearchResult, Trial
 from pctool.workflows.bench import Bench
 from pctool.workflows.gen.metrics import Meter
 from pctool.workflows.gen.plan import Planned, state_of
-from pctool.workflows.gen.steps import Action, Step, failed, origin_of, repeats, save, unrepeatable
+from pctool.workflows.gen.steps import (
+    Action,
+    Step,
+    failed,
+    origin_of,
+    repeats,
+    save,
+    unrepeatable,
+    with_missed_goals,
+)
 from pctool.workflows.generators import Draft, Generator, make, replay
 
 
@@ -47,11 +56,7 @@ def tune_test(
     tuning = _tuning(result, earlier.tuning if earlier else None, improved)
     action: Action = "tuned" if improved or not (earlier and earlier.tuning) else "kept"
     step = save(bench, planned, draft, origin_of(planned, draft, tuning), action)
-    remedy = "raise --trials, widen its params, or give the goal a tolerance"
-    missed = (
-        bench.finding("missed-goal", f"at best, {m}", remedy, planned.test) for m in tuning.missed
-    )
-    return replace(step, findings=(*step.findings, *missed))
+    return with_missed_goals(bench, step, tuning)
 
 
 def _outcomes(meter: Meter, drafts: Sequence[Draft]) -> list[Outcome[Draft]]:

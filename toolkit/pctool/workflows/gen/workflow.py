@@ -120,13 +120,14 @@ def _wants_tuning(bench: Bench, planned: Planned, request: Request) -> bool:
 def _tune(bench: Bench, planned: Sequence[Planned], budget: Budget) -> list[Step]:
     if not planned:
         return []
-    from pctool.workflows.gen.killing import kill_test
     from pctool.workflows.gen.tuning import tune_test
 
     steps = []
     histories: dict[object, list[Trial[object]]] = defaultdict(list)
     for each, generator in zip(planned, generators_of(bench, planned), strict=True):
         if each.entry.kill:
+            from pctool.workflows.gen.killing import kill_test
+
             steps.append(kill_test(bench, each, generator, budget))
         else:
             history = histories[each.entry.generator, each.entry.args, each.entry.group]
