@@ -51,6 +51,9 @@ _CPP = _words("""
     throw true try typedef typeid typename typeof union unsigned using virtual void volatile
     wchar_t while xor xor_eq
     assert errno i386 linux math_errhandling sched_priority stderr stdin stdout unix
+    daylight environ fd_mask fd_set getdate_err jmp_buf optarg opterr optind optopt
+    program_invocation_name program_invocation_short_name sigjmp_buf signgam timezone tzname u_char
+    u_int u_long u_short uint ulong ushort va_list
     Value pair string tuple vector floor_div floor_mod finish_line has_input length_of
     next_line_is power_of print_answer read_char read_double read_int read_list read_long read_text
     read_word sum_of
