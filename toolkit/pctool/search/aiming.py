@@ -86,14 +86,20 @@ class Aiming:
         unordered = self._record.unordered
         if not any(self._differs(start, end, name) for name in unordered):
             return start, end
-        blends = yield [
-            self._record.moved(a, {n: at for n, at in b.positions.items() if n not in unordered})
-            for a, b in ((start, end), (end, start))
-        ]
+        blends = yield [self._blend(start, end), self._blend(end, start)]
         for sample, blend in zip((start, end), blends, strict=True):
             if not blend.failed and _straddle(sample, blend, goal):
                 return sample, blend
         return None
+
+    def _blend(self, base: Sample, other: Sample) -> Proposal:
+        """A knob that the other's branch lacks goes to its farther end."""
+        moves = {
+            name: other.positions.get(name, float(at < 0.5))
+            for name, at in base.positions.items()
+            if name not in self._record.unordered
+        }
+        return self._record.moved(base, moves)
 
     def _gap(self, a: Sample, b: Sample) -> tuple[int, float]:
         choices = sum(self._differs(a, b, name) for name in self._record.unordered)

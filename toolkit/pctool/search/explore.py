@@ -3,9 +3,11 @@
 import math
 from collections.abc import Sequence
 from dataclasses import replace
+from operator import itemgetter
 
 from pctool.search.proposal import Proposal
 from pctool.search.record import Positions, Record, Sample, Tactic
+from pctool.search.space import grain
 
 TPE_CANDIDATES = 16
 TPE_MEMORY = 100
@@ -29,6 +31,10 @@ def survey(record: Record) -> Tactic:
     for _ in range(record.width // 2):
         positions = {name: _outward(record.rng.random()) for name in record.axes}
         opposite = {name: 1 - at for name, at in positions.items()}
+        for name, axis in record.axes.items():
+            if grain(axis) < 1 and record.rng.random() < 0.5:
+                smaller = min(positions, opposite, key=itemgetter(name))
+                smaller[name] = grain(axis) ** record.rng.random()
         proposals += [replace(record.at(side), seed=seed) for side in (positions, opposite)]
     yield proposals
 
@@ -36,6 +42,19 @@ def survey(record: Record) -> Tactic:
 def _outward(position: float) -> float:
     """Extremes live at the ends of a range, so a quarter of the draws land on one."""
     return min(max(0.5 - 0.54 * math.cos(math.pi * position), 0.0), 1.0)
+
+
+def other_branch(record: Record) -> Tactic:
+    """Swing the least tried knob that the best trial lacks, from the best trial that has it."""
+    holders = {
+        name: [sample for sample in record.own if name in sample.axes]
+        for name in record.axes
+        if name not in record.best.axes
+    }
+    name = min(holders, key=lambda name: len(holders[name]))
+    base = min(holders[name], key=lambda sample: sample.rank)
+    inset = 0.0 if len(holders[name]) < 4 else record.rng.uniform(0, 0.5)
+    yield [record.moved(base, {name: at}) for at in (inset, 1 - inset)]
 
 
 def rescue(record: Record) -> Tactic:

@@ -78,7 +78,7 @@ class Line:
             orderly = all(low[1] <= point[1] <= high[1] for point, _ in found)
             if new_error < 0.9 * error and orderly:
                 stalls = 0
-            elif high[0] - low[0] < (0.04 if orderly else 0.2):
+            elif high[0] - low[0] < (0.04 if orderly else 0.2) and not _at_a_cliff(low, high):
                 stalls += 1
 
     def _visit(
@@ -115,10 +115,26 @@ def _bracket(points: Sequence[Point]) -> tuple[Point, Point, Point | None] | Non
     return low, high, outer
 
 
+def _at_a_cliff(low: Point, high: Point) -> bool:
+    """Whether the change is squeezed against an end of the line, as 1..1000 is in 1..10**9."""
+    near, far = sorted(min(point[0], 1 - point[0]) for point in (low, high))
+    steep = min(-low[1], high[1]) > 0.1
+    return steep and high[0] - low[0] < 0.2 and 5 * near < far and far > 1e-15
+
+
+def _cuts_by_magnitude(low: float, high: float, count: int) -> list[float]:
+    if low > 0.5:
+        return [1 - cut for cut in _cuts_by_magnitude(1 - high, 1 - low, count)]
+    floor = max(low, high**2 / 30)
+    return [high * (floor / high) ** ((k + 1) / (count + 1)) for k in range(count)]
+
+
 def _cuts(low: Point, high: Point, outer: Point | None, trusted: bool, count: int) -> list[float]:
     """Where to look next: the best guess first, then places that fence it in."""
     width = high[0] - low[0]
     guess = crossing(low, high, outer)
+    if (guess is None or not trusted) and _at_a_cliff(low, high):
+        return _cuts_by_magnitude(low[0], high[0], count)
     if guess is None:
         return [low[0] + width * (k + 1) / (count + 1) for k in range(count)]
     near, far = sorted((low[0], high[0]), key=lambda end: abs(end - guess))

@@ -9,7 +9,7 @@ import numpy as np
 from pctool.search.goals import Goal, residual
 from pctool.search.proposal import Proposal
 from pctool.search.record import Record, Sample, Tactic
-from pctool.search.space import size
+from pctool.search.space import grain, size
 from pctool.search.surrogate import Array, Surrogate, fit
 
 MOST_POINTS = 48
@@ -48,6 +48,7 @@ class Model:
         self._names = list(record.axes)
         self._unordered = np.array([name in record.unordered for name in self._names])
         self._sizes = np.array([min(size(record.axes[name]), 1e15) for name in self._names])
+        self._grains = np.array([grain(record.axes[name]) for name in self._names])
         self._rng = np.random.default_rng(record.rng.getrandbits(64))
         self._centre = self._places([self._best])[0]
         samples = self._select(record.working)
@@ -95,7 +96,9 @@ class Model:
             values, at_best = self._shortfalls(goal, samples, values - at_best), 0.0
         sizes = np.abs(values[values != 0])
         spread = float(np.median(sizes)) if len(sizes) else 1.0
-        surrogate = fit(self._places(samples), self._unordered, np.arcsinh(values / spread))
+        surrogate = fit(
+            self._places(samples), self._unordered, self._grains, np.arcsinh(values / spread)
+        )
         return _Forecast(goal, surrogate, spread, at_best)
 
     def _shortfalls(self, goal: Goal, samples: list[Sample], in_logs: Array) -> Array:
@@ -117,7 +120,7 @@ class Model:
             return None
         samples = [*failed, *working[: MOST_POINTS - len(failed)]]
         labels = np.array([float(not sample.failed) for sample in samples])
-        return fit(self._places(samples), self._unordered, labels)
+        return fit(self._places(samples), self._unordered, self._grains, labels)
 
     def _pull(self, places: Array) -> Array:
         pull: Array = self._record.pull * ((places - 0.5) ** 2 * ~self._unordered).sum(-1)
@@ -161,6 +164,9 @@ class Model:
         moving = rng.random(shape) < (0.05 + self._matters) * rng.uniform(0.3, 2, (CANDIDATES, 1))
         reach = widest * 10 ** (-2.5 * rng.random((CANDIDATES, 1)) ** 2)
         places = starts + rng.standard_normal(shape) * np.maximum(reach, 0.7 / self._sizes)
+        by_factor = (self._grains < 1) & (rng.random(shape) < 0.5)
+        factors = self._grains ** (rng.standard_normal(shape) * reach / 2)
+        places = np.where(by_factor, starts * factors, places)
         places = np.where(self._unordered, rng.random(shape), np.clip(places, 0, 1))
         cells = (np.minimum(np.floor(places * self._sizes), self._sizes - 1) + 0.5) / self._sizes
         places = np.where(self._unordered | (self._sizes <= 32), cells, places)

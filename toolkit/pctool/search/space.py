@@ -112,12 +112,12 @@ def value_at(axis: Parameter, position: float) -> Value:
         return float(axis.high if position else axis.low)
     if _is_log(axis):
         value = math.exp(math.log(axis.low) * (1 - position) + math.log(axis.high) * position)
-        grain = value
+        step = value
     else:
         value = axis.low * (1 - position) + axis.high * position
-        grain = min(abs(value), axis.high - axis.low)
+        step = min(abs(value), axis.high - axis.low)
     # Nine digits are finer than any search resolves, and keep locks and command lines readable.
-    value = round(value, 8 - math.floor(math.log10(grain))) if grain else value
+    value = round(value, 8 - math.floor(math.log10(step))) if step else value
     return float(min(max(value, axis.low), axis.high))
 
 
@@ -154,6 +154,15 @@ def _log(ratio: Fraction) -> float:
 
 def _is_log(axis: Parameter) -> bool:
     return axis.log and (axis.low > 0 or (axis.kind == "int" and axis.low == 0))
+
+
+def grain(axis: Parameter) -> float:
+    """The share of its range that its smallest values take up, if that is so small that a search
+    along 0..1 would miss them (1..10**9 with no log scale); else 1."""
+    if axis.kind == "choice" or axis.log or axis.low < 0 or (axis.kind == "float" and not axis.low):
+        return 1.0
+    share = float(Fraction(axis.low or 1) / Fraction(axis.high or 1))
+    return max(share, 1e-30) if share < 1e-3 else 1.0
 
 
 def random_value(axis: Parameter, rng: random.Random) -> Value:

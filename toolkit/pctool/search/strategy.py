@@ -6,7 +6,7 @@ from functools import partial
 from typing import Literal
 
 from pctool.search.aiming import Aiming
-from pctool.search.explore import opening, parzen_step, rescue, survey
+from pctool.search.explore import opening, other_branch, parzen_step, rescue, survey
 from pctool.search.record import Record, Sample, Tactic
 from pctool.search.steps import Compass, new_seeds, to_ends, to_the_brink
 
@@ -79,6 +79,9 @@ def _arms(record: Record, aiming: Aiming) -> list[_Arm]:
     def some_failed() -> float:
         return any(sample.failed for sample in record.own)
 
+    def branches() -> float:
+        return len(record.axes) > len(record.best.axes)
+
     def late() -> float:
         return len(record.own) > TRIALS_BEFORE_TPE
 
@@ -92,6 +95,7 @@ def _arms(record: Record, aiming: Aiming) -> list[_Arm]:
         _Arm(partial(to_the_brink, record), 1.5, 0, 0, spent=1, keenness=some_failed),
         _Arm(Compass(record).step, 2, 0.2, 0.5, spent=1),
         _Arm(partial(new_seeds, record), 1, 0, 1, spent=2, keenness=seeds),
+        _Arm(partial(other_branch, record), 1.5, 0.3, 0.3, spent=1, keenness=branches),
         _Arm(partial(survey, record), 0.4, 0.2, 0.2, spent=3),
         _Arm(partial(parzen_step, record), 0.8, 0.3, 0.3, spent=4, keenness=late),
     ]
