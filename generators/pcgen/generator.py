@@ -129,12 +129,12 @@ class Generator:
         start: int = 1,
         **pins: Pin,
     ) -> Pairs:
-        """m edges. Knobs: components, giant, labels, listing, direction, and shape: layers or
+        """m edges. Knobs: components, giant, labels, listing, direction, and kind: layers or
         ring (depth, spread), random.
 
         `acyclic` makes a DAG. Unless `simple`, edges may repeat, and be loops where allowed.
         """
-        knobs = self._knobs(name, f"components giant shape depth spread {_EDGES}", pins)
+        knobs = self._knobs(name, f"components giant kind depth spread {_EDGES}", pins)
         rules = graphs.Rules(connected, simple, directed, acyclic, bipartite)
         return graphs.graph(knobs, n, m, rules, start)
 

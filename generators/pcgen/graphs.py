@@ -18,7 +18,7 @@ from pcgen.stream import Stream
 
 Sizes = list[tuple[int, int]]  # A size, and how many components have it.
 
-_SHAPES = {"layers": "depth spread", "ring": "", "random": ""}
+_KINDS = {"layers": "depth spread", "ring": "", "random": ""}
 
 
 class Rules:
@@ -61,15 +61,15 @@ def graph(knobs: Knobs, n: int, m: int, rules: Rules, start: int) -> list[tuple[
     if m < (n - 1 if rules.connected else 0) or not rules.fits([(n, 1)], rules.roomiest_depth, m):
         raise knobs.error(f"no such graph has {n} vertices and {m} edges")
     sizes = [(n, 1)] if rules.connected else _component_sizes(knobs, n, m, rules)
-    shape = knobs.branch("shape", _SHAPES)
+    kind = knobs.branch("kind", _KINDS)
 
     def closes(depth: int) -> bool:
-        return shape == "ring" and depth > 1 and (depth % 2 == 1 or not rules.bipartite)
+        return kind == "ring" and depth > 1 and (depth % 2 == 1 or not rules.bipartite)
 
     def fits(depth: int) -> bool:
         return rules.fits(sizes, depth, m - closes(depth))
 
-    if shape == "random" and not rules.bipartite:
+    if kind == "random" and not rules.bipartite:
         depth = 0
         above, own = _without_layers(sizes), list(range(n))
         parents = _random_parents(knobs.stream, above, own, n)

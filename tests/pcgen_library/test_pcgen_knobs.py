@@ -137,7 +137,7 @@ def test_spread_turns_a_broom_into_a_caterpillar():
 
 @pytest.mark.parametrize("directed", [False, True])
 def test_the_deepest_ring_is_one_cycle(directed):
-    pins = {"shape": "ring", "depth": 1, "direction": "forward"}
+    pins = {"kind": "ring", "depth": 1, "direction": "forward"}
     edges = pcgen.Generator(1).graph("g", N, N, connected=True, directed=directed, **pins)
     assert set(degrees(edges).values()) == {2}
     assert len(distances(N, edges, directed=directed)) == N

@@ -72,7 +72,7 @@ def test_the_header_prints_the_same_bytes_as_python(cpp, seeds, largest):
 
 def test_a_seed_gives_the_same_bytes_everywhere_and_always():
     text = output([*PYTHON, "-Pseeds", "20", "-Plargest", "30"])
-    assert hashlib.sha256(text.encode()).hexdigest().startswith("8ff170bafa2b05b5")
+    assert hashlib.sha256(text.encode()).hexdigest().startswith("662ccab102b73c11")
 
 
 def test_each_parameter_is_requested_once_and_replays_from_the_command_line(program):

@@ -1022,14 +1022,14 @@ inline Pairs graph(const Knobs& knobs, Int n, Int m) {
   if (m < (rules.connected ? n - 1 : 0) || !rules.fits(sizes, rules.roomiest_depth, m))
     throw knobs.error("no such graph has " + text(n) + " vertices and " + text(m) + " edges");
   if (!rules.connected) sizes = component_sizes(knobs, n, m, rules);
-  const string shape =
-      knobs.branch("shape", {{"layers", "depth spread"}, {"ring", ""}, {"random", ""}});
+  const string kind =
+      knobs.branch("kind", {{"layers", "depth spread"}, {"ring", ""}, {"random", ""}});
   const auto closes = [&](Int levels) {
-    return shape == "ring" && levels > 1 && (levels % 2 || !rules.bipartite);
+    return kind == "ring" && levels > 1 && (levels % 2 || !rules.bipartite);
   };
   Int depth = 0;
   std::vector<Vertex> vertices;
-  if (shape == "random" && !rules.bipartite) {
+  if (kind == "random" && !rules.bipartite) {
     vertices = without_layers(knobs.stream, sizes);
   } else {
     const auto fits = [&](Int levels) { return rules.fits(sizes, levels, m - closes(levels)); };
@@ -1701,7 +1701,7 @@ class Generator {
 
   Pairs graph(Text name, Int n, Int m, const Pins& pins = {}) {
     const char* known = "connected simple directed acyclic bipartite "
-                        "components giant shape depth spread";
+                        "components giant kind depth spread";
     return detail::graph(edge_knobs(name, known, pins), n, m);
   }
 
