@@ -14,6 +14,7 @@ from pctool.cli.commands import (
     doctor,
     export,
     gen,
+    harden,
     pool,
     scaffold,
     statement,
@@ -73,6 +74,7 @@ app.command("validate")(validate.validate_command)
 app.command("gen")(gen.gen_command)
 app.command("test")(test.test_command)
 app.command("compare")(compare.compare_command)
+app.command("harden")(harden.harden_command)
 app.command("check")(check.check_command)
 app.command("build")(build.build_command)
 app.command("pool")(pool.pool_command)

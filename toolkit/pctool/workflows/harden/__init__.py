@@ -1,0 +1,1 @@
+"""`harden`: searching for tests that fail wrong, slow and mutated solutions."""

@@ -1,0 +1,167 @@
+"""Saving found tests, and dropping those that add nothing."""
+
+import re
+from collections.abc import Hashable, Sequence
+from enum import IntEnum
+from itertools import count
+
+from pctool.contest.lock import Origin
+from pctool.contest.tests import Test, make_test
+from pctool.workflows.agreement import agree, record
+from pctool.workflows.bench import Bench
+from pctool.workflows.harden.specimens import Specimen
+from pctool.workflows.harden.splits import Splits
+from pctool.workflows.inputs import invalidities
+
+MOST_TESTS = 100
+
+
+class Merit(IntEnum):
+    """Why a test is worth its place, the best reason first. The name starts the test's own."""
+
+    KILL = 0
+    SETTLED = 1
+    BOUND = 2
+    MUTANT = 3
+    EXTREME = 4
+    WORK = 5
+
+
+class Keeper:
+    def __init__(self, bench: Bench, splits: Splits, tests: Sequence[Specimen]) -> None:
+        self._bench = bench
+        self._splits = splits
+        self.tests = {specimen.input: specimen for specimen in tests}
+        self._holders: dict[tuple[Merit, Hashable], set[Specimen]] = {}
+        self._new: set[Specimen] = set()
+        self._dropped: list[str] = []
+
+    @property
+    def added(self) -> list[Test]:
+        return [s.test for s in self.tests.values() if s in self._new and s.test]
+
+    @property
+    def dropped(self) -> list[str]:
+        """The names of the tests from earlier runs that are gone."""
+        return self._dropped
+
+    @property
+    def room(self) -> int:
+        return MOST_TESTS - len(self._bench.problem.tests())
+
+    def credit(self, merit: Merit, what: Hashable, specimen: Specimen, alone: bool = False) -> None:
+        """Note what a test is good for. With `alone`, no other test gets the credit any more."""
+        holders = self._holders.setdefault((merit, what), set())
+        if alone:
+            holders.clear()
+        holders.add(specimen)
+
+    def named(self, merit: Merit, title: str) -> Specimen | None:
+        name = f"found/{_stem(merit, title)}"
+        return next((s for s in self.tests.values() if s.test and s.test.name == name), None)
+
+    def adopt(
+        self, specimen: Specimen, merit: Merit, title: str, reason: str, fails: Sequence[str] = ()
+    ) -> Specimen | None:
+        """The test with this input, saved now if need be. None unless all the writers agree."""
+        if known := self.tests.get(specimen.input):
+            return known
+        bench = self._bench
+        if invalidities(bench, [specimen.input])[0]:
+            return None
+        [consensus] = agree(bench, [specimen.input])
+        if not consensus.agreed:
+            self._splits.examine(specimen)
+            return None
+        if consensus.answer is not None and not bench.is_text(consensus.answer):
+            return None
+        test = self._unused(_stem(merit, title))
+        origin = Origin(kind="found", reason=reason, fails=tuple(fails))
+        try:
+            bench.suite.put_input(test, bench.path(specimen.input), origin)
+            record(bench, test, consensus)
+        except KeyboardInterrupt:
+            bench.suite.records.pop(test.name, None)
+            raise
+        specimen.test, specimen.answer = test, consensus.answer or specimen.answer
+        self.tests[specimen.input] = specimen
+        self._new.add(specimen)
+        bench.suite.commit()
+        return specimen
+
+    def discard(self, specimen: Specimen) -> None:
+        """Drop a found test now, if it is no longer good for anything."""
+        if specimen in self._droppable() and specimen in self._new and not self._merits(specimen):
+            self._remove(specimen)
+            self._bench.suite.commit()
+
+    def prune(self, surveyed: set[Specimen]) -> None:
+        """Drop what other tests make needless, then the least useful while there are too many.
+
+        A test from an earlier run is only called needless once it has been `surveyed`.
+        """
+        excess = -self.room
+        for specimen in sorted(self._droppable(), key=lambda s: -s.input.size):
+            known = specimen in self._new or (specimen in surveyed and self._is_judged(specimen))
+            if known and not self._merits(specimen):
+                self._remove(specimen)
+                excess -= 1
+        for _ in range(excess):
+            if droppable := self._droppable():
+                self._remove(max(droppable, key=self._weakness))
+        self._bench.suite.commit()
+
+    def _droppable(self) -> list[Specimen]:
+        suite = self._bench.suite
+        return [
+            specimen
+            for specimen in self.tests.values()
+            if (test := specimen.test) and test.kind == "found" and not test.ans_path.exists()
+            if suite.input_state(test) == "ours"
+        ]
+
+    def _is_judged(self, specimen: Specimen) -> bool:
+        """Whether this run could see what an older test is for."""
+        origin = self._bench.suite.origin(specimen.test) if specimen.test else None
+        present = {solution.name for solution in self._bench.problem.solutions}
+        return (
+            origin is not None
+            and set(origin.fails) <= present
+            and _merit_named(specimen) not in (Merit.WORK, Merit.SETTLED)
+        )
+
+    def _merits(self, specimen: Specimen) -> list[Merit]:
+        """Those that no other test has."""
+        return [merit for (merit, _), holders in self._holders.items() if holders == {specimen}]
+
+    def _weakness(self, specimen: Specimen) -> tuple[Merit, int]:
+        merits = self._merits(specimen)
+        return min(merits, default=_merit_named(specimen)), -len(merits)
+
+    def _remove(self, specimen: Specimen) -> None:
+        assert specimen.test is not None
+        self._bench.suite.remove(specimen.test)
+        if specimen not in self._new:
+            self._dropped.append(specimen.test.name)
+        del self.tests[specimen.input]
+        specimen.test = None
+        for holders in self._holders.values():
+            holders.discard(specimen)
+
+    def _unused(self, stem: str) -> Test:
+        folder = self._bench.problem.path
+        tests = (make_test(folder, "found", stem + f"-{n}" * (n > 1)) for n in count(1))
+        return next(
+            test
+            for test in tests
+            if not any(p.exists() for p in (test.input_path, test.ans_path, test.out_path))
+        )
+
+
+def _stem(merit: Merit, title: str) -> str:
+    return "-".join([merit.name, *re.findall(r"[A-Za-z0-9]+", title)]).lower()[:60].rstrip("-")
+
+
+def _merit_named(specimen: Specimen) -> Merit:
+    word = specimen.test.stem.partition("-")[0].upper() if specimen.test else ""
+    return Merit.__members__.get(word, Merit.SETTLED)

@@ -1,0 +1,132 @@
+"""The mutants of the writers' solutions, and the tests that fail them."""
+
+import math
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from functools import partial
+
+from pctool.execution.mutants.hosts import Host, Mutant, build_hosts
+from pctool.rendering.starters.divider import editable_lines
+from pctool.workflows.bench import Bench
+from pctool.workflows.harden.keeping import Keeper, Merit
+from pctool.workflows.harden.running import Outcome, sweep
+from pctool.workflows.harden.specimens import Clock, Specimen
+
+_SECONDS_PER_COMPILATION = 20  # of the budget, for each that serves a single mutant
+_MOST_WRITERS = 4
+_HOST_SLOWDOWN = 3  # a host is built for a quick compilation, and checks its indices
+_INPUTS_PER_ROUND_ALONE = 2  # for a host that must be started anew for every trial
+
+
+class MutantBoard:
+    def __init__(self, bench: Bench, keeper: Keeper) -> None:
+        self._bench = bench
+        self._keeper = keeper
+        self._hosts: list[Host] = []
+        self._alive: dict[int, dict[int, Mutant]] = {}  # by the host's id, then by number
+        self._passed: dict[Mutant, set[Specimen]] = defaultdict(set)
+        self._unusable: set[tuple[int, Specimen]] = set()
+
+    def build(self, clock: Clock) -> None:
+        writers = self._bench.problem.writers[:_MOST_WRITERS]
+        programs = [(writer.program, editable_lines(writer.program.source)) for writer in writers]
+        compiled = sum(program.language.family != "python" for program, _ in programs)
+        apart = int(clock.budget / _SECONDS_PER_COMPILATION / max(compiled, 1) + 0.5)
+        self._hosts = build_hosts(self._bench.engine, programs, apart)
+        self._alive = {id(h): {m.number: m for m in h.mutants} for h in self._hosts}
+
+    @property
+    def total(self) -> int:
+        return sum(len(host.mutants) for host in self._hosts)
+
+    @property
+    def survivors(self) -> list[Mutant]:
+        alive = (mutant for mutants in self._alive.values() for mutant in mutants.values())
+        return sorted(alive, key=lambda mutant: (mutant.solution, mutant.line, mutant.number))
+
+    def untried(self, mutant: Mutant) -> int:
+        """How many of the tests it has not been run on."""
+        return len(set(self._keeper.tests.values()) - self._passed[mutant])
+
+    def is_surveyed(self, specimen: Specimen) -> bool:
+        return bool(self._hosts) and not any(self._pending(h, specimen) for h in self._hosts)
+
+    @property
+    def has_pending(self) -> bool:
+        return any(
+            self._pending(h, test) for h in self._hosts for test in self._keeper.tests.values()
+        )
+
+    def survey(self, clock: Clock, largest: float = math.inf) -> None:
+        """Run the survivors on tests that they have not met, the cheapest runs first."""
+        tests = sorted(self._keeper.tests.values(), key=lambda specimen: specimen.input.size)
+        hosts = sorted(self._hosts, key=lambda host: (not _is_compiled(host), host.has_original))
+        for size in (min(size, largest) for size in (2_000, 50_000, math.inf)):
+            for host in hosts:
+                due = [s for s in tests if s.input.size <= size and self._pending(host, s)]
+                for outcome in self._sweep(clock, [(host, due)]):
+                    self._kill(outcome.host, outcome.number, outcome.specimen)
+
+    def attack(
+        self, clock: Clock, specimens: Sequence[Specimen], only_compiled: bool = False
+    ) -> None:
+        """Keep the few of these inputs that fail the most survivors."""
+        self._hosts = self._hosts[1:] + self._hosts[:1]  # when time is short, each leads in turn
+        work = [
+            (host, specimens if self._forks(host) else specimens[:_INPUTS_PER_ROUND_ALONE])
+            for host in self._hosts
+            if _is_compiled(host) or not only_compiled
+        ]
+        kills: dict[Specimen, list[Outcome]] = defaultdict(list)
+        for outcome in self._sweep(clock, work):
+            kills[outcome.specimen].append(outcome)
+        while kills:
+            best = max(kills, key=lambda s: (len(kills[s]), -s.input.size))
+            self._adopt(best, kills.pop(best))
+            alive = {s: [o for o in kills[s] if o.number in self._alive[id(o.host)]] for s in kills}
+            kills = {specimen: outcomes for specimen, outcomes in alive.items() if outcomes}
+
+    def _forks(self, host: Host) -> bool:
+        return host.forks and not self._bench.problem.interactor
+
+    def _pending(self, host: Host, specimen: Specimen) -> bool:
+        return (id(host), specimen) not in self._unusable and any(
+            specimen not in self._passed[mutant] for mutant in self._alive[id(host)].values()
+        )
+
+    def _sweep(
+        self, clock: Clock, work: Sequence[tuple[Host, Sequence[Specimen]]]
+    ) -> Iterator[Outcome]:
+        """The failures of living mutants, on inputs where their host's original is right."""
+        assignments = [(h, partial(self._numbers, h), specimens) for h, specimens in work]
+        time = self._bench.problem.limits.time * _HOST_SLOWDOWN
+        for outcome in sweep(self._bench, clock, assignments, time):
+            place = (id(outcome.host), outcome.specimen)
+            mutant = self._alive[id(outcome.host)].get(outcome.number)
+            if outcome.number == 0 and outcome.failed:
+                self._unusable.add(place)
+            elif mutant and place not in self._unusable:
+                if outcome.failed:
+                    yield outcome
+                elif outcome.specimen.test:
+                    self._passed[mutant].add(outcome.specimen)
+
+    def _numbers(self, host: Host) -> list[int]:
+        return list(self._alive[id(host)])
+
+    def _adopt(self, specimen: Specimen, outcomes: Sequence[Outcome]) -> None:
+        first = self._alive[id(outcomes[0].host)][outcomes[0].number]
+        others = f", and {len(outcomes) - 1} more" * (len(outcomes) > 1)
+        reason = f"fails {first.solution} with line {first.line} as `{first.after}`{others}"
+        title = f"{first.solution} {first.line}"
+        if test := self._keeper.adopt(specimen, Merit.MUTANT, title, reason):
+            for outcome in outcomes:
+                self._kill(outcome.host, outcome.number, test)
+
+    def _kill(self, host: Host, number: int, test: Specimen) -> None:
+        if mutant := self._alive[id(host)].pop(number, None):
+            self._keeper.credit(Merit.MUTANT, mutant, test)
+
+
+def _is_compiled(host: Host) -> bool:
+    return host.program.language.family == "c"

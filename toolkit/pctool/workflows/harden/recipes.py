@@ -1,0 +1,122 @@
+"""How an input was made, in a form that can be varied, and made again at another size."""
+
+from dataclasses import dataclass, replace
+from random import Random
+
+from pctool.base.parameters import Parameter, Restriction, Setting, Value
+from pctool.search.proposal import Proposal
+from pctool.search.space import narrow, position_of
+from pctool.spec.generate.catalogue import size_parameters
+from pctool.spec.generate.settings import _PLAIN_LEVELS
+from pctool.workflows.generators import Generator
+
+SEEDS = 2**31
+
+
+@dataclass(frozen=True)
+class Lean(Proposal):
+    """A proposal that can keep any generator's input small, and whose draws are seldom muddy.
+
+    Faults show on pure structures, so a free parameter often goes to an end of its range.
+    """
+
+    cap: int | None = None  # integers stay this near their smallest
+    ceiling: float = 1.0  # on the derived generator's size knobs, which run from 0 to 1
+    sizes: frozenset[str] = frozenset()  # those knobs
+    plainness: float = 0.0  # the share of the derived generator's free knobs that stay plain
+
+    def axis(self, parameter: Parameter) -> Parameter:
+        axis = narrow(parameter, self.restrictions.get(parameter.name))
+        if axis.kind == "float" and axis.name in self.sizes:
+            return replace(axis, high=max(axis.low, min(axis.high, self.ceiling)))
+        if axis.kind == "int" and self.cap is not None:
+            least = max(axis.low, min(0, axis.high))
+            low, high = max(axis.low, least - self.cap), min(axis.high, least + self.cap)
+            return replace(axis, low=low, high=high)
+        return axis
+
+    def choose(self, parameter: Parameter) -> Value:
+        name, axis = parameter.name, self.axis(parameter)
+        within = Restriction(axis.low, axis.high, axis.choices, axis.log)
+        kept, positions = dict(self.kept), dict(self.positions)
+        if name not in kept and name not in positions and self.draw_seed is not None:
+            rng = Random(f"{self.draw_seed} {name} lean")
+            if rng.random() < self.plainness:
+                level = _PLAIN_LEVELS.get(name.rpartition("/")[2], 0.5)
+                positions[name] = 0.0 if axis.choices else level
+            elif not axis.choices and rng.random() < 0.4:
+                positions[name] = rng.choice((0.0, 1.0))
+        return Proposal(self.seed, {name: within}, kept, positions, self.draw_seed).choose(
+            parameter
+        )
+
+    def settled(self, settings: tuple[Setting, ...]) -> "Lean":
+        """With all its answers pinned: sizes by their place in the range, so that they scale."""
+        kept, positions = {}, {}
+        for setting in settings:
+            parameter, axis = setting.parameter, self.axis(setting.parameter)
+            was_capped = axis != narrow(parameter, self.restrictions.get(parameter.name))
+            if not axis.choices and (was_capped or parameter.name in self.sizes):
+                positions[parameter.name] = position_of(axis, setting.value)
+            else:
+                kept[parameter.name] = setting
+        return replace(self, kept=kept, positions=positions)
+
+    def varied(self, rng: Random) -> "Lean":
+        """With a few parameters drawn again."""
+        names = [*self.kept, *self.positions]
+        freed = rng.sample(names, min(len(names), rng.choice((1, 1, 2, 3, 5))))
+        return replace(
+            self,
+            kept={name: setting for name, setting in self.kept.items() if name not in freed},
+            positions={name: at for name, at in self.positions.items() if name not in freed},
+            draw_seed=rng.randrange(SEEDS),
+            plainness=min(self.plainness, 0.2),
+        )
+
+    def at_full_size(self, rounded_up: bool) -> "Lean":
+        """With `rounded_up`, each size in the upper half of its range goes to the top."""
+        positions = {n: 1.0 if rounded_up and at >= 0.5 else at for n, at in self.positions.items()}
+        return replace(self, cap=None, ceiling=1.0, positions=positions)
+
+
+@dataclass(frozen=True, eq=False)
+class Source:
+    generator: Generator
+    group: str | None = None
+
+    @property
+    def is_derived(self) -> bool:
+        return self.generator.program is None
+
+    def lean(self, proposal: Proposal) -> Lean:
+        spec = self.generator.spec
+        labels = size_parameters(spec) if spec and self.is_derived else frozenset()
+        sizes = frozenset(f"{label}/at" for label in labels if "/" not in label)
+        fields = (proposal.restrictions, proposal.kept, proposal.positions, proposal.draw_seed)
+        return Lean(proposal.seed, *fields, sizes=sizes)
+
+    def draw(self, rng: Random) -> Lean:
+        """A random proposal that leans to the largest sizes, in few cases."""
+        seed, spec = rng.randrange(SEEDS), self.generator.spec
+        lean = self.lean(Proposal(seed, self.generator.restrictions, draw_seed=seed))
+        count = spec.cases.loop.count if spec and spec.cases else None
+        counts = {f"{name}/at" for name in (count.names if count else ["cases"])}
+        positions = {
+            name: rng.choice((0.0, 0.0, 0.2, 1.0)) if name in counts else 1.0
+            for name in sorted(lean.sizes)
+            if rng.random() < 0.8
+        }
+        plainness = rng.choice((0.0, 0.3, 0.6)) if self.is_derived else 0.0
+        return replace(lean, positions=positions, plainness=plainness)
+
+
+@dataclass(frozen=True)
+class Recipe:
+    source: Source
+    proposal: Lean
+    size: int | None  # about the most values in the input; None for no limit but the spec's
+    mutations: tuple[int, ...] = ()  # their seeds
+
+    def at_full_size(self, rounded_up: bool) -> "Recipe":
+        return replace(self, proposal=self.proposal.at_full_size(rounded_up), size=None)

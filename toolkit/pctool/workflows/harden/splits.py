@@ -1,0 +1,140 @@
+"""Inputs on which solutions that should be right are not. They are saved, but never as tests."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from pctool.base.errors import Location
+from pctool.base.files import copy_atomically
+from pctool.base.findings import Finding, Severity
+from pctool.base.text import preview
+from pctool.contest.lock import Split
+from pctool.contest.solutions import Solution
+from pctool.execution.jobs import EMPTY, Blob, Verdict
+from pctool.workflows.agreement import Consensus, Vote, agree
+from pctool.workflows.bench import Bench
+from pctool.workflows.disputes import explain, sides
+from pctool.workflows.harden.shrinking import shrunk
+from pctool.workflows.harden.specimens import Clock, Specimen
+
+FOLDER = "disagreements"
+_MOST_SPLITS = 5
+
+Fault = frozenset[tuple[str, Verdict]]
+
+
+@dataclass(frozen=True)
+class _Found:
+    split: Split
+    finding: Finding
+
+
+class Splits:
+    def __init__(self, bench: Bench, clock: Clock) -> None:
+        self._bench = bench
+        self._clock = clock
+        self._found: dict[Fault, _Found] = {}
+        hardening = bench.suite.hardening
+        self.earlier = {self._path(s): s for s in (hardening.splits if hardening else ())}
+
+    @property
+    def records(self) -> tuple[Split, ...]:
+        """Those found now, and the earlier ones that have not been looked at again."""
+        now = {found.split.file: found.split for found in self._found.values()}
+        return tuple(({split.file: split for split in self.earlier.values()} | now).values())
+
+    @property
+    def findings(self) -> list[Finding]:
+        return [found.finding for found in self._found.values()]
+
+    def blames(self, solution: Solution) -> bool:
+        return any(name == solution.name for fault in self._found for name, _ in fault)
+
+    def forget(self, path: Path, blob: Blob | None) -> None:
+        """An earlier split has been looked at again: its file goes, unless it is still of use."""
+        split = self.earlier.pop(path)
+        in_use = any(found.split.file == split.file for found in self._found.values())
+        if not in_use and blob is not None and path.stem == blob.digest[:8]:
+            path.unlink()
+
+    def examine(self, specimen: Specimen, oracle: Solution | None = None) -> bool:
+        """Whether the writers, and a slow solution if one is given, are at odds on an input."""
+        bench = self._bench
+        voters = [*bench.problem.writers, *([oracle] if oracle else [])]
+        [consensus] = agree(bench, [specimen.input], voters)
+        fault = _fault(consensus)
+        if not fault:
+            return False
+        if fault in self._found or len(self._found) >= _MOST_SPLITS:
+            return True
+        if any(verdict is Verdict.TLE for _, verdict in fault):
+            if not self._slow_alone(specimen, consensus):
+                return False
+        else:
+            # Saved before it is shrunk too, so that Ctrl-C cannot lose it.
+            first = self._save(fault, consensus)
+            small = shrunk(
+                bench, self._clock, specimen.input, lambda b: _alike(bench, b, consensus)
+            )
+            if small != specimen.input:
+                [consensus] = agree(bench, [small], voters)
+                first.unlink()
+        self._save(fault, consensus)
+        return True
+
+    def _slow_alone(self, specimen: Specimen, consensus: Consensus) -> bool:
+        late = (vote.solution for vote in consensus.votes if vote.verdict is Verdict.TLE)
+        jobs = [self._bench.judge_job(s.program, specimen.input, EMPTY) for s in late]
+        results = self._bench.engine.run([replace(job, alone=True, cache=False) for job in jobs])
+        return any(result.verdict is Verdict.TLE for result in results)
+
+    def _save(self, fault: Fault, consensus: Consensus) -> Path:
+        bench, given = self._bench, consensus.question.input
+        path = bench.problem.path / FOLDER / f"{given.digest[:8]}.in"
+        copy_atomically(bench.path(given), path)
+        finding = _finding(bench, consensus, Location(path))
+        detail = "\n".join(filter(None, (finding.message, finding.detail)))
+        self._found[fault] = _Found(Split(file=f"{FOLDER}/{path.name}", detail=detail), finding)
+        return path
+
+    def _path(self, split: Split) -> Path:
+        """Only its last part counts, so that an edited lock cannot lead out of the folder."""
+        return self._bench.problem.path / FOLDER / Path(split.file).name
+
+
+def _is_fault(vote: Vote) -> bool:
+    """A slow solution need only be right where it finishes."""
+    if vote.solution.role == "slow":
+        return vote.verdict in (Verdict.WA, Verdict.RTE)
+    return vote.verdict is not Verdict.AC
+
+
+def _fault(consensus: Consensus) -> Fault:
+    return frozenset((v.solution.name, v.verdict) for v in consensus.votes if _is_fault(v))
+
+
+def _alike(bench: Bench, inputs: Sequence[Blob], original: Consensus) -> list[bool]:
+    voters = [vote.solution for vote in original.votes]
+    return [_fault(consensus) == _fault(original) for consensus in agree(bench, inputs, voters)]
+
+
+def _finding(bench: Bench, consensus: Consensus, location: Location) -> Finding:
+    faulty = [vote for vote in consensus.votes if _is_fault(vote)]
+    remedy = "correct the solution that is wrong, or the spec if this input should not be valid"
+    if consensus.disputed and not bench.problem.interactor:
+        message = f"the solutions disagree: {sides(bench, consensus)}"
+        detail = explain(bench, consensus, thorough=False)
+        return bench.finding("disagreement", message, remedy, location=location, detail=detail)
+    vote, shown = faulty[0], preview(bench.engine.read(consensus.question.input))
+    message = f"{vote.solution.name} gets {vote.verdict}: {vote.message}".removesuffix(": ")
+    if vote.verdict is Verdict.JE:
+        remedy = "correct the checker or the interactor, or its protocol in problem.yaml"
+    return bench.finding(
+        "checker-failed" if vote.verdict is Verdict.JE else "solution-failed",
+        message,
+        remedy,
+        severity=Severity.MACHINE if vote.verdict is Verdict.JE else Severity.FAILURE,
+        solution=vote.solution.name,
+        location=location,
+        detail=f"input:\n{shown}",
+    )

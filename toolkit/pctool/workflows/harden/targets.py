@@ -1,0 +1,177 @@
+"""The solutions that must fail, and the inputs that fail them."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from pctool.contest.groups import Group, declared_groups, load_groups
+from pctool.contest.solutions import Solution
+from pctool.execution.jobs import Blob, JudgeResult, Verdict
+from pctool.workflows.bench import Bench
+from pctool.workflows.harden.keeping import Keeper, Merit
+from pctool.workflows.harden.running import answer_all, judge_each, judge_job
+from pctool.workflows.harden.shrinking import shrunk
+from pctool.workflows.harden.specimens import Clock, Specimen, grouped
+from pctool.workflows.harden.splits import Splits
+
+TIME_MARGIN = 2  # a slow solution is failed only by this multiple of the time limit
+_READABLE_BYTES = 30  # an input this short is not worth shrinking
+_WORTH_READING_BYTES = 400  # a shrunk input above this is no reason for another test
+
+
+@dataclass(eq=False)
+class Target:
+    """A solution that must fail some test, or some test of one group."""
+
+    solution: Solution
+    group: Group | None = None
+    is_candidate: bool = False  # then it may well be right
+    killer: Specimen | None = None
+    verdict: Verdict = Verdict.AC
+    failed_before: bool = False  # on the tests that were there at the start
+    is_shrunk: bool = False
+    longest: float = 0.0  # its greatest time on any input, in time limits
+
+    @property
+    def group_name(self) -> str | None:
+        return self.group.name if self.group else None
+
+    def counts(self, specimen: Specimen) -> bool:
+        return self.group is None or bool(self.group.needs & specimen.groups)
+
+    @property
+    def wants_shrinking(self) -> bool:
+        return (
+            self.killer is not None
+            and self.verdict in (Verdict.WA, Verdict.RTE)
+            and not (self.is_shrunk or self.is_candidate)
+            and self.killer.input.size > _READABLE_BYTES
+        )
+
+    def wants(self, specimen: Specimen) -> bool:
+        """Until it fails, any input; then, far shorter ones, which make shrinking cheap."""
+        if self.killer is None:
+            return self.counts(specimen)
+        shorter = specimen.input.size * 4 < self.killer.input.size > _WORTH_READING_BYTES
+        return self.wants_shrinking and shorter and self.counts(specimen)
+
+
+def targets_of(bench: Bench, candidates: Sequence[Solution]) -> list[Target]:
+    declared, groups = declared_groups(bench.problem), load_groups(bench.problem)
+    targets = []
+    for solution in bench.problem.solutions:
+        if solution.role != "writer":
+            passed = declared.get(solution.name)
+            failed = [] if passed is None else [g for g in groups if g.name not in passed]
+            targets += [Target(solution, group) for group in failed] or [Target(solution)]
+    return targets + [Target(candidate, is_candidate=True) for candidate in candidates]
+
+
+def confirmed(bench: Bench, solution: Solution, specimen: Specimen, lead: JudgeResult) -> Verdict:
+    """A verdict from a run with the margin on time. A timeout must recur with the machine idle."""
+    if lead.verdict is not Verdict.TLE:
+        return lead.verdict
+    job = judge_job(bench, solution.program, specimen, bench.problem.limits.time * TIME_MARGIN)
+    return bench.engine.one(replace(job, alone=True, cache=False)).verdict
+
+
+class Hunter:
+    def __init__(
+        self, bench: Bench, clock: Clock, keeper: Keeper, splits: Splits, targets: list[Target]
+    ) -> None:
+        self.targets = targets
+        self.has_surveyed = False
+        self._bench = bench
+        self._clock = clock
+        self._keeper = keeper
+        self._splits = splits
+
+    @property
+    def alive(self) -> list[Target]:
+        return [target for target in self.targets if target.killer is None]
+
+    def survey(self, tests: Sequence[Specimen]) -> None:
+        """Find each target's first failure among the present tests."""
+        by_size = sorted(tests, key=lambda specimen: specimen.input.size)
+        for solution in sorted(self._solutions(), key=lambda solution: solution.role == "slow"):
+            self._attack(solution, by_size[::-1] if solution.role == "slow" else by_size)
+        for target in self.targets:
+            target.failed_before = target.killer is not None
+        self.has_surveyed = not self._clock.is_up
+
+    def attack(self, specimens: Sequence[Specimen], slow_ones: bool = True) -> None:
+        by_size = sorted(specimens, key=lambda specimen: specimen.input.size)
+        for solution in self._solutions():
+            if slow_ones or solution.role != "slow":
+                self._attack(solution, by_size)
+
+    def shrink(self, target: Target) -> None:
+        bench, start = self._bench, target.killer
+        assert start is not None
+        target.is_shrunk = True
+        spec = target.group.spec if target.group and target.group.name in start.groups else None
+
+        def still_fail(inputs: Sequence[Blob]) -> list[bool]:
+            failing = {specimen.input for specimen, _ in self._failures(target, inputs)}
+            return [blob in failing for blob in inputs]
+
+        small = shrunk(bench, self._clock, start.input, still_fail, spec)
+        ours = start.test is not None and start.test.kind == "found"
+        if small != start.input and (ours or small.size <= _WORTH_READING_BYTES):
+            for specimen, verdict in self._failures(target, [small]):
+                self._kill([target], specimen, verdict)
+
+    def _solutions(self) -> Iterator[Solution]:
+        return iter({t.solution.name: t.solution for t in self.targets}.values())
+
+    def _failures(self, target: Target, inputs: Sequence[Blob]) -> list[tuple[Specimen, Verdict]]:
+        """Those on which it is wrong or crashes. This goes on past the deadline: it is short."""
+        bench, unhurried = self._bench, Clock(float("inf"))
+        specimens = [s for s in grouped(bench, [Specimen(b) for b in inputs]) if target.counts(s)]
+        answer_all(bench, unhurried, specimens)
+        answered = [specimen for specimen in specimens if specimen.cpu is not None]
+        time = bench.problem.limits.time
+        judged = judge_each(bench, unhurried, target.solution.program, answered, time)
+        return [(s, r.verdict) for s, r in judged if r.verdict in (Verdict.WA, Verdict.RTE)]
+
+    def _attack(self, solution: Solution, specimens: Sequence[Specimen]) -> None:
+        bench = self._bench
+        own = [target for target in self.targets if target.solution.name == solution.name]
+        limit = bench.problem.limits.time
+
+        def wanted(specimen: Specimen) -> bool:
+            return any(target.wants(specimen) for target in own)
+
+        time = limit * TIME_MARGIN
+        for specimen, lead in judge_each(
+            bench, self._clock, solution.program, specimens, time, wanted
+        ):
+            hit = [target for target in own if target.wants(specimen)]
+            if lead.verdict is Verdict.TLE:
+                hit = [target for target in hit if target.killer is None]
+            verdict = confirmed(bench, solution, specimen, lead) if hit else Verdict.AC
+            for target in hit:
+                share = lead.run.cpu / (limit * solution.program.language.time_factor)
+                target.longest = max(target.longest, share)
+            if verdict is Verdict.JE or (
+                solution.role == "slow" and verdict in (Verdict.WA, Verdict.RTE)
+            ):
+                self._splits.examine(specimen, solution)
+            elif verdict not in (Verdict.AC, Verdict.CE):
+                self._kill(hit, specimen, verdict)
+
+    def _kill(self, targets: Sequence[Target], specimen: Specimen, verdict: Verdict) -> None:
+        bench, solution = self._bench, targets[0].solution
+        reason = f"{solution.name} gets {verdict}"
+        guess = specimen.answer
+        test = self._keeper.adopt(specimen, Merit.KILL, solution.writer, reason, [solution.name])
+        if test is None:
+            return
+        if verdict is Verdict.WA and test.answer != guess:  # the agreed answer is another writer's
+            job = judge_job(bench, solution.program, test, bench.problem.limits.time * TIME_MARGIN)
+            if bench.engine.one(job).verdict is Verdict.AC:
+                return
+        for target in targets:
+            earlier, target.killer, target.verdict = target.killer, test, verdict
+            self._keeper.credit(Merit.KILL, target, test, alone=True)
+            if earlier:
+                self._keeper.discard(earlier)

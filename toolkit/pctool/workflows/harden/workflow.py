@@ -1,0 +1,232 @@
+"""`harden`: what it starts from, and what it reports."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from random import Random
+
+from pctool.base.errors import Location, UserError
+from pctool.base.findings import Finding
+from pctool.base.progress import Progress, Task
+from pctool.base.text import plural
+from pctool.contest.lock import Hardening, Survivor
+from pctool.contest.solutions import Solution
+from pctool.execution.jobs import Build, Verdict
+from pctool.workflows.agreement import compile_errors
+from pctool.workflows.bench import Bench
+from pctool.workflows.harden.campaign import Campaign
+from pctool.workflows.harden.extremes import Extremes
+from pctool.workflows.harden.keeping import MOST_TESTS, Keeper, Merit
+from pctool.workflows.harden.making import Maker
+from pctool.workflows.harden.mutation import MutantBoard
+from pctool.workflows.harden.reaching import Bounds, describe
+from pctool.workflows.harden.running import answer_all
+from pctool.workflows.harden.schedule import run_tactics
+from pctool.workflows.harden.specimens import Clock, Specimen, grouped
+from pctool.workflows.harden.splits import Splits
+from pctool.workflows.harden.targets import TIME_MARGIN, Hunter, Target, targets_of
+from pctool.workflows.inputs import invalidities, valid_tests
+
+
+@dataclass(frozen=True)
+class Fate:
+    """Of a solution that must fail, or of a candidate."""
+
+    solution: str
+    group: str | None
+    is_candidate: bool
+    verdict: Verdict  # AC when nothing fails it
+    test: str | None
+    failed_before: bool  # on the tests that were there at the start
+
+
+@dataclass(frozen=True)
+class Found:
+    test: str
+    reason: str
+
+
+@dataclass(frozen=True)
+class Hardened:
+    problem: str
+    findings: tuple[Finding, ...]
+    fates: tuple[Fate, ...] = ()
+    added: tuple[Found, ...] = ()
+    dropped: tuple[str, ...] = ()
+    inputs_tried: int = 0
+    mutants: int = 0
+    mutants_failed: int = 0
+    interrupted: bool = False
+
+
+def harden(
+    bench: Bench, seconds: float, seed: int = 0, candidates: Sequence[Solution] = ()
+) -> Hardened:
+    """Search for stronger tests. `candidates` are attacked too, but need not fail.
+
+    On Ctrl-C it returns what it has found, with `interrupted` set.
+    """
+    problem = bench.problem
+    if not problem.writers:
+        raise UserError(
+            Location(problem.path / "solutions"),
+            "there is no writer's solution to answer new tests",
+            "add a correct solution to solutions/",
+            code="no-writer",
+        )
+    with bench.editing() as bench:
+        clock = Clock(seconds)
+        errors = compile_errors(bench, problem.solutions)
+        broken = {finding.solution for finding in errors}
+        if any(writer.name in broken for writer in problem.writers):
+            return Hardened(problem.slug, tuple(errors))
+        builds = bench.run("compiling", [Build(candidate.program) for candidate in candidates])
+        built = [candidate for candidate, b in zip(candidates, builds, strict=True) if b.ok]
+        targets = [t for t in targets_of(bench, built) if t.solution.name not in broken]
+        with bench.progress.task(f"{problem.slug}: hardening", seconds) as task:
+            quiet = replace(bench, progress=Progress())
+            campaign, findings = _prepare(quiet, clock, Random(seed), targets)
+            interrupted = False
+            try:
+                _search(campaign, task)
+            except KeyboardInterrupt:
+                interrupted = True
+        return _conclude(campaign, [*errors, *findings], interrupted)
+
+
+def _prepare(
+    bench: Bench, clock: Clock, rng: Random, targets: list[Target]
+) -> tuple[Campaign, list[Finding]]:
+    tests, inputs, findings = valid_tests(bench)
+    specimens = []
+    for test, given in zip(tests, inputs, strict=True):
+        if (answer := bench.answer(test)) or bench.problem.interactor:
+            specimens.append(Specimen(given, test=test, answer=answer))
+        else:
+            message = "it is skipped, as it has no typed or agreed answer"
+            findings.append(bench.warning("no-answer", message, "run `pctool compare`", test))
+    grouped(bench, specimens)
+    maker = Maker(bench, rng, specimens)
+    if not maker.sources and not (maker.can_mutate and specimens):
+        raise UserError(
+            Location(bench.problem.path),
+            "there is nothing to make inputs from",
+            "write input.spec; or add a generator; or a validator, and a test to mutate",
+            code="no-spec",
+        )
+    splits = Splits(bench, clock)
+    keeper = Keeper(bench, splits, specimens)
+    hunter = Hunter(bench, clock, keeper, splits, targets)
+    boards = (MutantBoard(bench, keeper), Bounds(bench, keeper), Extremes(bench, keeper))
+    return Campaign(bench, clock, rng, maker, keeper, splits, hunter, *boards), findings
+
+
+def _search(campaign: Campaign, task: Task) -> None:
+    bench, clock, keeper = campaign.bench, campaign.clock, campaign.keeper
+    tests = list(keeper.tests.values())
+    _revisit_splits(campaign)
+    for failed in answer_all(bench, clock, tests)[:1]:
+        campaign.splits.examine(failed)
+    campaign.bounds.survey(tests)
+    campaign.extremes.survey(tests)
+    campaign.hunter.survey(tests)
+    task.advance(clock.spent)
+    run_tactics(list(campaign.tactics()), clock, lambda: tuple(keeper.added), task)
+
+
+def _revisit_splits(campaign: Campaign) -> None:
+    """An input that once split the solutions either still does, or is now a good test."""
+    bench, splits = campaign.bench, campaign.splits
+    oracles = [solution for solution in bench.problem.solutions if solution.role == "slow"]
+    for path in list(splits.earlier):
+        given = bench.engine.store_file(path) if path.is_file() else None
+        if given and invalidities(bench, [given]) == [None]:
+            [specimen] = grouped(bench, [Specimen(given)])
+            if not any(splits.examine(specimen, oracle) for oracle in (None, *oracles)):
+                reason = "the solutions once disagreed on it"
+                if test := campaign.keeper.adopt(specimen, Merit.SETTLED, path.stem, reason):
+                    campaign.keeper.credit(Merit.SETTLED, path, test)
+        splits.forget(path, given)
+
+
+def _conclude(campaign: Campaign, findings: list[Finding], interrupted: bool) -> Hardened:
+    """This runs no program, so it is safe after Ctrl-C."""
+    bench, keeper, mutants = campaign.bench, campaign.keeper, campaign.mutants
+    survivors = mutants.survivors
+    earlier = bench.suite.hardening or Hardening()
+    scored = Hardening(
+        mutants=mutants.total,
+        survivors=tuple(Survivor(solution=m.solution, line=m.line, diff=m.diff) for m in survivors),
+    )
+    complete = mutants.total and not interrupted
+    bench.suite.hardening = (scored if complete else earlier).model_copy(
+        update={"splits": campaign.splits.records}
+    )
+    searched = not interrupted and campaign.hunter.has_surveyed
+    keeper.prune({s for s in keeper.tests.values() if searched and mutants.is_surveyed(s)})
+    findings = [*findings, *campaign.splits.findings]
+    if not interrupted:
+        findings += [*_survivor_findings(campaign), *_weakness_warnings(campaign)]
+    origins = ((test.name, bench.suite.origin(test)) for test in keeper.added)
+    return Hardened(
+        bench.problem.slug,
+        tuple(findings),
+        tuple(map(_fate, campaign.hunter.targets)),
+        tuple(Found(name, origin.reason) for name, origin in origins if origin),
+        tuple(keeper.dropped),
+        campaign.tried,
+        mutants.total,
+        mutants.total - len(survivors),
+        interrupted,
+    )
+
+
+def _fate(target: Target) -> Fate:
+    test = target.killer and target.killer.test
+    return Fate(
+        target.solution.name,
+        target.group_name,
+        target.is_candidate,
+        target.verdict if test else Verdict.AC,
+        test.name if test else None,
+        target.failed_before,
+    )
+
+
+def _survivor_findings(campaign: Campaign) -> Iterator[Finding]:
+    for target in campaign.hunter.targets:
+        if target.is_candidate or (target.killer and target.killer.test):
+            continue
+        name = target.solution.name
+        message = f"no input was found that fails {name}"
+        message += f" in group {target.group.name}" if target.group else ""
+        remedy = "raise --seconds, add a generator or a test for it, or see whether it is right"
+        if target.killer:
+            message = f"{name} can be failed, but there is no room for another test"
+            remedy = f"make room under the limit of {MOST_TESTS} tests"
+        elif target.solution.role == "slow":
+            message += (
+                f"; its longest run took {target.longest:.2f} times the time limit,"
+                f" and a kill needs {TIME_MARGIN}"
+            )
+        yield campaign.bench.finding("survivor", message, remedy, solution=name)
+
+
+def _weakness_warnings(campaign: Campaign) -> Iterator[Finding]:
+    bench = campaign.bench
+    if unreached := campaign.bounds.unreached:
+        message = f"no test reaches {', '.join(map(describe, unreached))}"
+        remedy = "add such a test, or tighten the spec if there can be none"
+        yield bench.warning("bound-not-reached", message, remedy)
+    for mutant in campaign.mutants.survivors:
+        solution = bench.problem.solution(mutant.solution)
+        path = solution.path / solution.program.entry if solution.path.is_dir() else solution.path
+        untried = campaign.mutants.untried(mutant)
+        note = f"; there was no time for {plural(untried, 'test')}" if untried else ""
+        yield bench.warning(
+            "mutant-survived",
+            f"no test fails this change ({mutant.kind}){note}",
+            "add a test that fails it, unless the change is harmless",
+            solution=mutant.solution,
+            location=Location(path, mutant.line),
+            detail=mutant.diff,
+        )
