@@ -59,7 +59,7 @@ def test_each_language_passes_its_probe_in_256_mib(engine, name):
             print(f(10**6))"""),
         cpp("""
             #include <cstdio>
-            int f(int n) { volatile char a[64]; a[0] = 1; int r = n ? f(n - 1) : -1; return r + a[0]; }
+            int f(int n) { volatile char a[64] = {1}; int r = n ? f(n - 1) : -1; return r + a[0]; }
             int main() { std::printf("%d\\n", f(1000000)); }"""),
         java("""
             public class Deep {
@@ -187,7 +187,8 @@ def test_no_process_outlives_the_engine(tmp_path, how):
         signal.signal(signal.SIGINT, signal.default_int_handler)
         program = program_from_source("if True:" + {ESCAPING_CHILD!r}, PYTHON)
         with Engine(Path("cache"), jobs=2) as engine:
-            engine.run([Call(time.sleep, (600,)), Run(program, args=({str(tmp_path / "pid")!r}, "600"))])
+            hanging = Run(program, args=({str(tmp_path / "pid")!r}, "600"))
+            engine.run([Call(time.sleep, (600,)), hanging])
     """
     with subprocess.Popen(
         [sys.executable, "-c", script], cwd=tmp_path, stderr=subprocess.DEVNULL

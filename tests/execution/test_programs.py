@@ -30,7 +30,7 @@ def test_a_digest_covers_what_is_included_and_not_where_it_lies(tmp_path, engine
 
 def test_python_brings_the_modules_that_it_imports(tmp_path, engine):
     files = {
-        "gen.py": "import os, one as uno\nfrom lib import (\n  two,  # second\n)\nprint(uno.N + two.N)",
+        "gen.py": "import os, one as o\nfrom lib import (\n  two,  # second\n)\nprint(o.N + two.N)",
         "one.py": "N = 1",
         "lib/__init__.py": "",
         "lib/two.py": "from .three import N",
