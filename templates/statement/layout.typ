@@ -24,6 +24,8 @@
   show table.cell.where(y: 0): strong
   show figure: set block(breakable: true)
   show math.equation.where(block: false): set text(0.96em)
+  // Pandoc writes |s| with spaces inside, which Typst would keep.
+  show math.equation: it => { show "|": math.class.with("normal"); it }
   show heading.where(level: 1): set text(21pt)
   show heading.where(level: 2): set text(13.5pt)
   show heading.where(level: 2): set block(above: 1.35em, below: 0.75em)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from pctool.base.errors import UserError
 from pctool.contest.problem import Problem
 from pctool.rendering.starters.render import render_starter
 
@@ -12,6 +13,12 @@ def starters(problem: Problem) -> Iterator[tuple[str, str, bytes]]:
     if problem.spec is None or problem.interactor is not None:
         return
     for language in problem.languages.values():
-        if language.starter:
+        if not language.starter:
+            continue
+        try:
             starter = render_starter(problem.spec, problem.stub, language)
+        except UserError as error:
+            if error.code != "no-starter":  # of which `check` has warned
+                raise
+        else:
             yield language.name, starter.filename, starter.text.encode()

@@ -41,15 +41,15 @@ _CLASSES = (
 
 
 def describe_constraints(spec: Spec) -> list[str]:
-    return list(dict.fromkeys(_block(Scope(spec), spec.body)))
+    return list(dict.fromkeys(_block(Scope(spec), spec.body, bounds=True)))
 
 
 def describe_subtasks(spec: Spec | None, groups: Sequence[Group], words: dict[str, str]) -> str:
-    """A table. A group's constraints are those that its spec has beyond the problem's."""
-    general = describe_constraints(spec) if spec else []
+    """A table. A group's constraints are the asserts that its spec has beyond the problem's."""
+    general = list(_block(Scope(spec), spec.body, bounds=False)) if spec else []
     rows = [(words["subtask"], words["points"], words["constraints"]), (":--", "--:", ":--")]
     for group in groups:
-        own = describe_constraints(group.spec) if group.spec else []
+        own = _block(Scope(group.spec), group.spec.body, bounds=False) if group.spec else ()
         rules = [rule for rule in own if rule not in general]
         if not rules and not group.config.tests:
             rules = [words["unconstrained"]]
@@ -60,39 +60,44 @@ def describe_subtasks(spec: Spec | None, groups: Sequence[Group], words: dict[st
     return "\n".join(f"| {' | '.join(row)} |" for row in cells)
 
 
-def _block(scope: Scope, block: Block) -> Iterator[str]:
+def _block(scope: Scope, block: Block, bounds: bool) -> Iterator[str]:
     for statement in block:
         match statement:
-            case Line():
+            case Line() if bounds:
                 yield from _fields(scope, statement.fields)
             case Let():
                 yield f"Let ${symbol(statement.name)}$ be {formula(scope, statement.value)}"
             case Assert():
                 yield from describe_assert(scope, statement)
             case For(loop=loop):
-                if isinstance(loop, Cases) and loop.count is None:
+                if bounds and isinstance(loop, Cases) and loop.count is None:
                     low, high = formula(scope, loop.low), formula(scope, loop.high)
                     yield f"There are between {low} and {high} test cases"
-                yield from _block(scope.inside(loop), statement.body)
+                yield from _block(scope.inside(loop), statement.body, bounds)
             case If():
-                yield from _branches(scope, statement)
+                yield from _branches(scope, statement, bounds)
             case Match():
-                yield from _arms(scope, statement)
+                yield from _arms(scope, statement, bounds)
 
 
-def _branches(scope: Scope, choice: If) -> Iterator[str]:
+def _branches(scope: Scope, choice: If, bounds: bool) -> Iterator[str]:
     earlier: list[str] = []
     for branch in choice.branches:
         own = [f"if {formula(scope, branch.condition)}"] if branch.condition else []
         unless = [f"unless {listed(earlier, 'or')}"] if earlier else []
-        yield from (f"{rule}, {', '.join(own + unless)}" for rule in _block(scope, branch.body))
+        yield from (
+            f"{rule}, {', '.join(own + unless)}" for rule in _block(scope, branch.body, bounds)
+        )
         earlier += [text.removeprefix("if ") for text in own]
 
 
-def _arms(scope: Scope, choice: Match) -> Iterator[str]:
+def _arms(scope: Scope, choice: Match, bounds: bool) -> Iterator[str]:
     for arm in choice.arms:
         when = f"if ${scope.field(choice.field).tex}$ is {listed(map(code, arm.values), 'or')}"
-        for rule in (*_fields(scope, arm.fields), *_block(scope, arm.body)):
+        for rule in (
+            *_fields(scope, arm.fields if bounds else ()),
+            *_block(scope, arm.body, bounds),
+        ):
             yield f"{rule}, {when}"
 
 

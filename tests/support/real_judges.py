@@ -1,0 +1,92 @@
+"""The judges' own tools, as .ci/install-judges installs them."""
+
+import os
+import shutil
+import subprocess
+from pathlib import Path
+
+import pytest
+import yaml
+
+from support.folders import REPOSITORY
+
+JUDGES = Path(os.environ.get("PCTOOL_JUDGES", REPOSITORY / ".judges")).absolute()
+# Their defaults want PyPy and JDK 21.
+LANGUAGES = {
+    "python3": {"compile": "python3 -m py_compile {files}", "run": 'python3 "{mainfile}"'},
+    "java": {"compile": "javac -encoding UTF-8 -sourcepath {path} -d {path} {files}"},
+}
+BUT_STATEMENT = ("config", "data", "graders", "submissions", "validators")
+
+
+def unavailable(reason):
+    """CI must never pass by skipping."""
+    (pytest.fail if os.environ.get("CI") else pytest.skip)(reason)
+
+
+def installed(name):
+    if not (JUDGES / name).exists():
+        unavailable(f"{JUDGES / name} is missing; run .ci/install-judges")
+    return JUDGES / name
+
+
+def on_path(name):
+    return shutil.which(name) or unavailable(f"{name} is not installed")
+
+
+def _run(command, scratch, cwd=None):
+    """Returns what the tool printed, once it has exited with 0."""
+    settings = scratch / "settings"
+    for tool in ("problemtools", "bapctools"):
+        (settings / tool).mkdir(parents=True, exist_ok=True)
+        (settings / tool / "languages.yaml").write_text(yaml.safe_dump(LANGUAGES))
+    # An extension of BAPCtools that the format does not have.
+    ignored = {"ignore_warning": ["No dedicated answer validators found."]}
+    (settings / "bapctools/config.yaml").write_text(yaml.safe_dump(ignored))
+    (scratch / "tmp").mkdir(exist_ok=True)
+    environment = {**os.environ, "XDG_CONFIG_HOME": str(settings), "TMPDIR": str(scratch / "tmp")}
+    done = subprocess.run(
+        list(map(str, command)),
+        cwd=cwd,
+        env=environment,
+        stdin=subprocess.DEVNULL,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+        text=True,
+        timeout=900,
+    )
+    assert done.returncode == 0, done.stdout
+    return done.stdout
+
+
+def unzipped(archive, folder):
+    """By unzip, which restores execute bits as Python's zipfile does not."""
+    subprocess.run([on_path("unzip"), "-q", archive, "-d", folder], check=True)
+    return folder
+
+
+def verifyproblem(package, scratch, strict=True, parts=BUT_STATEMENT):
+    tool = installed("problemtools/bin/verifyproblem")
+    return _run([tool, package, *["-e"] * strict, "-p", *parts], scratch)
+
+
+def bapctools(package, scratch):
+    tool = installed("bapctools/bin/bt")
+    commands = (["validate", "-B"], ["run", "-B", "-G"])
+    return "".join(_run([tool, *command], scratch, cwd=package) for command in commands)
+
+
+def p2d(package, scratch):
+    """The DOMjudge package that it makes of a Polygon one, unzipped."""
+    out = scratch / "converted.zip"
+    _run([installed("p2d/bin/p2d"), "--code", "A", "-y", "-o", out, package], scratch)
+    return unzipped(out, scratch / "converted")
+
+
+def dmoj(package, scratch):
+    """Runs the self-test of init.yml. Its sandbox takes only the system's own programs."""
+    runtime = {"python3": "/usr/bin/python3", "g++17": "/usr/bin/g++"}
+    config = scratch / "judge.yml"
+    config.write_text(yaml.safe_dump({"problem_storage_globs": [str(package)], "runtime": runtime}))
+    options = ["-c", config, "--history", scratch / "history", "--no-ansi", "-e", "PY3,CPP17"]
+    return _run([installed("dmoj/bin/dmoj-cli"), *options, "--", "test", package.name], scratch)
