@@ -1,0 +1,5 @@
+format: 1
+name: Example Contest 2014
+time_limit: 2.0
+memory_limit: 256
+quorum: 3
