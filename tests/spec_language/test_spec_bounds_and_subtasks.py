@@ -52,6 +52,7 @@ def test_only_bounds_that_may_be_reached_are_listed(source, labels):
     [
         ("tree", "a = -5, u = 1, v = n"),
         ("dependent", "l = 0, o = 'L', o = 'LR', r = n, x = 1.5"),
+        ("updates", "kind = 1 | 19, kind = 10, kind = 9, r = 9, x = 0"),
         ("phrases", "len(phrase) = 0"),
         ("cases", "h = 0, mode = 1, p[i][1] = 1, w = 1"),
     ],

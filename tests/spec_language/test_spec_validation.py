@@ -119,6 +119,7 @@ def test_quick_and_careful_reading_agree_and_only_the_one_spelling_is_valid(name
         assert outcome(spec, data, quick=True) == careful
         if isinstance(careful, dict):
             assert write_document(spec, careful) == data
+            assert validate(spec, data) is None
         else:
             assert validate(spec, data) == careful
 

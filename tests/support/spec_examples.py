@@ -49,6 +49,14 @@ EXAMPLES = {
         "assert sum(x) < 30\n",
         "5\n1 2 3\n2\n10 0\n0\n-1 9 9\n10 2 4 5\n1\n",
     ),
+    "updates": (
+        "for _ in cases(max=99, until='1 0'):\n"
+        "    match kind:\n"
+        "        case 1 | 19: x: int(0, 90)\n"
+        "        case 9: l: int(1, 9); r: int(l, 9); assert r != 1\n"
+        "        case 10: pass\n",
+        _rows(45, lambda i: [f"1 {i + 1}", "9 2 9", "10", "19 0"][i % 4]) + "1 0\n",
+    ),
     "cases": (
         "mode: oneof(0, 1); t: int(1, 5)\n"
         "for _ in cases(t):\n"

@@ -8,6 +8,7 @@ place, so the last alone decides what is invalid, and says why.
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from pctool.spec.batching import add_batches
 from pctool.spec.emit import literal_source, variable
 from pctool.spec.expressions import COMPARISONS, Expr, conjuncts, subexpressions
 from pctool.spec.program import Program, declared, names_used
@@ -31,12 +32,8 @@ from pctool.spec.tree import (
     Loop,
     Match,
     Range,
-    Ranged,
     Scalar,
-    Text,
-    expressions_of,
     field_names,
-    fields_in,
 )
 
 
@@ -178,8 +175,8 @@ class _ReaderProgram(Program):
         self.site(loop.line, None, "the loop")
         self.add(f"{indices} = {self.indices(loop)}", f"{done} = 0")
         tells = self.mode.boundaries and isinstance(loop, Cases)
-        if self.mode.quick and not tells and _is_table(body):
-            self.batches(statement, lists, done, indices)
+        if self.mode.quick and not tells:
+            add_batches(self, statement, lists, done, indices)
         self.site(loop.line, None, "the loop")
         index = variable(loop.index) if loop.index else "_"
         if loop.count is None:
@@ -208,56 +205,6 @@ class _ReaderProgram(Program):
             assert isinstance(loop, Cases)
             return f"range({self.emit(loop.high)})"
         return f"r.rounds({self.emit(loop.count)}, {excerpt(loop.count.text)!a})"
-
-    def batches(self, statement: For, lists: dict[str, str], done: str, indices: str) -> None:
-        loop, body = statement.loop, statement.body
-        fields = list(fields_in(body))
-        columns = {field.name: self.fresh("column") for field in fields}
-        varying = {*columns, *([loop.index] if loop.index else [])}
-        tests: list[str] = []
-        each_round: list[tuple[str, frozenset[str]]] = []
-        lines: dict[int, list[str]] = {}
-        for number, line in enumerate(body):
-            if isinstance(line, Assert):
-                each_round.append((self.emit(line.condition), line.condition.names))
-            for field in fields_in((line,)):
-                assert not isinstance(field.type, Array)
-                token = self.token(field, field.type, False)
-                lines.setdefault(number, []).append(token)
-                names = frozenset[str]().union(*(e.names for e in expressions_of(field.type)))
-                if names & varying:
-                    test = bounds_test(self.emit, field.type, variable(field.name))
-                    each_round.append((test, names | {field.name}))
-                elif isinstance(field.type, Ranged):
-                    bounds = bounds_source(self.emit, field.type)
-                    tests.append(f"{token}.within({columns[field.name]}, {bounds})")
-        first = columns[fields[0].name]
-        sources = {**columns, loop.index or "": f"{indices}[{done} : {done} + len({first})]"}
-        if each_round:
-            used = sorted({fields[0].name}.union(*(names & varying for _, names in each_round)))
-            tests.append(
-                f"all({' and '.join(test for test, _ in each_round)} "
-                f"for {''.join(variable(name) + ', ' for name in used)}"
-                f"in zip({', '.join(sources[name] for name in used)}))"
-            )
-        rows = ", ".join(f"[{', '.join(tokens)}]" for tokens in lines.values())
-        table = self.emit.define(f"Table([{rows}], {getattr(loop, 'until', None)!a})")
-        batches = f"r.batches({table}, len({indices}[:len(text)]))"
-        with self.under(
-            f"for {', '.join(columns.values())}, in {batches} if {indices}[7:] else ():"
-        ):
-            self.add(f"try: ok = {' and '.join(tests) or 'True'}")
-            self.add("except (*NO_VALUE, TooCostly): ok = False", "if not ok: break")
-            self.add(*(f"{target} += {columns[name]}" for name, target in lists.items()))
-            self.add(f"{done} += len({first})")
-
-
-def _is_table(body: Block) -> bool:
-    """Whether every round is the same tokens on the same lines."""
-    if not all(isinstance(s, Assert) or (isinstance(s, Line) and s.fields) for s in body):
-        return False
-    types = [field.type for field in fields_in(body)]
-    return bool(types) and not any(isinstance(kind, Array | Text) for kind in types)
 
 
 def _telling_terms(condition: Expr) -> list[Expr]:

@@ -87,6 +87,28 @@ class Table(Columns):
             self.runs[rounds] = re.compile(f"(?:{self.round}){{{rounds}}}").match
         return self.runs[rounds]
 
+    def batch(self, lines: str) -> list[Any]:
+        return self.split(lines[:-1].replace("\n", " "))
+
+
+class SortedTable(Table):
+    """Lines whose first token says what follows. A batch has the columns of each kind of line."""
+
+    def __init__(self, kinds: Sequence[tuple[list[str], list[Token]]], until: str | None) -> None:
+        super().__init__([], until)
+        self.kinds = []
+        lines = []
+        for words, tokens in kinds:
+            first = f"(?:{'|'.join(map(re.escape, words))})"
+            lines.append(" ".join([first, *(token.pattern for token in tokens[1:])]))
+            rest = " .*" if tokens[1:] else "(?=\n)"
+            self.kinds.append((re.compile(f"\n{first}{rest}").findall, Columns(tokens)))
+        self.round += f"(?:{'|'.join(lines)})\n"
+
+    def batch(self, lines: str) -> list[Any]:
+        chunks = [("".join(find("\n" + lines))[1:], columns) for find, columns in self.kinds]
+        return [chunk and columns.split(chunk.replace("\n", " ")) for chunk, columns in chunks]
+
 
 class Reader:
     """Between tokens, `pos` is at the space or newline after the last one."""
@@ -224,14 +246,14 @@ class Reader:
                 column.append(self.field(token, low, high, f"{name}[{index}]"))
         return columns
 
-    def batches(self, table: Table, most: int) -> Iterator[list[list[Any]]]:
-        """Whole rounds by column. A batch is consumed only when the next one is asked for."""
+    def batches(self, table: Table, most: int) -> Iterator[tuple[int, list[Any]]]:
+        """So many rounds, by column. A batch is consumed only when the next is asked for."""
         for size in _BATCH_SIZES:
             while size <= most:
                 run = table.run(size)(self.text, self.pos, self.pos + _TABLE_CHUNK)
                 if not run:
                     break
-                yield table.split(run[0][:-1].replace("\n", " "))
+                yield size, table.batch(run[0])
                 self.pos = run.end()
                 most -= size
 

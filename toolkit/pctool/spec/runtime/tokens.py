@@ -181,6 +181,7 @@ class ChoiceToken(Token):
     def __init__(self, name: str, values: dict[str, Any]) -> None:
         super().__init__(name)
         self.values = values
+        self.is_integer = all(isinstance(v, int) and abs(v) < 1 << 64 for v in values.values())
         shown = [brief(value) for value in list(values.values())[:12]]
         self.expected = "one of " + ", ".join(shown) + (", ..." if len(values) > 12 else "")
         self.pattern = f"(?:{'|'.join(map(re.escape, values))})"
