@@ -37,7 +37,7 @@ class Line:
         sides = ([r for r in self._fresh if r < 0], [r for r in self._fresh if r > 0])
         spreads = [max(side) - min(side) for side in sides if len(side) > 1]
         nearest = min(abs(point[1]) for point, _ in self._points)
-        return bool(spreads) and 2 * max(spreads) < nearest
+        return 2 * max(spreads, default=0.2) < nearest
 
     def bisect(self) -> Tactic:
         yield from self._squeeze([point for point, _ in self._points], self._start.seed)

@@ -47,7 +47,7 @@ def strategy(record: Record) -> Tactic:
         yield from arm.run()
         paid = _paid(record.own[:count], record.own[count:], phase)
         arm.luck = min(max(arm.luck * (1.5 if paid else 0.7), 0.25), 2.5)
-        arm.spent += max(len(record.own) - count, 1) / (share * arm.luck)
+        arm.spent += max(len(record.own) - count, 1) / ((arm.share(phase) or share) * arm.luck)
         for waiting in arms:  # an arm saves up no turns while it does not apply
             waiting.spent = max(waiting.spent, now)
 
@@ -82,11 +82,15 @@ def _arms(record: Record, aiming: Aiming) -> list[_Arm]:
     def branches() -> float:
         return len(record.axes) > len(record.best.axes)
 
+    def far_off() -> float:
+        errors = record.contender.residuals
+        return 4 if len(errors) == 1 and abs(errors[0]) > 0.1 else 1
+
     def late() -> float:
         return len(record.own) > TRIALS_BEFORE_TPE
 
     return [
-        _Arm(aiming.new_line, 0, 3, 1),
+        _Arm(aiming.new_line, 0, 3, 1, keenness=far_off),
         _Arm(aiming.reseed_line, 0, 14, 0, keenness=one_noisy_goal),
         _Arm(partial(model_step, record), 6, 1, 6),
         _Arm(partial(to_ends, record), 1, 0, 0, spent=0.1),

@@ -62,7 +62,7 @@ class Runner:
         jobs = [self._job(proposals[number], given[number], path) for number, path in runs]
         results: dict[int, dict[Path | None, Result]] = {number: {} for number in proposals}
         outcomes, requests = {}, {}
-        for index, result in enumerate(self._engine.stream(jobs)):
+        for index, result in self._engine.as_finished(jobs):
             number, path = runs[index]
             results[number][path] = result
             if len(results[number]) == len(self._inputs):
