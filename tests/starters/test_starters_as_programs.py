@@ -25,13 +25,31 @@ from support.starter_programs import (
 ONE_NUMBER = parse_spec("n: int(0, 10**6)\n")
 # The type, an answer in Python, Java and C++, and what it prints.
 ANSWERS = [
-    (Returns("int"), "-2**63 + 1", "-Long.MAX_VALUE", "-9223372036854775807", "-9223372036854775807\n"),
+    (
+        Returns("int"),
+        "-2**63 + 1",
+        "-Long.MAX_VALUE",
+        "-9223372036854775807",
+        "-9223372036854775807\n",
+    ),
     (Returns("str"), '"a b"', '"a b"', '"a b"', "a b\n"),
     (Returns("bool"), "n > 0", "n > 0", "n > 0", "YES\n"),
-    (Returns("bool", 1), "[True, False]", "new boolean[] {true, false}", "{true, false}", "YES NO\n"),
+    (
+        Returns("bool", 1),
+        "[True, False]",
+        "new boolean[] {true, false}",
+        "{true, false}",
+        "YES NO\n",
+    ),
     (Returns("int", 1), "[]", "new long[0]", "{}", "\n"),
     (Returns("int", 1, one_per_line=True), "[1, 2]", "new long[] {1, 2}", "{1, 2}", "1\n2\n"),
-    (Returns("int", 2), "[[1, 2], [], [3]]", "new long[][] {{1, 2}, {}, {3}}", "{{1, 2}, {}, {3}}", "1 2\n\n3\n"),
+    (
+        Returns("int", 2),
+        "[[1, 2], [], [3]]",
+        "new long[][] {{1, 2}, {}, {3}}",
+        "{{1, 2}, {}, {3}}",
+        "1 2\n\n3\n",
+    ),
     (
         Returns("float", 1),
         "[2 / 3, -1e-12, 1e15, 1 / 2048]",
@@ -39,7 +57,7 @@ ANSWERS = [
         "{2.0 / 3, -1e-12, 1e15, 1.0 / 2048}",
         "0.6666666667 0.0000000000 1000000000000000.0000000000 0.0004882812\n",
     ),
-]  # fmt: skip
+]
 AWKWARD_FIELDS = """
     class_ new y1 int long char this null true assert_ goto linux unix errno stdin EOF NULL M_PI I
     string vector std min max abs len list map sys islice print tokens lines rounds i j k buffer

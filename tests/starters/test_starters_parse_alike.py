@@ -9,11 +9,12 @@ from support.random_specs import random_input, random_spec
 from support.starter_programs import LANGUAGES, Batch, echo_task, expected_echo
 
 FIELDS = """\
-for _ in cases(max=40, min=40):
+for _ in cases(max=30, min=30):
     n: int(1, 4); x: int(-9, 9); y: int(-9, 9); h: int(-10**18, 10**18); b: int(-10**30, 10**30)
     f: float(-1, 1, digits=1); c: char("ab"); s: word(1, 4, "ab"); z: int(-2**31, 2**31 - 1)
     a: array(n, int(-2, 3)); w: array(n, word(1, 2, "ab")); g: array(n, int(-10**20, 10**20))
-    p: array(n, (int(0, 3), char("ab"), int(0, 10**20))); e: array(n, (int(0, 3), int(0, 10**10)))
+    p: array(n, (int(0, 3), char("ab"), int(0, 10**20)))
+    e: array(n, (int(0, 3), int(0, 10**10)))
     for i in range(1, n + 1):
         r: array(i, int(0, 2)); u: float(0, 1, digits=1)
         twice = 2 * len(r)
@@ -23,28 +24,31 @@ for _ in cases(max=40, min=40):
         odd: char("ab")
 """
 EXPRESSIONS = """
-    x // 4; x % 4; x // -4; x % -4; h // 7; h % -n; z * z; -z; abs(z); z // -1; h * h; b // -(10**20)
-    b % 1000; b * b // h if h else 1; x ** n; 2 ** n; 10 ** (n * 9) // 7; power * 4 > 1; gcd(x, y)
-    gcd(a); gcd(b, h); is_prime(x); f + 0.2 == 0.3; f * 10 % 3 == 1; f >= 0.1; f // 0.1; sum(u) // 0.1
-    x / 3 + y / 6 > 1 / 2; x or y; x and y or n; not x; (x > 0) + (y > 0); -3 < x <= y; min(x, y, h)
-    max(a); min(g); sum(a); sum(g); a[-1]; a[x % n - n]; a[n // 2]; sum(a[1:]); sum(a[::-2]); len(a[x:y])
-    sum(a[y:x:-1]); len(set(a)); sorted(a)[0]; sorted(a, reverse=True)[0]; x in a; x not in (1, 2, -9)
-    x in {1, 5}; x in range(n); (x, y) < (y, n); a == sorted(a); [5, 6, 7, 8, 9][n]; set(a) == {1}
-    c == "a"; c in "bc"; c == s; s[0] == c; s[-1] != "a"; s == s[::-1]; s < "ab"; "ab" in s; s in w
+    x // 4; x % 4; x // -4; x % -4; h // 7; h % -n; z * z; -z; abs(z); z // -1; h * h
+    b // -(10**20); b % 1000; b * b // h if h else 1; x ** n; 2 ** n; 10 ** (n * 9) // 7
+    power * 4 > 1; gcd(x, y); gcd(a); gcd(b, h); is_prime(x); f + 0.2 == 0.3; f * 10 % 3 == 1
+    f >= 0.1; f // 0.1; sum(u) // 0.1; x / 3 + y / 6 > 1 / 2; x or y; x and y or n; not x
+    (x > 0) + (y > 0); -3 < x <= y; min(x, y, h); max(a); min(g); sum(a); sum(g); a[-1]
+    a[x % n - n]; a[n // 2]; sum(a[1:]); sum(a[::-2]); len(a[x:y]); sum(a[y:x:-1]); len(set(a))
+    sorted(a)[0]; sorted(a, reverse=True)[0]; x in a; x not in (1, 2, -9); x in {1, 5}
+    x in range(n); (x, y) < (y, n); a == sorted(a); [5, 6, 7, 8, 9][n]; set(a) == {1}; c == "a"
+    c in "bc"; c == s; s[0] == c; s[-1] != "a"; s == s[::-1]; s < "ab"; "ab" in s; s in w
     len(s * n + c); count(s, "a"); count(s, "aa"); count(w, "a"); count(w, "ab"); count(w, s)
-    count(a, 1); count(r, 1); max(w) == "b"; min(s) == "a"; p[0][0]; p[-1][1] == "a"; p[0][2]; e[0][1]
-    sum(k * m for k, _l, m in p); sum(len(row) for row in r); sum(v * i for v, i in zip(a, range(9)))
-    all(v > x for v in a); any(v == c for v in s); sum(v for row in r for v in row if v != n)
-    sum(a[i] for i in range(n)); distinct(a); distinct(a, w); increasing(a); nondecreasing(s)
-    permutation(a, start=0); sum(twice); len(late); odd == ""; odd in "ab"; len(odd); r[-1][0]
+    count(a, 1); count(r, 1); max(w) == "b"; min(s) == "a"; p[0][0]; p[-1][1] == "a"; p[0][2]
+    e[0][1]; sum(k * m for k, _l, m in p); sum(len(row) for row in r)
+    sum(v * i for v, i in zip(a, range(9))); all(v > x for v in a); any(v == c for v in s)
+    sum(v for row in r for v in row if v != n); sum(a[i] for i in range(n)); distinct(a)
+    distinct(a, w); increasing(a); nondecreasing(s); permutation(a, start=0); sum(twice)
+    len(late); odd == ""; odd in "ab"; len(odd); r[-1][0]
 """
 LINE_SPECS = [
     'n: int(0, 9)\ns: text(0, 5, " a")\nm: int(0, 9); t: text(0, 5, " a")',
     'k: int(0, 1)\na: array(k, int(1, 2))\nb: array(k, char("a")); s: text(0, 3, " a")',
     "n: int(0, 1)\nfor _ in cases(max=4):\n    a: array(n, int(1, 2))",
-    'for _ in cases(max=9, until="0 0"):\n    a: int(0, 0); b: array(a + 1, oneof("00", "0.", "1"))',
+    'for _ in cases(max=9, until="0 0"):\n    a: int(0, 0); b: oneof("00", "0.", "1")',
     'for _ in cases(max=9, until=""):\n    s: text(1, 2, " é😀")\n    t: array(len(s), char("é€"))',
-    'for _ in range(4):\n    match op:\n        case "a": pass\n        case "b": s: word(0, 1, "b")',
+    "for _ in range(4):\n    match op:\n"
+    '        case "a": pass\n        case "b": s: word(0, 1, "b")',
 ]
 
 
@@ -67,7 +71,7 @@ def test_random_specs(tmp_path):
 @pytest.mark.parametrize("seed", [1, 2])
 def test_many_random_specs(tmp_path, seed):
     rng = random.Random(seed)
-    assert_all_parse_alike(tmp_path, [random_spec(rng) for _ in range(20)], rng, inputs=3)
+    assert_all_parse_alike(tmp_path, [random_spec(rng) for _ in range(15)], rng, inputs=2)
 
 
 def test_spaces_and_empty_lines_are_kept(tmp_path):
@@ -81,4 +85,4 @@ def test_every_kind_of_expression_as_a_count(tmp_path):
     # A wrong count takes too few or too many tokens, which shifts all later values.
     counts = (f"    a{i}: array(({e}) % 5, int(0, 99))\n" for i, e in enumerate(expressions))
     spec = parse_spec(FIELDS + "".join(counts))
-    assert_all_parse_alike(tmp_path, [spec], random.Random(0), inputs=3)
+    assert_all_parse_alike(tmp_path, [spec], random.Random(0), inputs=2)

@@ -154,7 +154,8 @@ class _SpecWriter:
             f"({a} // ({b} * 2 + 1))", f"({a} % ({b} * 2 + 1))", f"abs({a})", f"min({a}, {b})",
             f"len({text})", f"sum({items})", f"len({items})", f"max({items} + [{a}])",
             f"({a} if {self.condition(scope, depth - 1)} else {b})", f'count({text}, "a")',
-            f"sum(x // 2 + {a} for x in {items} if x > 0)", f"({self.pick(scope, 'float', '1.5')} // 0.3)",
+            f"sum(x // 2 + {a} for x in {items} if x > 0)",
+            f"({self.pick(scope, 'float', '1.5')} // 0.3)",
         ])  # fmt: skip
 
     def condition(self, scope, depth):

@@ -68,7 +68,8 @@ std::string show_value(char value) { return std::string(value != 0, value); }
 std::string show_value(const std::string& value) { return value; }
 template <typename Row, size_t = std::tuple_size<Row>::value>
 std::string show_value(const Row& row) {
-    return std::apply([](auto&... item) { return "[" + (... + (show_value(item) + ",")); }, row) + "]";
+    auto show_all = [](auto&... item) { return (... + (show_value(item) + ",")); };
+    return "[" + std::apply(show_all, row) + "]";
 }
 template <typename Item>
 std::string show_value(const std::vector<Item>& items) {
