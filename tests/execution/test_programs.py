@@ -1,10 +1,12 @@
 import pytest
 
 from pctool.base.errors import UserError
-from pctool.execution.jobs import CountHits, Run
+from pctool.execution.engine import Engine
+from pctool.execution.jobs import Build, CountHits, Run
 from pctool.execution.languages import with_overrides
 from pctool.execution.programs import load_program
-from support.running import c, java, python, write_files
+from pctool.execution.shortcuts import PRECOMPILED_HEADER, can_use_precompiled_header
+from support.running import c, cpp, java, python, write_files
 
 
 def output_of(engine, program):
@@ -108,6 +110,17 @@ def test_pcgen_is_found_but_is_no_part_of_the_digest(engine):
     program = python("import pcgen; print(pcgen.__name__)")
     program = type(program)("gen", isolated, program.files, program.entry)
     assert output_of(engine, program) == "pcgen" and list(program.files) == ["main.py"]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("sandbox", [False, True])
+def test_many_builds_share_a_precompiled_header_unless_a_macro_comes_first(tmp_path, sandbox):
+    body = "#include <bits/stdc++.h>\n" * 2 + "int main() { std::cout << sizeof(std::set<int>); }"
+    with Engine(tmp_path, jobs=1, sandbox=sandbox) as engine:
+        assert engine.one(Build(PRECOMPILED_HEADER)).ok
+        plain, debugging = (cpp(top + body) for top in ("// A\n", "#define _GLIBCXX_DEBUG\n"))
+        assert can_use_precompiled_header(plain) and not can_use_precompiled_header(debugging)
+        assert int(output_of(engine, plain)) < int(output_of(engine, debugging))
 
 
 def test_lines_of_c_are_counted(engine):

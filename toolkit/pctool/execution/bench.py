@@ -94,6 +94,7 @@ class Workshop:
         self.sandbox = sandbox
         self.gate = Gate()
         self.builds = Recent(_KEPT_BUILDS)
+        self.header_uses = 0  # builds that a precompiled header would have served
         self.closing = False
         inherited = {name: os.environ[name] for name in _INHERITED if name in os.environ}
         private = {"HOME": SCRATCH, "TMPDIR": SCRATCH} if sandbox else {}
@@ -122,7 +123,6 @@ class Lane:
     launcher: Launcher
     folder: Path
     private: bool  # the folder exists only inside a sandbox
-    owner: object  # kept alive while the sandbox shows its files
 
 
 class Bench:
@@ -154,10 +154,10 @@ class Bench:
                 self.is_alone = False
 
     @contextmanager
-    def lane(self, view: View, *, shared: bool = False, owner: object = None) -> Iterator[Lane]:
+    def lane(self, view: View, *, shared: bool = False) -> Iterator[Lane]:
         """A lane for programs that see `view`; if `shared`, we can reach its folder too."""
         key = (view, shared) if self.shop.sandbox else shared
-        lane = self._lanes.pop(key, None) or self._open_lane(view, shared, owner)
+        lane = self._lanes.pop(key, None) or self._open_lane(view, shared)
         self._lanes[key] = lane
         if len(self._lanes) > _OPEN_LANES:
             self.discard(next(iter(self._lanes.values())))
@@ -193,13 +193,13 @@ class Bench:
         for lane in list(self._lanes.values()):
             self.discard(lane)
 
-    def _open_lane(self, view: View, shared: bool, owner: object) -> Lane:
+    def _open_lane(self, view: View, shared: bool) -> Lane:
         command = self.shop.launcher_command()
         if not self.shop.sandbox:
-            return Lane(Launcher((*command, "0", "0")), self.store.new_folder(), False, None)
+            return Lane(Launcher((*command, "0", "0")), self.store.new_folder(), private=False)
         folder = self.store.new_folder() if shared else None
         launcher = Launcher(sandboxed(command, view, folder, self.store.folder))
-        return Lane(launcher, folder or Path(SCRATCH), not shared, owner)
+        return Lane(launcher, folder or Path(SCRATCH), private=not shared)
 
 
 def _empty(folder: Path) -> bool:

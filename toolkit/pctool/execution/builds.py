@@ -6,16 +6,22 @@ import stat
 import sys
 import weakref
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path, PurePosixPath
 
 from pctool.base.errors import MachineError
 from pctool.execution.bench import Bench
 from pctool.execution.jobs import MIB, Blob
-from pctool.execution.languages import PLACEHOLDER
+from pctool.execution.languages import PLACEHOLDER, PYTHON
 from pctool.execution.launcher import Command, Report
 from pctool.execution.programs import Program
 from pctool.execution.sandbox import View
+from pctool.execution.shortcuts import (
+    BUILDS_BEFORE_PRECOMPILING,
+    PRECOMPILED_HEADER,
+    can_link_statically,
+    can_use_precompiled_header,
+)
 from pctool.execution.sources import java_file_name, java_main_class
 from pctool.execution.store import make_open_folder, remove_tree
 from pctool.execution.streams import Excerpt, Pump
@@ -24,6 +30,7 @@ from pctool.execution.toolchains import PCGEN_HEADERS, pcgen_files, toolchain_of
 _BINARY = "program.bin"
 _COMPILE_SECONDS, _COMPILE_MIB, _COMPILE_STACK_MIB, _ARTIFACT_MIB = 120, 4096, 64, 512
 _JAVA_STACK_MIB = 1024  # the most that -Xss takes
+_STATIC_FAULTS = ("cannot find -l", "relocation", "failed to convert")
 _MACHINE_FAULTS = ("No space left on device", "Disk quota exceeded", "Killed signal terminated")
 
 
@@ -71,8 +78,11 @@ def _build(bench: Bench, program: Program, key: str) -> Built:
         compilation = bench.shop.cache.get([key]).get(key)
     if compilation is None:
         argv = _fill(toolchain.compile, program, names, ".")
-        workplace = View(folder, toolchain.tools, writable=True)
-        compilation = bench.remembering(key, lambda: _compile(bench, argv, workplace, files))
+        # A check of syntax writes nothing, so its sandbox can go on to serve the runs.
+        workplace = View(folder, toolchain.tools, program.language.compile != PYTHON.compile)
+        compilation = bench.remembering(
+            key, lambda: _compile_quickly(bench, program, argv, workplace, files)
+        )
     else:
         for name, blob in compilation.artifacts:
             bench.store.copy_to(blob, _make_room(folder, name), executable=True)
@@ -139,6 +149,33 @@ def _fill(
     return tuple(words)
 
 
+def _compile_quickly(
+    bench: Bench, program: Program, argv: Sequence[str], view: View, sources: Mapping[str, bytes]
+) -> Compilation:
+    if header := _precompiled_header(bench, program):
+        argv = (*argv, f"-I{header.view.folder}")
+        view = replace(view, tools=(*view.tools, str(header.view.folder)))
+    if can_link_statically(program):
+        compilation = _compile(bench, (*argv, "-static", "-s"), view, sources)
+        # Some systems come without static libraries, and the largest arrays do not fit beside them.
+        if compilation.ok or not any(words in compilation.message for words in _STATIC_FAULTS):
+            return compilation
+    return _compile(bench, argv, view, sources)
+
+
+def _precompiled_header(bench: Bench, program: Program) -> Built | None:
+    if not can_use_precompiled_header(program):
+        return None
+    shop = bench.shop
+    key = shop.keys.of_program(PRECOMPILED_HEADER)
+    shop.header_uses += 1
+    worthwhile = shop.header_uses > BUILDS_BEFORE_PRECOMPILING
+    if not (worthwhile or key in shop.builds or shop.cache.has(key)):
+        return None
+    header = build(bench, PRECOMPILED_HEADER)
+    return header if header.ok else None
+
+
 def _compile(
     bench: Bench, argv: Sequence[str], view: View, sources: Mapping[str, bytes]
 ) -> Compilation:
@@ -180,7 +217,8 @@ def _run_compiler(bench: Bench, argv: Sequence[str], view: View) -> tuple[Report
         pump.close(nothing, output)
         pump.run()
         report = lane.launcher.report()
-        bench.clean(lane)
+        if view.writable:
+            bench.clean(lane)
     return report, words.text().strip()
 
 

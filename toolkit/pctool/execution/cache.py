@@ -20,6 +20,7 @@ _SCHEMA = """
     CREATE TABLE IF NOT EXISTS results (
         key TEXT PRIMARY KEY, used REAL, size INTEGER, blobs TEXT, checksum INTEGER, value BLOB
     );
+    CREATE INDEX IF NOT EXISTS sizes ON results (size);
 """
 _KEYS_PER_QUERY = 500
 _FLUSH_SECONDS = 1.0
@@ -55,6 +56,10 @@ class Cache:
                     if used < stale:
                         self._touched.append(key)
         return found
+
+    def has(self, key: str) -> bool:
+        """Whether there is an entry, without the cost of checking it."""
+        return bool(self._rows([key]))
 
     def put(self, key: str, result: object) -> None:
         value, blobs = pack(result)

@@ -19,16 +19,40 @@ _ACCEPTED = CheckResult(Verdict.AC)
 def compare(checker: Checker, output: BinaryIO, answer: BinaryIO) -> CheckResult:
     if checker.kind in ("exact", "trimmed"):
         return _compare_bytes(output, answer, trim=checker.kind == "trimmed")
+    offset, skipped_lines = _skip_equal_start(output, answer)
     difference = _first_different_token(_token_rule(checker), output, answer)
     if difference is None:
         return _ACCEPTED
     index, got, expected = difference
-    line, answer_line = _line_of_token(output, index), _line_of_token(answer, index)
+    line, answer_line = (
+        skipped_lines + _line_of_token(side, offset, index) for side in (output, answer)
+    )
     start = 0
     if got and expected and max(len(got), len(expected)) > _SHOWN:
         start = max(0, _common_length(got, expected) - _SHOWN // 2)
     message = f"line {line}: expected {_show(expected, start)}, got {_show(got, start)}"
     return CheckResult(Verdict.WA, message, line, answer_line)
+
+
+def _skip_equal_start(output: BinaryIO, answer: BinaryIO) -> tuple[int, int]:
+    """Seek both to the start of a token that they share, and return its offset and lines above.
+
+    Comparing bytes is twenty times quicker than comparing tokens.
+    """
+    offset = lines = read = breaks = 0
+    while (chunk := output.read(_CHUNK)) and chunk == answer.read(_CHUNK):
+        cut = _after_last_space(chunk.rstrip())
+        if cut:
+            offset, lines = read + cut, breaks + chunk.count(b"\n", 0, cut)
+        read += len(chunk)
+        breaks = lines + chunk.count(b"\n", cut) if cut else breaks + chunk.count(b"\n")
+    output.seek(offset)
+    answer.seek(offset)
+    return offset, lines
+
+
+def _after_last_space(data: bytes) -> int:
+    return max(map(data.rfind, b" \n\t\r\v\f")) + 1
 
 
 def _token_rule(checker: Checker) -> Callable[[bytes, bytes], bool]:
@@ -72,7 +96,7 @@ def _first_different_token(
 def _whole_token_pieces(stream: BinaryIO) -> Iterator[bytes]:
     unfinished: list[bytes] = []
     while chunk := stream.read(_CHUNK):
-        cut = max(map(chunk.rfind, b" \n\t\r\v\f")) + 1
+        cut = _after_last_space(chunk)
         if cut:
             yield b"".join([*unfinished, chunk[:cut]])
             unfinished = []
@@ -80,9 +104,9 @@ def _whole_token_pieces(stream: BinaryIO) -> Iterator[bytes]:
     yield b"".join(unfinished)
 
 
-def _line_of_token(stream: BinaryIO, index: int) -> int:
+def _line_of_token(stream: BinaryIO, offset: int, index: int) -> int:
     """For a token past the end, the line after the last token."""
-    stream.seek(0)
+    stream.seek(offset)
     line, last_used = 1, 0
     for piece in _whole_token_pieces(stream):
         count = len(piece.split())

@@ -114,7 +114,7 @@ class Engine:
 
     def remembers(self, job: Job[Any]) -> bool:
         key = self._keys.of_job(job)
-        return key is not None and key in self._cache.get([key])
+        return key is not None and self._cache.has(key)
 
     def one(self, job: Job[Result]) -> Result:
         return self.run([job])[0]

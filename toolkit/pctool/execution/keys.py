@@ -27,7 +27,7 @@ class Keys:
         if not job.cache or isinstance(job, Generate):
             return None
         if isinstance(job, Call):
-            name = getattr(job.function, "__qualname__", "")
+            name = [getattr(job.function, part, "") for part in ("__module__", "__qualname__")]
             return job.key and digest_values(_package_identity(), name, job.key)
         try:
             return digest(f"{self._prefix}{self._describe(job)}".encode())

@@ -5,7 +5,6 @@ import dataclasses
 import enum
 import io
 import pickle
-import sys
 from collections.abc import Callable, Mapping
 from typing import Any
 
@@ -58,8 +57,8 @@ class _Unpickler(pickle.Unpickler):
             )
         if not self.data_only or (module, name) in _PLAIN_TYPES:
             return super().find_class(module, name)
-        found = getattr(sys.modules.get(module), name, None)
-        if module.startswith("pctool.") and isinstance(found, type) and _is_data(found):
+        found = super().find_class(module, name) if module.startswith("pctool.") else None
+        if isinstance(found, type) and _is_data(found):
             return found
         raise pickle.UnpicklingError(f"{module}.{name} is not plain data")
 

@@ -175,7 +175,7 @@ def prepared(
     bench: Bench, job: Run, built: Built, files: Mapping[str, Blob] | None = None
 ) -> Iterator[Process]:
     """A process yet to be started. Given `files`, its folder holds them and can be read after."""
-    with bench.lane(built.view, shared=files is not None, owner=built) as lane:
+    with bench.lane(built.view, shared=files is not None) as lane:
         for name, blob in (files or {}).items():
             bench.store.copy_to(blob, lane.folder / name)
         process = Process(bench, lane, job, built, Excerpt())

@@ -79,8 +79,8 @@ class Pump:
 
         self.watch(descriptor, fire, select.POLLIN)
 
-    def drain(self, descriptor: int, sink: Callable[[bytes], None], *, lazy: bool = True) -> None:
-        """Pass all that can be read to the sink; if `lazy`, let a trickle gather first."""
+    def drain(self, descriptor: int, sink: Callable[[bytes], None]) -> None:
+        """Pass all that can be read to the sink."""
 
         def read(events: int) -> None:
             data = os.read(descriptor, _CHUNK) if events & select.POLLIN else b""
@@ -90,7 +90,7 @@ class Pump:
             sink(data)
             self._small_reads = self._small_reads + 1 if len(data) < _CHUNK // 2 else 0
             # Waking up for each flushed line would cost us, and the program, CPU time.
-            if lazy and len(data) < _TRICKLE_BYTES and self._small_reads > _TRICKLE_READS:
+            if len(data) < _TRICKLE_BYTES and self._small_reads > _TRICKLE_READS:
                 time.sleep(0.001)
 
         self.watch(descriptor, read, select.POLLIN)
