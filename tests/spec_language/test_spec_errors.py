@@ -58,6 +58,8 @@ A = N + "a: array(n, int(1, 9))\n"
         (r"s: word(1, 2, '\d')", 1, "0-9"),
         ("s: word(1, 2, 'a')\nassert matches(s, '(')", 2, "regular expression"),
         ("s: word(1, 2, 'a')\nassert matches(s, r'(a+)+\\1')", 2, "exponential"),
+        ("D = (2, 1)\nx: float(0, 1, digits=D)", 2, "a pair (lo, hi)"),
+        ("a: array(2, word(1, 2, 'a'))\nassert matches(a, 'a')", 2, "all("),
         ("n: int(1, 1 // 0)", 1, "division by zero"),
         ("n: int(1, 10**10**10)", 1, "digits"),
         ("n: int(1, 1e999999999)", 1, "too long"),

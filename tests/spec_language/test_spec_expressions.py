@@ -40,6 +40,7 @@ FIELDS = (
         "tree(m, a, [1, 2, 4]) and tree(m, a, [1, 2, 4], root=3) and not tree(m, a, [1, 2, 4], 1)",
         "connected(m, a, [0, 0, 0], start=0) and simple(a, [4, 4, 4], start=0)",
         "reachable(m, a, [1, 2, 4], 3, 4, directed=True) and not dag(3, a, [1, 2, 3])",
+        "matches(sorted(s), '[()]+ab') and not matches((c for c in s), 'ab')",
         "convex([0, x, 0], [0, 0, x]) and simple_polygon(a, [0, 0, 1])",
     ],
 )

@@ -154,7 +154,9 @@ class Emitter:
                 return f"list({self._visited(expr, 5)})"
             case "matches":
                 matcher = self.define(matcher_source(args[1].value))
-                return f"{matcher}.matches({self(args[0])}, meter)"
+                is_string = args[0].type.kind == "str"
+                text = self(args[0]) if is_string else f"''.join({self._visited(args[0])})"
+                return f"{matcher}.matches({text}, meter)"
             case "sorted":
                 return f"sorted({self._visited(args[0])}, reverse={self(args[1])})"
             case "zip":

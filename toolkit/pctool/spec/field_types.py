@@ -112,10 +112,9 @@ def _number(check: Checker, call: ast.Call, given: dict[str, ast.expr], kind: st
     digits = given.get("digits")
     if digits is None:
         return Float(low, high, 0, TYPES["float"].defaults["digits"])
-    ends = digits.elts if isinstance(digits, ast.Tuple | ast.List) else [digits]
-    places = [int(check.constant(end, "int", "digits")) for end in ends]
-    places = [0, *places] if len(places) == 1 else places
-    if len(places) != 2 or not 0 <= places[0] <= places[1] <= MAX_DIGITS:
+    value = check.constant(digits, "", "digits")
+    places = value if isinstance(value, tuple | list) else (0, value)
+    if list(map(type, places)) != [int, int] or not 0 <= places[0] <= places[1] <= MAX_DIGITS:
         message = f"digits must be a number or a pair (lo, hi), from 0 to {MAX_DIGITS}"
         raise check.source.error(digits, message, "write digits=6 or digits=(1, 6)")
     return Float(low, high, places[0], places[1])

@@ -73,7 +73,7 @@ FUNCTIONS = {
     "nondecreasing": Signature("a:items"),
     "permutation": Signature("a:ints start:int", _FROM_ONE),
     "count": Signature("s:items x"),
-    "matches": Signature("s:str regex:str"),
+    "matches": Signature("s:chars regex:str"),
     "balanced": Signature("s:chars"),
     "tree": Signature(f"{_EDGES} root:int start:int", {"root": None, **_FROM_ONE}),
     "connected": Signature(f"{_EDGES} start:int", _FROM_ONE),
@@ -123,6 +123,8 @@ def result_type(function: str, args: Sequence[Type]) -> Type:
     if function == "sum":
         element = _element(first)
         return Type(_number_kind(element), arithmetic_span("*", element, first))
+    if function == "matches" and _element(first).span.high > 1:
+        raise Mistyped("takes one string: for each of several, use all(... for x in a)")
     if function == "count":
         return Type("int", _count_span(first, args[1]))
     return BOOL
