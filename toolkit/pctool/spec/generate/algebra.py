@@ -143,11 +143,11 @@ def times(a: Expr, b: Expr) -> Expr:
     return combine([(1, _binary("*", a, b))])
 
 
-def divided(a: Expr, b: Expr) -> Expr:
+def divided(a: Expr, b: Expr, exactly: bool = False) -> Expr:
     """a / b for a positive b: exact if either is a float, else rounded down."""
     if b.is_literal and b.value == 1:
         return a
-    fractional = _fractional(a, b)
+    fractional = exactly or _fractional(a, b)
     if a.is_literal and b.is_literal:
         return literal(Fraction(a.value) / b.value if fractional else a.value // b.value)
     if fractional or not a.span.bounded:
@@ -244,9 +244,9 @@ def isolate(slack: Expr, unknown: Expr) -> tuple[int, Expr] | None:
         return None
     factor, rest = parts
     if factor.span.low > 0 or (factor.is_literal and factor.value > 0):
-        return 1, minus(literal(0), divided(rest, factor))
+        return 1, minus(literal(0), divided(rest, factor, _fractional(unknown)))
     if factor.span.high < 0 or (factor.is_literal and factor.value < 0):
-        return -1, divided(rest, minus(literal(0), factor))
+        return -1, divided(rest, minus(literal(0), factor), _fractional(unknown))
     return None
 
 

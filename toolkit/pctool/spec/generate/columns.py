@@ -204,9 +204,8 @@ def draw_symbol(step: Symbol, table: Table, settings: Settings) -> Failures:
             settings.values[step.label] = settings.choose(
                 Parameter(step.label, "choice", choices=values)
             )
-        column = [
-            next(v for v in (*values, values[0]) if v in (settings.values[step.label], values[-1]))
-        ]
+        chosen = settings.values[step.label]
+        column = [chosen if chosen in values else values[0]]
     else:
         column = _symbols(values, table.size, knobs)
     if step.name in table.counts:

@@ -222,6 +222,8 @@ def _make_unique(loop: Repeat, names: tuple[str, ...], table: Table, settings: S
         rows = list(islice((row for _ in range(copies) for row in failed), 2 * table.size))
         part = table.select(rows)
         part.columns = {name: column for name, column in part.columns.items() if name not in own}
+        for share in (b.share for b in loop.budgets if b.soft and b.share in part.columns):
+            part.columns[share] = [size + attempt // 2 for size in part.columns[share]]
         with settings.redrawing(1):
             lost = attempt_block(loop.body, part, settings, whole=False)
         good = [place for place in range(part.size) if place not in lost]

@@ -2,13 +2,14 @@
 
 from collections.abc import Mapping
 from contextlib import suppress
-from typing import Any
 
 from pctool.base.errors import Location, UserError
 from pctool.base.parameters import Chooser, Parameter, Restriction
+from pctool.spec.document import Document
 from pctool.spec.generate.blueprint import ALLOWANCE, Blueprint, blueprint
 from pctool.spec.generate.catalogue import check_restrictions
 from pctool.spec.generate.drawing import attempt_block
+from pctool.spec.generate.exhaustive import exhaustive
 from pctool.spec.generate.settings import Settings
 from pctool.spec.generate.steps import Number, Origin, walk_steps
 from pctool.spec.generate.table import Stuck, Table
@@ -28,6 +29,10 @@ def generate(
     check_restrictions(spec, restrictions)
     settings = Settings(seed, restrictions, choose)
     plan = blueprint(spec, restrictions)
+    if settings.option("cases/exhaustive", "int", 0, 1):
+        with suppress(Stuck):
+            if data := exhaustive(spec, plan.block, _top(plan, settings), settings):
+                return data
     if "input/peak" in restrictions:
         # The size's own upper bound may be out of reach; then its `at` knob has the last word.
         with suppress(UserError):
@@ -47,16 +52,15 @@ def _peak(plan: Blueprint, settings: Settings) -> dict[str, Restriction]:
 
 
 def _write(spec: Spec, plan: Blueprint, settings: Settings, tries: int) -> bytes:
-    around = {ALLOWANCE: settings.option("input/size", "int", 1, 10**18) or plan.allowance}
     causes: list[Origin] = []
     for attempt in range(tries):
         if attempt >= _FEWEST_TRIES and settings.effort > _EFFORT:
             break
         try:
             if not attempt:
-                return write_document(spec, _document(plan, around, settings))
+                return write_document(spec, _document(plan, settings))
             with settings.redrawing(attempt):
-                return write_document(spec, _document(plan, around, settings))
+                return write_document(spec, _document(plan, settings))
         except Stuck as stuck:
             causes.append(stuck.origin)
     cause = max(causes, key=causes.count)
@@ -67,8 +71,13 @@ def _write(spec: Spec, plan: Blueprint, settings: Settings, tries: int) -> bytes
     raise UserError(Location(spec.path, cause.line), message, remedy, "cannot-generate")
 
 
-def _document(plan: Blueprint, around: dict[str, Any], settings: Settings) -> dict[str, Any]:
-    table = Table(plan.evaluate, around, 1, is_top=True)
+def _top(plan: Blueprint, settings: Settings) -> Table:
+    allowance = settings.option("input/size", "int", 1, 10**18) or plan.allowance
+    return Table(plan.evaluate, {ALLOWANCE: allowance}, 1, is_top=True)
+
+
+def _document(plan: Blueprint, settings: Settings) -> Document:
+    table = _top(plan, settings)
     failed = attempt_block(plan.block, table, settings)
     if failed:
         raise Stuck(failed[0])

@@ -96,10 +96,27 @@ def narrow(
         elif isinstance(step, Repeat):
             step = _repeat(step, own, pool, context, each if context.costs.varies(step) else None)
         elif isinstance(step, Choice):
-            step = replace(step, blocks=tuple(narrow(b, context, each)[0] for b in step.blocks))
+            step = _choice(step, pool, context, each)
         steps.append(step)
         pool.later |= names_of(step)
     return Block(tuple(reversed(steps)), tuple(pool.conditions)), pool.slacks
+
+
+def _choice(step: Choice, pool: _Pool, context: Context, allowance: Expr | None) -> Choice:
+    """A branch is only taken where it has room."""
+    blocks: list[Block] = []
+    passed: list[Expr] = []
+    for condition, block in zip(step.conditions, step.blocks, strict=True):
+        block, needs = narrow(block, context, allowance)
+        blocks.append(block)
+        ways_out = [*passed, algebra.test("not", condition)] if condition else passed
+        elsewhere = algebra.test("or", *ways_out) if len(ways_out) > 1 else ways_out[0]
+        for need in needs:
+            if need.strength == "hard":
+                has_room = algebra.test(">=", need.expr, literal(0))
+                pool.require([Fact(algebra.test("or", elsewhere, has_room), need.origin)])
+        passed += [condition] if condition else []
+    return replace(step, blocks=tuple(blocks))
 
 
 def _number(step: Number, slacks: list[Fact], pool: _Pool, context: Context) -> Number:
@@ -180,7 +197,7 @@ def _string(step: String, slacks: list[Fact], pool: _Pool) -> String:
     def by_length(fact: Fact) -> Fact:
         def change(part: Expr) -> Expr | None:
             is_length = algebra.called(part, "len") and part.args[0].value == step.name
-            return step.length if is_length else None
+            return (step.fixed_length or step.length) if is_length else None
 
         return replace(fact, expr=algebra.rewrite(fact.expr, change))
 
@@ -302,11 +319,13 @@ def _with_totals(loop: Repeat, totals: list[sums.Total]) -> tuple[Repeat, list[F
 def _measured(budget: Budget, needs: list[Fact], loop: Repeat) -> Budget:
     """The budget with what one round needs of it and can use of it."""
     inner = predicates.inner_names(loop)
+    middle = {loop.position.value: algebra.divided(loop.count, literal(2))}
 
     def bounds(name: str, sign: int) -> Iterator[Expr]:
         for fact in needs:
-            if fact.expr.names & inner == {name} and fact.strength != "balancing":
-                found = algebra.isolate(fact.expr, whole(name))
+            slack = substitute(fact.expr, middle if budget.soft else {})
+            if slack.names & inner == {name} and fact.strength != "balancing":
+                found = algebra.isolate(slack, whole(name))
                 if found and found[0] == sign:
                     yield found[1]
 

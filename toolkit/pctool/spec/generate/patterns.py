@@ -1,4 +1,7 @@
-"""Named shapes of each kind of structure, as knob settings. The default plan takes them in order."""
+"""Named shapes of each kind of structure, as knob settings. The default plan takes them in order.
+
+`defects` is a count here, as the knob's position for a count depends on the length.
+"""
 
 from dataclasses import dataclass
 
@@ -124,7 +127,7 @@ STRINGS = (
     _pattern("nested-brackets", "the deepest nesting", "brackets", depth=1),
     _pattern("flat-brackets", "no nesting", "brackets", depth=0),
     _pattern("mixed-brackets", "balanced, of middling depth", "brackets", depth=0.4),
-    _pattern("broken-brackets", "balanced but for a few", "brackets", depth=0.4, defects=0.55),
+    _pattern("broken-brackets", "balanced but for a few", "brackets", depth=0.4, defects=2),
     _pattern("repeated", "an earlier string or character, repeated", "echo", gaps=0, offset=0),
     _pattern(
         "thue-morse",
@@ -141,7 +144,7 @@ STRINGS = (
         kind="random",
         variety=0,
         level=0,
-        defects=0.53,
+        defects=1,
     ),
     _pattern(
         "two-letters",
@@ -167,7 +170,7 @@ STRINGS = (
         kind="random",
         variety=0,
         level=0,
-        defects=0.58,
+        defects=6,
     ),
     _pattern(
         "alternating", "two letters by turns", "string", kind="runs", runs=1, variety=0, level=0
@@ -180,7 +183,7 @@ STRINGS = (
         "string",
         kind="periodic",
         period=0.1,
-        defects=0.55,
+        defects=2,
     ),
     _pattern("ruler", "abacaba...", "string", kind="ruler"),
     _pattern("long-period", "a long period", "string", kind="periodic", period=0.6),
@@ -238,7 +241,7 @@ JOINTS = (
         labels="ordered",
     ),
     _pattern("bushy-tree", "a complete tree of high degree", "balanced", arity=0.7),
-    _pattern("whole-ranges", "every range is everything", "ranges", kind="equal"),
+    _pattern("whole-ranges", "every range is everything", "ranges", True, kind="equal"),
     _pattern(
         "touching-ranges", "each range starts where one ends", "ranges", True, kind="touching"
     ),
@@ -288,8 +291,17 @@ JOINTS = (
     _pattern(
         "bellman-ford-killer", "one vertex settles in each pass", "trap", victim="bellman_ford"
     ),
-    _pattern("random-graph", "a random graph", "graph", depth=0.1),
+    _pattern("random-graph", "a random graph", "graph", kind="random"),
     _pattern("many-components", "as many components as fit", "graph", components=1, giant=0),
+    _pattern(
+        "ring",
+        "one long cycle",
+        "graph",
+        kind="ring",
+        depth=1,
+        labels="anchored",
+        direction="forward",
+    ),
     _pattern("hub", "one vertex next to all others", "graph", depth=0, spread=0, labels="ordered"),
     _pattern(
         "shuffled-long-graph",
@@ -320,7 +332,8 @@ JOINTS = (
     _pattern("lattice", "points on a lattice", "points", kind="lattice"),
     _pattern("border", "points on the border of the square", "points", kind="border"),
     _pattern("clusters", "a few tight clusters", "points", kind="clusters", clusters=0.1),
-    _pattern("smallest-polygon", "a polygon in the least room", "polygon", width=0),
+    _pattern("smallest-polygon", "a polygon in the least room", "polygon", width=0, level=0),
+    _pattern("far-polygon", "a small polygon far from the origin", "polygon", width=0, level=1),
     _pattern("flat-polygon", "a nearly flat polygon", "polygon", flatness=1, kind="near_line"),
     _pattern("round-polygon", "a nearly round polygon", "polygon", kind="circle"),
     _pattern("tight-chain", "ranges with no room between them", "chain", width=0, level=0),

@@ -18,6 +18,8 @@ from pctool.spec.tree import Spec
 
 MOST_TESTS = 60
 _TRIAL_SIZE = 400  # values in the draft that shows whether two recipes give the same input
+_TRIAL_SEEDS = 3
+_OF_SCALE = ("/at", "/size", "/peak", "/defects")
 _SUITE_BYTES = 80 * 10**6
 _FULL_SIZE_TESTS = 12  # However large they are.
 
@@ -42,11 +44,14 @@ def default_plan(spec: Spec) -> tuple[DefaultTest, ...]:
     large = 0
     for recipe in _recipes(outline):
         knobs = {name: value for name, value in recipe.knobs.items() if name in known}
-        identity = _identity(spec, knobs, is_small, recipe.is_shape)
+
         name = sub("[^a-z0-9]+", "-", recipe.name.lower()).strip("-")
-        if identity is None or identity in seen or name in tests or len(tests) == MOST_TESTS:
+        if len(tests) == MOST_TESTS:
+            break
+        drafts = _drafts(spec, knobs, is_small)
+        if name in tests or not _is_new(drafts, seen, name.startswith(("smallest", "largest"))):
             continue
-        seen.add(identity)
+        seen.update(drafts)
         if "input/size" not in knobs and recipe.is_large:
             large += 1
             if large > max(_FULL_SIZE_TESTS, _SUITE_BYTES // max(1, largest)):
@@ -68,18 +73,27 @@ def _fixed(knobs: Knobs) -> dict[str, Restriction]:
     return {name: Restriction(choices=(value,)) for name, value in knobs.items()}
 
 
-def _identity(spec: Spec, knobs: Knobs, is_small: bool, is_shape: bool) -> object | None:
-    """Equal for recipes that give the same input; None for one that the spec does not admit."""
-    if not is_small and not is_shape:
-        return tuple(sorted(knobs.items()))
-    draft = knobs if is_small else knobs | {"input/size": _TRIAL_SIZE}
+def _drafts(spec: Spec, knobs: Knobs, is_small: bool) -> list[object]:
+    """What a recipe gives on a few seeds, or small copies of that. Empty if it gives nothing."""
+    if "cases/exhaustive" in knobs:
+        return ["exhaustive"]
+    size = int(knobs.get("input/size", 0))
+    is_whole = is_small or 0 < size <= _TRIAL_SIZE
+    restrictions = _fixed(knobs if is_whole else knobs | {"input/size": _TRIAL_SIZE})
+    # A small copy can't show what these knobs do.
+    unseen = () if is_whole else sorted(k for k in knobs.items() if k[0].endswith(_OF_SCALE))
     try:
-        data = generate(spec, _fixed(draft), _middle, 0)
+        seeds = range(_TRIAL_SEEDS if is_whole else 1)
+        return [(generate(spec, restrictions, _middle, seed), *unseen) for seed in seeds]
     except UserError:
-        return None
-    return (
-        data if is_small else (data, *(item for item in knobs.items() if item[0].endswith("/at")))
-    )
+        return []
+
+
+def _is_new(drafts: list[object], seen: set[object], essential: bool) -> bool:
+    """Whether a test is unlikely to repeat an earlier one, whatever its seed."""
+    if essential or len(set(drafts)) == 1:
+        return not seen.issuperset(drafts)
+    return len(set(drafts)) == len(drafts) > 0 and seen.isdisjoint(drafts)
 
 
 def _middle(parameter: Parameter) -> Value:

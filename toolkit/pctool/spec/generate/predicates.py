@@ -147,7 +147,7 @@ def with_string_rule(step: String, condition: Expr) -> tuple[String, list[Expr]]
     def is_it(exprs: tuple[Expr, ...]) -> bool:
         return len(exprs) == 1 and exprs[0].op == "name" and exprs[0].value == step.name
 
-    length, args = step.length, condition.args
+    length, args = step.fixed_length or step.length, condition.args
     if called(condition, "balanced") and is_it(args):
         odd = algebra.node("%", algebra.whole("", 0, 1).type, length, literal(2))
         only_brackets = set(step.alphabet) <= set("()[]{}")

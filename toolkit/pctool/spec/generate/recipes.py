@@ -1,7 +1,8 @@
 """Settings of the knobs that fail typical wrong and slow solutions, best first."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from math import log
 
 from pctool.base.parameters import Value
 from pctool.spec.generate import shapes
@@ -20,6 +21,7 @@ from pctool.spec.generate.steps import (
 
 Knobs = dict[str, Value]
 
+_ROOM_TO_EXHAUST = 8
 _MOST_KINDS = 8  # Symbols with more values are letters, not kinds of query.
 
 
@@ -29,7 +31,6 @@ class Recipe:
     about: str
     knobs: Knobs
     is_large: bool = True
-    is_shape: bool = False
 
 
 @dataclass(frozen=True)
@@ -42,7 +43,7 @@ class Outline:
     symbols: list[tuple[str, tuple[Value, ...]]]
     strings: list[String]
     joints: list[Joint]
-    shared: list[str]  # the loops that share a budget among their rounds
+    lengths: dict[str, list[str]]  # by joint, the sizes that count its rounds
     cases: Repeat | None
     count: str | None  # the size that is the number of cases
     largest_bytes: int
@@ -77,7 +78,11 @@ def outline(block: Block) -> Outline:
         symbols=symbols + [(step.label, step.choices) for step in values if step.choices],
         strings=[step for step, _ in steps if isinstance(step, String)],
         joints=joints,
-        shared=[loop.label for loop in loops if Costs(True).varies(loop) or loop.budgets],
+        lengths={
+            joint.label: [step.label for step, _ in numbers if step.name in loop.count.names]
+            for loop in loops
+            for joint in loop.body.joints
+        },
         cases=cases,
         count=counts[0] if counts else None,
         largest_bytes=Costs(False).largest(block, one_case=summed),
@@ -116,7 +121,7 @@ def _values(outline: Outline, end: float) -> Knobs:
         if "string" in shapes.string_shapes(string):
             knobs |= _on(string.label, {"shape": "string", "variety": 0.0, "level": end})
     for label, values in outline.symbols:
-        if len(values) > _MOST_KINDS or not isinstance(values[0], str):
+        if len(values) > _MOST_KINDS:
             knobs |= _on(label, {"share": 1.0, "favourite": str(values[-int(end)])})
     return knobs
 
@@ -149,15 +154,23 @@ def by_size(outline: Outline) -> Iterator[Recipe]:
         _sized(outline, 1, 0.5) | _count(outline, 0.2) | {"input/size": 3000, "input/balance": 1}
     )
     yield Recipe("medium", "a few thousand random values", medium, False)
+    if outline.sizes:
+        yield Recipe(
+            "medium-ties", "a few thousand small values", medium | {"input/span": 3}, False
+        )
+    for number, size in enumerate((60, 2000, 20_000), start=1):
+        free = medium | {"input/plain": 0, "input/size": size}
+        yield Recipe(f"any-shape-{number}", "shapes drawn at random", free, False)
 
 
 def _cases(outline: Outline) -> Iterator[Recipe]:
     assert outline.cases is not None
     fields = len(list(walk_steps(outline.cases.body)))
     many = _sized(outline, 1, 1) | {"cases/variety": 0.7, "input/balance": 1}
-    every = {"cases/exhaustive": 1} | _sized(outline, 1)
-    yield Recipe("exhaustive", "every small case, smallest first", every, False)
     tiny = many | {"cases/size": 3 * fields + 2, "input/span": 3}
+    if outline.cases.count.op == "name" and outline.cases.count.span.high >= _ROOM_TO_EXHAUST:
+        every = tiny | {"cases/exhaustive": 1}
+        yield Recipe("exhaustive", "every small case, smallest first", every, False)
     yield Recipe("many-tiny-cases", "the most cases, each tiny", tiny, False)
     small = many | {"cases/size": 12 * fields, "input/size": 100_000, "cases/largest": 0.0}
     if not outline.has_large_cases:
@@ -197,14 +210,10 @@ def by_shape(outline: Outline) -> list[Iterator[Recipe]]:
 
 def _shaped(outline: Outline, label: str, pattern: Pattern, knobs: Knobs) -> Recipe:
     name = f"{label}-{pattern.name}" if label else pattern.name
-    base = _large(outline) | (_values(outline, 1) if pattern.heavy else {})
-    if pattern.heavy:
-        base = {
-            k: v
-            for k, v in base.items()
-            if k.rpartition("/")[0] not in {n.rpartition("/")[0] for n in knobs}
-        }
-    return Recipe(name, pattern.about, base | knobs, is_shape=True)
+    high = _values(outline, 1) if pattern.heavy else {}
+    shaped = {knob.rpartition("/")[0] for knob in knobs}
+    kept = {knob: value for knob, value in high.items() if knob.rpartition("/")[0] not in shaped}
+    return Recipe(name, pattern.about, _large(outline) | kept | knobs)
 
 
 def _joint(outline: Outline, joint: Joint) -> Iterator[Recipe]:
@@ -212,7 +221,12 @@ def _joint(outline: Outline, joint: Joint) -> Iterator[Recipe]:
     label = joint.label if len(outline.joints) > 1 else ""
     for pattern in JOINTS:
         if pattern.knobs["shape"] in offered:
-            yield _shaped(outline, label, pattern, _on(joint.label, pattern.knobs))
+            knobs = _on(joint.label, pattern.knobs)
+            yield _shaped(outline, label, pattern, knobs)
+            if joint.kind == "graph" and "connected" in joint.rules and pattern.heavy:
+                fewest: Knobs = {f"{size}/at": 0.0 for size in outline.lengths[joint.label]}
+                path = replace(pattern, name="path", about="a heavy path through every vertex")
+                yield _shaped(outline, label, path, knobs | fewest)
 
 
 def _parents(outline: Outline, step: Number) -> Iterator[Recipe]:
@@ -226,8 +240,15 @@ def _string(outline: Outline, string: String) -> Iterator[Recipe]:
     for pattern in STRINGS:
         takers = [s for s in outline.strings if pattern.knobs["shape"] in shapes.string_shapes(s)]
         if takers and takers[0] is string:
-            knobs = {k: v for s in takers for k, v in _on(s.label, pattern.knobs).items()}
+            knobs = {k: v for s in takers for k, v in _on(s.label, _for_length(pattern, s)).items()}
             yield _shaped(outline, "", pattern, knobs)
+
+
+def _for_length(pattern: Pattern, string: String) -> Knobs:
+    if "defects" not in pattern.knobs:
+        return pattern.knobs
+    share = log(float(pattern.knobs["defects"]) + 1.8) / log(string.length.span.high // 2 + 2)
+    return pattern.knobs | {"defects": round(min(1.0, (1 + share) / 2), 3)}
 
 
 def _columns(outline: Outline, columns: list[Number]) -> Iterator[Recipe]:
@@ -235,14 +256,31 @@ def _columns(outline: Outline, columns: list[Number]) -> Iterator[Recipe]:
         takers = [step for step in columns if pattern.knobs["shape"] in shapes.number_shapes(step)]
         if takers:
             knobs = {k: v for s in takers for k, v in _on(s.label, pattern.knobs).items()}
-            yield _shaped(outline, "", pattern, knobs)
+            ranges = _ranges(outline, 0.7) if columns is not outline.columns else {}
+            yield _shaped(outline, "", pattern, ranges | knobs)
+
+
+def _ranges(outline: Outline, length: float) -> Knobs:
+    """Longer ranges than chance gives, as a slow solution's time goes with their length."""
+    knobs: Knobs = {"shape": "ranges", "kind": "random", "length": length}
+    ranges = [joint for joint in outline.joints if joint.kind == "ranges"]
+    return {k: v for joint in ranges for k, v in _on(joint.label, knobs).items()}
 
 
 def _symbol(outline: Outline, label: str, values: tuple[Value, ...]) -> Iterator[Recipe]:
     for number, value in enumerate(values if len(values) <= _MOST_KINDS else (), start=1):
         name = f"only-{value}" if str(value).isalnum() else f"only-kind-{number}"
         pattern = Pattern(name, f"every {label} is {value}", {})
-        yield _shaped(outline, label, pattern, _on(label, {"share": 1.0, "favourite": str(value)}))
+        only = _on(label, {"share": 1.0, "favourite": str(value)}) | _ranges(outline, 0.9)
+        yield _shaped(outline, label, pattern, only)
+        pattern = Pattern(
+            f"mostly-{name[5:]}-high",
+            f"nearly every {label} is {value}, with the largest values",
+            {},
+            True,
+        )
+        yield _shaped(outline, label, pattern, only | {f"{label}/share": 0.95})
+
     for order in shapes.SYMBOL_ORDERS[1:]:
         pattern = Pattern(order, f"{label} in {order} order", {})
         yield _shaped(outline, label, pattern, _on(label, {"order": order}))
@@ -258,7 +296,9 @@ def _single(outline: Outline, step: Number) -> Iterator[Recipe]:
 
 
 def fillers(outline: Outline) -> Iterator[Recipe]:
-    """Small inputs cost little, and each draws every knob anew."""
+    """Small inputs cost little, so they take the places that are left."""
     for number in range(1, 13):
-        knobs = _sized(outline, 1) | {"input/size": 4 + 3 * number, "input/span": 2 + number}
-        yield Recipe(f"small-{number}", "a small random input", knobs | {"input/balance": 1}, False)
+        span = 2 + number if outline.sizes else 4**number
+        knobs = _sized(outline, 1) | {"input/size": 4 + 3 * number, "input/span": span}
+        knobs |= {"input/balance": 1} | (_count(outline, 0) if outline.has_large_cases else {})
+        yield Recipe(f"small-{number}", "a small random input", knobs, False)

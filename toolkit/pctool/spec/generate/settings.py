@@ -9,7 +9,7 @@ from pcgen.protocol import Parameters, Request
 from pctool.base.errors import UserError
 from pctool.base.parameters import Chooser, Parameter, Restriction, Value
 
-# Under `input/plain`, a choice takes its first option, and a level these, or else 0.5.
+# Under `input/plain`, a choice is "random" or its first option, and a level these, or else 0.5.
 _PLAIN_LEVELS = {
     **dict.fromkeys(("width", "variety", "at", "spread", "giant", "jumps", "leaves"), 1.0),
     **dict.fromkeys(("extremes", "defects", "components", "share", "flatness", "root"), 0.0),
@@ -165,5 +165,5 @@ class Settings(Parameters):
 
 def _plain(request: Request) -> Value:
     if request.choices:
-        return request.choices[0]
+        return "random" if "random" in request.choices else request.choices[0]
     return _PLAIN_LEVELS.get(request.name.rpartition("/")[2], 0.5)

@@ -8,7 +8,7 @@ from pctool.spec.generate.steps import Joint, Number, String
 _LAYOUT = "layout order jumps runs waves pivot"
 _EDGES = "labels listing direction"
 _TREE = "depth leaves spread root"
-_GRAPH = f"components giant depth spread {_EDGES}"
+_GRAPH = f"components giant kind depth spread {_EDGES}"
 _BAND = "width level"
 _MANY_VALUES = 1000
 
@@ -88,6 +88,7 @@ OPTIONS = {
 }
 SYMBOL_ORDERS = ("random", "ascending", "descending", "alternating")
 KINDS = {
+    "graph": "layers ring random",
     "numbers": "boundary power near_power prime semiprime highly_composite",
     "string": "random periodic runs palindrome fibonacci thue_morse ruler",
     "grid": "random maze checkerboard snake spiral comb fractal",

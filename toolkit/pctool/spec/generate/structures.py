@@ -64,7 +64,7 @@ def _rows(joint: Joint, shape: str, table: Table, low: int, high: int, settings:
         heaviest = tightest(tuple(fact.expr for fact in joint.weight.highs), table, False)
         rows: Rows = attacks.shortest_path_trap(knobs, n, size, lightest, heaviest, low)
     else:
-        rows = _graph(joint, n, size, low, knobs)
+        rows = graphs.graph(knobs, n, size, _rules(joint, n, size), low)
     if len(joint.ends) == 2:
         rows = _joining(rows, *map(table.constant, joint.ends), "one_way" in joint.rules)
     return rows
@@ -107,20 +107,18 @@ def _swapped(rows: Rows, a: int, b: int) -> Rows:
     return [(other.get(u, u), other.get(v, v), *rest) for u, v, *rest in rows]
 
 
-def _graph(joint: Joint, n: int, m: int, start: int, knobs: Knobs) -> Rows:
+def _rules(joint: Joint, n: int, m: int) -> graphs.Rules:
     rules = joint.rules
-    is_ordered = bool(rules & {"ascending", "descending"})
-    must_join = "reachable" in rules and len(joint.ends) < 2 and m >= n - 1
-    wanted = graphs.Rules(
-        connected="connected" in rules or must_join,
+    # Ends that come later in the input can be anywhere if the graph is connected.
+    ends_unknown = "reachable" in rules and not joint.ends and m >= n - 1
+    directed = "directed" in rules or ("one_way" in rules and "simple" not in rules)
+    return graphs.Rules(
+        connected="connected" in rules or ends_unknown,
         simple="simple" in rules,
-        directed=bool(rules & {"directed", "one_way"})
-        and not is_ordered
-        and not ("simple" in rules and "directed" not in rules),
+        directed=directed and not rules & {"ascending", "descending"},
         acyclic="dag" in rules,
         bipartite="bipartite" in rules,
     )
-    return graphs.graph(knobs, n, m, wanted, start)
 
 
 def _joining(rows: Rows, source: int, target: int, one_way: bool) -> Rows:
