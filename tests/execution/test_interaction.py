@@ -76,3 +76,8 @@ def test_a_testlib_interactors_file_goes_to_the_checker(engine, word, verdict):
     checker = Checker("program", program=program, protocol="testlib")
     result = judged(engine, f"print('{word}')", interactor, protocol="testlib", checker=checker)
     assert result.verdict is verdict
+    jury = Interactor(python(interactor), "testlib")
+    by_tokens = Judge(
+        python(f"print('{word}')"), EMPTY, engine.store(b"good"), Limits(), interactor=jury
+    )
+    assert engine.one(by_tokens).verdict is verdict

@@ -12,7 +12,7 @@ from pathlib import Path
 from queue import SimpleQueue
 from typing import TYPE_CHECKING, Any, Protocol, TypeVar
 
-from pctool.base.errors import MachineError, UserError
+from pctool.base.errors import Location, MachineError, UserError
 from pctool.execution.cache import Cache
 from pctool.execution.jobs import MIB, Blob, Job
 from pctool.execution.keys import Keys
@@ -26,6 +26,7 @@ Result = TypeVar("Result")
 _CACHE_LIMIT_VARIABLE = "PCTOOL_CACHE_MIB"
 _DEFAULT_CACHE_MIB = 4096
 _AHEAD_PER_WORKER = 32
+_AHEAD_ON_CLUSTER = 1024
 
 
 class Pool(Protocol):
@@ -100,6 +101,8 @@ class Engine:
             return self._store.put(data)
 
     def store_file(self, path: Path) -> Blob:
+        if not os.access(path, os.R_OK) or path.is_dir():
+            raise UserError(Location(path), "cannot be read", "check the path and its permissions")
         with _machine_errors():
             return self._store.put_file(path)
 
@@ -134,7 +137,7 @@ class Engine:
 
     def stream(self, jobs: Iterable[Job[Result]], ahead: int | None = None) -> Iterator[Result]:
         """The results, in order, taking at most `ahead` jobs before their results are read."""
-        ahead = ahead or _AHEAD_PER_WORKER * self.jobs
+        ahead = ahead or (_AHEAD_ON_CLUSTER if self._scheduler else _AHEAD_PER_WORKER * self.jobs)
         remaining = iter(jobs)
         tickets: deque[_Ticket] = deque()
         by_key: dict[str | None, _Ticket] = {}

@@ -28,6 +28,7 @@ from pctool.execution.running import Process, compile_error, jury_run, left_file
 from pctool.execution.streams import Excerpt, Pump
 
 _TRANSCRIPT_BYTES = 1000  # from each end
+_PATIENCE = 5
 _BACKLOG_BYTES = 1 << 16
 
 
@@ -42,13 +43,19 @@ def interact(bench: Bench, job: Judge, interactor: Interactor) -> JudgeResult:
     result, borderline = _converse(bench, job, interactor, None)
     if borderline:
         with bench.alone():
-            result, _ = _converse(bench, job, interactor, None)
+            result, _ = _converse(bench, _with_more_wall_time(job), interactor, None)
     if result.verdict is Verdict.AC or not job.transcript:
         return result
     # Listening in slows both sides, so it is done in a second run whose times do not count.
     transcript = _Transcript()
-    again, _ = _converse(bench, job, interactor, transcript)
+    recorded = job if result.verdict is Verdict.TLE else _with_more_wall_time(job)
+    again, _ = _converse(bench, recorded, interactor, transcript)
     return replace(result, transcript=transcript.text() if again.verdict is result.verdict else "")
+
+
+def _with_more_wall_time(job: Judge) -> Judge:
+    """For when the solution has to wait for a busy interactor, or for us."""
+    return replace(job, limits=replace(job.limits, wall=_PATIENCE * job.limits.wall_seconds))
 
 
 def _converse(
@@ -66,17 +73,17 @@ def _converse(
         jury_call = replace(jury_call, limits=replace(jury_call.limits, wall=wall))
         with prepared(bench, jury_call, build(bench, interactor.program), files) as jury:
             result, said = _Conversation(solution, jury, interactor.protocol).run(transcript)
-            written = left_file(jury, "output") if testlib and job.checker.program else None
-            output = bench.store.put_file(written) if written else EMPTY
+            written = left_file(jury, "output") if testlib else None
+            result = replace(result, stdout=bench.store.put_file(written) if written else EMPTY)
     if said is None or (said.verdict is Verdict.AC and not result.ok):
         assert solution.report
         # A wait for a busy interactor looks like sleep, so load may have caused it.
         waited = solution.report.ending == "wall" and _was_busy(jury) and not bench.is_alone
-        return JudgeResult(
-            result.status, result.message, result
-        ), waited or solution.is_borderline()
-    if said.verdict is Verdict.AC and testlib and job.checker.program:
-        said = check(bench, Check(job.checker, job.input, output, job.answer))
+        failure = JudgeResult(result.status, result.message, result)
+        return failure, waited or solution.is_borderline()
+    checkable = job.checker.program or (result.stdout.size and job.answer.size)
+    if said.verdict is Verdict.AC and testlib and checkable:
+        said = check(bench, Check(job.checker, job.input, result.stdout, job.answer))
     borderline = said.verdict is Verdict.AC and solution.is_borderline()
     return JudgeResult(said.verdict, said.message, result), borderline
 

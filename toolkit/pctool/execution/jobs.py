@@ -50,6 +50,10 @@ class Limits:
     output: int = 512  # MiB
     wall: float | None = None  # seconds; by default twice the time, and one more
 
+    @property
+    def wall_seconds(self) -> float:
+        return self.wall or 2 * self.time + 1
+
 
 @dataclass(frozen=True)
 class Checker:
@@ -102,7 +106,7 @@ class CheckResult:
 class JudgeResult:
     verdict: Verdict
     message: str
-    run: RunResult
+    run: RunResult  # in an interaction, its stdout is the file that a testlib interactor wrote
     line: int | None = None
     transcript: str = ""  # of a failed interaction
 

@@ -45,8 +45,7 @@ class Process:
 
     @property
     def wall_limit(self) -> float:
-        wall = self.job.limits.wall
-        return wall * self.job.program.language.time_factor if wall else 2 * self.time_limit + 1
+        return self.job.limits.wall_seconds * max(1, self.job.program.language.time_factor)
 
     def start(
         self, pump: Pump, stdin: int, stdout: int, on_end: Callable[[], None] | None = None

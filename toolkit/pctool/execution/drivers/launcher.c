@@ -222,6 +222,7 @@ int main(int argc, char **argv) {
     if (argc != 3) return 2;
     max_processes = atol(argv[1]);
     user = atol(argv[2]);
+    if (user) umask(022); /* what one such user compiles, another runs */
     prctl(PR_SET_CHILD_SUBREAPER, 1);
     prctl(PR_SET_DUMPABLE, 0); /* so that no program can trace us, or borrow our socket */
     sigset_t signals;

@@ -3,6 +3,8 @@
 As with gcov, a loop's line counts once for each turn and once more for its start.
 """
 
+from __future__ import annotations
+
 import ast
 import atexit
 import builtins
@@ -10,7 +12,6 @@ import os
 import sys
 from importlib.machinery import SourceFileLoader
 from types import CodeType, ModuleType
-from typing import Any
 
 counters: dict[str, list[int]] = {}
 
@@ -75,7 +76,7 @@ def main(entry: str, names: list[str], report: str) -> None:
     own = {os.path.join(root, name): name for name in names}
     plain_code, plain_exit = SourceFileLoader.get_code, os._exit
 
-    def get_code(loader: Any, module: str) -> CodeType | None:
+    def get_code(loader: SourceFileLoader, module: str) -> CodeType | None:
         if loader.path in own:
             return instrument(loader.path, own[loader.path])
         return plain_code(loader, module)

@@ -122,6 +122,7 @@ def become_program(fields: list[bytes], streams: list[int]) -> None:
     if user:
         for target in range(3):
             os.fchmod(target, 0o666)
+        os.umask(0o022)
         os.setgroups([])
         os.setgid(user)
         os.setuid(user)

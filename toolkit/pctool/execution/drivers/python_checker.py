@@ -10,10 +10,12 @@ import builtins
 import math
 import os
 import re
-import runpy
 import sys
-import traceback
-from typing import Any
+from types import ModuleType
+
+TYPE_CHECKING = False  # Importing typing would slow every check.
+if TYPE_CHECKING:
+    from typing import Any
 
 CHECK_FILE = "check.py"
 
@@ -109,6 +111,8 @@ def rejection(check: Any, given: Reader, output: Reader, answer: Reader) -> str 
                 output.require(False, f"expected the end of the output, got {output.word()[:40]!r}")
             return None
     except AssertionError as error:
+        import traceback
+
         return str(error) or f"failed: {traceback.extract_tb(error.__traceback__)[-1].line}"
     except Unreadable as error:
         if error.reader is output:
@@ -119,6 +123,16 @@ def rejection(check: Any, given: Reader, output: Reader, answer: Reader) -> str 
     sys.exit(f"check() returned {said!r}; return nothing to accept, or a message to reject")
 
 
+def load_check() -> Any:
+    module = sys.modules["pctool_check"] = ModuleType("pctool_check")
+    module.__file__ = path = os.path.join(os.path.dirname(os.path.abspath(__file__)), CHECK_FILE)
+    with open(path, "rb") as source:
+        exec(compile(source.read(), path, "exec", dont_inherit=True), vars(module))
+    if not hasattr(module, "check"):
+        sys.exit(f"{CHECK_FILE} must define check(input, output, answer)")
+    return module.check
+
+
 def main() -> int:
     if not __debug__:  # Optimising would drop the checker's asserts.
         os.environ.pop("PYTHONOPTIMIZE", None)
@@ -126,10 +140,8 @@ def main() -> int:
     getattr(sys, "set_int_max_str_digits", bool)(0)
     with open(sys.argv[1], "rb") as given, open(sys.argv[2], "rb") as answer:
         readers = Reader("input", given.read()), Reader("answer", answer.read())
-    check = runpy.run_path(os.path.join(os.path.dirname(__file__), CHECK_FILE)).get("check")
-    if check is None:
-        sys.exit(f"{CHECK_FILE} must define check(input, output, answer)")
-    message = rejection(check, readers[0], Reader("output", sys.stdin.buffer.read()), readers[1])
+    output = Reader("output", sys.stdin.buffer.read())
+    message = rejection(load_check(), readers[0], output, readers[1])
     if message is None:
         return 42
     with open(os.path.join(sys.argv[3], "judgemessage.txt"), "wb") as feedback:
