@@ -4,6 +4,7 @@ import random
 import sqlite3
 import subprocess
 import sys
+import time
 from concurrent.futures import ThreadPoolExecutor
 from itertools import count, islice
 
@@ -106,6 +107,29 @@ def test_engines_share_a_cache_at_once(tmp_path):
     with ThreadPoolExecutor(3) as threads:
         list(threads.map(lambda _: repeat_all(tmp_path, range(5000, 5040)), range(3)))
     assert repeat_all(tmp_path, range(5000, 5040)) == 0
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("seed", range(5))
+def test_kill_9_at_any_moment_leaves_a_sound_cache(tmp_path, seed):
+    script = f"""if True:
+        from pathlib import Path
+        from pctool.execution.engine import Engine
+        from pctool.execution.jobs import Run
+        from support.running import c
+        program = c({REPEAT.source!r})
+        print(flush=True)
+        for start in range(5000, 10**6, 10):
+            with Engine(Path({str(tmp_path)!r})) as engine:
+                engine.run(Run(program, engine.store(b"%d" % (start + n))) for n in range(10))"""
+    environment = {**os.environ, "PYTHONPATH": os.pathsep.join(sys.path)}
+    command = [sys.executable, "-c", script]
+    with subprocess.Popen(command, env=environment, stdout=subprocess.PIPE) as victim:
+        victim.stdout.readline()
+        time.sleep(random.Random(seed).uniform(0, 2))
+        victim.kill()
+    repeat_all(tmp_path, range(5000, 5300))
+    assert not list((tmp_path / "sessions").iterdir())
 
 
 def test_the_oldest_results_are_evicted(tmp_path, monkeypatch):

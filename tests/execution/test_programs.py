@@ -4,9 +4,9 @@ from pctool.base.errors import UserError
 from pctool.execution.engine import Engine
 from pctool.execution.jobs import Build, CountHits, Run
 from pctool.execution.languages import with_overrides
-from pctool.execution.programs import load_program
+from pctool.execution.programs import load_program, program_from_source
 from pctool.execution.shortcuts import PRECOMPILED_HEADER, can_use_precompiled_header
-from support.running import c, cpp, java, python, write_files
+from support.running import c, cpp, java, write_files
 
 
 def output_of(engine, program):
@@ -105,10 +105,14 @@ def test_a_bad_override_is_explained(overrides, words):
     assert words in raised.value.message + raised.value.remedy
 
 
+def test_another_interpreter_checks_the_syntax_itself():
+    for run, checker in (("pypy3 {source}", ("pypy3",)), ("uv run {source}", ())):
+        assert with_overrides({"python": {"run": run}})["python"].compile[:1] == checker
+
+
 def test_pcgen_is_found_but_is_no_part_of_the_digest(engine):
     isolated = with_overrides({"python": {"run": "{python} -S {source}"}})["python"]
-    program = python("import pcgen; print(pcgen.__name__)")
-    program = type(program)("gen", isolated, program.files, program.entry)
+    program = program_from_source("import pcgen; print(pcgen.__name__)", isolated)
     assert output_of(engine, program) == "pcgen" and list(program.files) == ["main.py"]
 
 

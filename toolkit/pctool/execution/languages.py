@@ -124,6 +124,8 @@ def with_overrides(
     languages = dict(LANGUAGES)
     for name, settings in overrides.items():
         changes = {key: _setting(name, key, value, location) for key, value in settings.items()}
+        if name == PYTHON.name and "run" in changes:
+            changes.setdefault("compile", _syntax_check_by(changes["run"][0]))
         if name in languages:
             languages[name] = replace(languages[name], **changes)
         elif "suffixes" in changes and "run" in changes:
@@ -135,6 +137,12 @@ def with_overrides(
                 f"add them, or {suggest(name, languages)}",
             )
     return languages
+
+
+def _syntax_check_by(interpreter: str) -> tuple[str, ...]:
+    """Another interpreter may know syntax that ours does not."""
+    known = re.search(r"python|pypy", PurePath(interpreter).name)
+    return (interpreter, *PYTHON.compile[1:]) if known else ()
 
 
 def _family(suffixes: tuple[str, ...]) -> Family:
