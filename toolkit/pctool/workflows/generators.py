@@ -3,8 +3,10 @@
 import re
 import shlex
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from difflib import get_close_matches
+from functools import partial
 
 from pctool.base.errors import Location, UserError
 from pctool.base.parameters import Chooser, Parameter, Restriction, Setting, Value
@@ -152,13 +154,16 @@ def _with_unasked(
     restrictions = generator.restrictions
     if not restrictions:
         return generator
-    probe = Generate(program, ("-Pseed", "1", "--interactive"), draw(1, restrictions).choose)
+    choose = partial(_reply, draw(1, restrictions).choose)
+    probe = Generate(program, ("-Pseed", "1", "--interactive"), choose)
     [result] = bench.engine.run([probe])
     asked = {setting.parameter.name: setting.parameter for setting in result.settings}
     unasked = []
     for name, restriction in restrictions.items():
         if name in asked and restriction.fixed is not None:
-            unasked.append(narrow(asked[name], restriction))
+            # One that is out of range is left to be asked for, as its range may depend on others.
+            with suppress(UserError):
+                unasked.append(narrow(asked[name], restriction))
         elif name not in asked:
             _refuse_misspelling(name, program, asked.keys() - restrictions.keys(), location)
             if parameter := _parameter_from(name, restriction):
@@ -198,8 +203,16 @@ def _start(generator: Generator, proposal: Proposal) -> tuple[Draft, Job[Draft |
     else:
         args = (*(word for name in values for word in (f"-P{name}", values[name])), "--interactive")
     return Draft(seed, settings=given, args=args), Generate(
-        generator.program, args, proposal.choose
+        generator.program, args, partial(_reply, proposal.choose)
     )
+
+
+def _reply(choose: Chooser, parameter: Parameter) -> Value:
+    """A request that the plan cannot meet still gets a reply; it fails only its own draft."""
+    try:
+        return choose(parameter)
+    except UserError:
+        return parameter.choices[0] if parameter.choices else parameter.low
 
 
 def _derive(generator: Generator, choose: Chooser, seed: int) -> Draft:
@@ -251,4 +264,10 @@ def _from_program(
     if failure is None and not bench.is_text(output):
         failure = "it printed bytes that are not UTF-8 text"
     settings = draft.settings + result.settings
-    return replace(draft, input=output, settings=settings, replies=result.replies, failure=failure)
+    draft = replace(draft, input=output, settings=settings, replies=result.replies, failure=failure)
+    try:
+        for setting in result.settings:
+            narrow(setting.parameter, generator.restrictions.get(setting.parameter.name))
+    except UserError as error:
+        return replace(draft, failure=error.message, error=error)
+    return draft
