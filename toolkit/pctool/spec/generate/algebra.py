@@ -21,7 +21,9 @@ def literal(value: Rational) -> Expr:
     if value.denominator == 1:
         value = int(value)
     kind = _number_type(isinstance(value, Fraction), value // 1, -(-value // 1))
-    return Expr("literal", kind, repr(value) if abs(value) < UNBOUNDED else "...", value=value)
+    return Expr(
+        "literal", kind, str(value) if -UNBOUNDED < value < UNBOUNDED else "...", value=value
+    )
 
 
 def variable(name: str, kind: Type) -> Expr:
@@ -283,7 +285,7 @@ def trend(expr: Expr, name: str) -> int | None:
     if op in ("+", "floor", "ceil") or (called(expr, "min", "max") and len(args) > 1):
         signs = [1] * len(args)
     elif op in ("-", "neg"):
-        signs = [1, -1][-len(args) :]
+        signs = [1, -1] if op == "-" else [-1]
     elif op == "*":
         signs = [_sign(args[1]), _sign(args[0])]
     elif op in ("//", "/", "**") and _sign(args[0]) == _sign(args[1]) == 1:

@@ -6,15 +6,16 @@ from functools import lru_cache
 
 from pctool.base.errors import Location, UserError
 from pctool.base.parameters import Restriction
-from pctool.spec.generate.algebra import whole
+from pctool.spec.generate.algebra import isolate, whole
 from pctool.spec.generate.costs import MOST_BYTES, Costs, default_budget
 from pctool.spec.generate.lowering import lower
 from pctool.spec.generate.narrowing import Context, narrow
-from pctool.spec.generate.steps import Block, Number, Origin, Repeat, walk_steps
+from pctool.spec.generate.steps import Block, Fact, Number, Origin, Repeat, walk_steps
 from pctool.spec.generate.table import Evaluator
 from pctool.spec.tree import Spec
 
 ALLOWANCE = "input__size"
+_ABSURD = 4 * MOST_BYTES
 
 
 @dataclass(frozen=True)
@@ -49,8 +50,17 @@ def _analysed(
     if counts_values:
         budget = budget * context.costs.largest(lowered) // max(1, largest)
     if counts_values or largest > budget:
-        block = narrow(lowered, context, whole(ALLOWANCE, 0))[0]
+        block, needs = narrow(lowered, context, whole(ALLOWANCE, 0))
+        _check_least_size(spec, needs, bool(restrictions))
     return Blueprint(block, budget, Evaluator())
+
+
+def _check_least_size(spec: Spec, needs: list[Fact], is_restricted: bool) -> None:
+    for fact in needs:
+        found = isolate(fact.expr, whole(ALLOWANCE)) if fact.strength == "soft" else None
+        if found and found[0] > 0 and found[1].span.low > _ABSURD:
+            limit = Origin(f"the limit of {_ABSURD // 10**6} MB on a derived input", None)
+            raise impossible(spec, limit, is_restricted)
 
 
 def _is_bounded(loop: Repeat) -> bool:

@@ -13,7 +13,7 @@ from pctool.spec.generate import counting
 from pctool.spec.generate.mending import mend
 from pctool.spec.generate.ranges import Ranges, ranges_of, stored
 from pctool.spec.generate.settings import Settings, as_number
-from pctool.spec.generate.shapes import SYMBOL_ORDERS, number_shapes
+from pctool.spec.generate.shapes import MOST_KINDS, SYMBOL_ORDERS, number_shapes
 from pctool.spec.generate.steps import Number, Symbol, wish
 from pctool.spec.generate.table import Failures, Table
 
@@ -27,7 +27,7 @@ _FILLERS = 50
 def draw_number(step: Number, table: Table, settings: Settings) -> Failures:
     ranges, failed = ranges_of(step, table, settings.balance)
     wished = table.columns.get(wish(step.name))
-    if settings.span and not step.is_size and not step.is_parent and wished is None:
+    if settings.span and not (step.is_size or step.is_parent or step.choices or wished):
         ranges = ranges.near_zero((settings.span + table.size * step.distinct) * step.scale)
     if wished is not None:
         values = ranges.clamped(wished)
@@ -193,7 +193,7 @@ def _echoed(source: object, size: int, low: int, high: int, knobs: Knobs) -> lis
 def draw_symbol(step: Symbol, table: Table, settings: Settings) -> Failures:
     knobs = settings.knobs(step.label)
     values = step.values
-    if settings.span and len(values) > max(settings.span, 3) and not settings.attempt:
+    if settings.span and len(values) > max(settings.span, MOST_KINDS):
         values = values[: settings.span]
     if len(values) == 1:
         column = [values[0]] * table.size

@@ -12,7 +12,6 @@ from pctool.spec.generate.steps import (
     Step,
     String,
     Symbol,
-    declared_in,
 )
 
 # In bytes. A file may hold the largest single case up to the first, and any cases up to the second.
@@ -37,7 +36,7 @@ class Costs:
             return any(v or not c.is_literal for c, v in map(self.split, step.blocks))
         if isinstance(step, Repeat):
             cost, varying = self.split(step.body)
-            return bool(varying or cost.names & (declared_in(step.body) | step.position.names))
+            return bool(varying or cost.names & (step.body.names | step.position.names))
         return False
 
     def largest(self, block: Block, one_case: bool = False) -> int:

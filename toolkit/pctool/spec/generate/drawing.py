@@ -18,7 +18,6 @@ from pctool.spec.generate.steps import (
     Step,
     String,
     Symbol,
-    declared_in,
     names_of,
 )
 from pctool.spec.generate.structures import propose
@@ -28,7 +27,7 @@ from pctool.spec.generate.words import draw_string
 # A redraw ends after this many tries in a row that mend nothing, or this much effort in them.
 _TRIES = 60
 _EFFORT = 100_000
-_OVERHEAD = 20  # the effort of a step, beside its rows
+_OVERHEAD = 50  # the effort of a step, beside its rows
 _HOPELESS_ROWS = 3
 
 
@@ -47,7 +46,7 @@ def fill(block: Block, table: Table, settings: Settings) -> None:
     failed = attempt_block(block, table, settings)
     if not failed:
         return
-    own = declared_in(block)
+    own = block.names
     for attempt in _attempts(failed, settings):
         rows = list(failed)
         part = table.select(rows)
@@ -79,7 +78,7 @@ def attempt_block(block: Block, table: Table, settings: Settings, whole: bool = 
             alive, rows = alive.select(kept), [rows[row] for row in kept]
             if not rows:
                 break
-    own = declared_in(block)
+    own = block.names
     if alive is not table:
         table.place(rows, alive, own)
     table.columns = {n: column for n, column in table.columns.items() if n in own or n in given}
@@ -141,7 +140,7 @@ def _draw_branches(step: Choice, table: Table, settings: Settings) -> Failures:
             part, rows = left.select(here), [waiting[row] for row in here]
             try:
                 fill(block, part, settings)
-                results.place(rows, part, declared_in(block) & step.unread.keys())
+                results.place(rows, part, block.names & step.unread.keys())
             except Stuck as stuck:
                 failed.update(dict.fromkeys(rows, stuck.origin))
         rest = [row for row, yes in enumerate(taken) if not yes]
@@ -211,7 +210,7 @@ def _make_unique(loop: Repeat, names: tuple[str, ...], table: Table, settings: S
     first = {key: row for row, key in reversed(list(enumerate(keys(table))))}
     if len(first) == table.size:
         return
-    own, kept = declared_in(loop.body), set(first.values())
+    own, kept = loop.body.names, set(first.values())
     failed = {
         row: loop.checks[0].origin if loop.checks else Origin("distinct", None)
         for row in range(table.size)
@@ -224,12 +223,13 @@ def _make_unique(loop: Repeat, names: tuple[str, ...], table: Table, settings: S
         part.columns = {name: column for name, column in part.columns.items() if name not in own}
         for share in (b.share for b in loop.budgets if b.soft and b.share in part.columns):
             part.columns[share] = [size + attempt // 2 for size in part.columns[share]]
-        with settings.redrawing(1):
+        with settings.redrawing(2 * attempt - 1):  # always plain
             lost = attempt_block(loop.body, part, settings, whole=False)
         good = [place for place in range(part.size) if place not in lost]
         part, fresh = part.select(good), []
         for place, key in enumerate(keys(part) if good else ()):
-            if key not in first and failed.pop(rows[good[place]], None):
+            if key not in first and rows[good[place]] in failed:
+                del failed[rows[good[place]]]
                 first[key] = rows[good[place]]
                 fresh.append(place)
         table.place([rows[good[place]] for place in fresh], part.select(fresh), own)

@@ -19,7 +19,6 @@ from pctool.spec.generate.steps import (
     Step,
     String,
     Symbol,
-    declared_in,
 )
 from pctool.spec.generate.table import Table
 from pctool.spec.tree import Spec
@@ -120,7 +119,7 @@ def _listed(block: Block, table: Table, limits: _Limits) -> list[Row]:
         table = table.select([row for row in range(table.size) if row not in failed])
         if not table.size:
             return []
-    own = declared_in(block)
+    own = block.names
     return [{name: table.columns[name][row] for name in own} for row in range(table.size)]
 
 
@@ -195,7 +194,7 @@ def _loops(loop: Repeat, table: Table, row: int, limits: _Limits) -> list[Row]:
     limits.spend(count)
     rounds = [_rows(loop, values, position, table, limits) for position in range(count)]
     limits.spend(prod(map(len, rounds)))
-    own = declared_in(loop.body)
+    own = loop.body.names
     return [
         gathered(loop, {name: [each[name] for each in chosen] for name in own})
         for chosen in product(*rounds)

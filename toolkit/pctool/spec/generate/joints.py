@@ -92,7 +92,7 @@ def _plain(loop: Repeat, first: Number, second: Number) -> Joint:
         rules.add("strict")
     names, label = (first.name, second.name), _label(loop, [first, second])
     joint = Joint("ranges" if direction else "pairs", label, names, lows, highs, frozenset(rules))
-    return replace(joint, scale=first.scale)
+    return replace(joint, scale=first.scale, members=(first.label, second.label))
 
 
 def _names(exprs: tuple[Expr, ...]) -> frozenset[str]:

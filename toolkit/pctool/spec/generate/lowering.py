@@ -8,7 +8,7 @@ from pctool.base.errors import UserError
 from pctool.base.parameters import Restriction, Value
 from pctool.spec import tree
 from pctool.spec.document import unread
-from pctool.spec.expressions import Expr, Span, Type, conjuncts
+from pctool.spec.expressions import BOOL, Expr, Span, Type, conjuncts
 from pctool.spec.generate import algebra
 from pctool.spec.generate.algebra import literal, minus, opened, test, variable, whole
 from pctool.spec.generate.settings import as_number, described
@@ -23,12 +23,13 @@ from pctool.spec.generate.steps import (
     Step,
     String,
     Symbol,
-    declared_in,
+    names_of,
 )
 
 # A bound on other values counts as a size, as n does in a graph, up to this much.
 _LARGEST_UNIVERSE = 10**7
 _CASES = "cases__count"
+_LENGTH = "__length"
 
 
 @dataclass(frozen=True)
@@ -116,14 +117,28 @@ def _match(statement: tree.Match, scope: _Scope) -> list[Step]:
 
 def _among(token: Expr, values: tuple[Value, ...]) -> Expr:
     options = [test("==", token, Expr("literal", token.type, repr(v), value=v)) for v in values]
-    return test("or", *options) if len(options) > 1 else options[0]
+    return test("or", *options, Expr("literal", BOOL, "False", value=False))
 
 
 def _choice(conditions: list[Expr | None], bodies: list[tree.Block], scope: _Scope) -> Choice:
     blocks = tuple(_block(body, scope.inner(0)) for body in bodies)
-    lets = {step.name: 0 for block in blocks for step in block.steps if isinstance(step, Compute)}
+    lets = {
+        name: _unset(step, name)
+        for block in blocks
+        for step in block.steps
+        for name in names_of(step)
+        if name in _visible(block)
+    }
     fields = {f.name: unread(f, scope.depth) for body in bodies for f in tree.fields_in(body)}
     return Choice("", "", tuple(conditions), blocks, lets | fields)
+
+
+def _unset(step: Step, name: str) -> object:
+    """What stands for a `Let` in a branch that was not taken."""
+    if isinstance(step, Choice):
+        return step.unread[name]
+    kind = step.value.type.kind if isinstance(step, Compute) else "list"
+    return [] if kind == "list" else "" if kind == "str" else 0
 
 
 def _loop(statement: tree.For, scope: _Scope, facts: list[Fact]) -> list[Step]:
@@ -142,14 +157,13 @@ def _loop(statement: tree.For, scope: _Scope, facts: list[Fact]) -> list[Step]:
             stride = algebra.times(scope.expr(loop.step), position)
             inner.aliases[loop.index] = algebra.plus(scope.expr(loop.start), stride)
     body = _block(statement.body, inner)
-    names = tree.field_names(statement.body)
-    label = names[0] if names else "loop"
+    label = next(iter(tree.field_names(statement.body)), "loop")
     if isinstance(loop, tree.Cases):
         label = "cases"
         body = replace(body, facts=body.facts + _not_the_terminator(statement.body, loop))
         if loop.count is not None and "cases" in scope.restrictions:
             facts += _restricted(count, "cases", scope.restrictions["cases"])
-    own = declared_in(body)
+    own = body.names
     scope.earlier.extend(
         (f.name, f.type, True)
         for f in tree.fields_in(statement.body)
@@ -157,7 +171,16 @@ def _loop(statement: tree.For, scope: _Scope, facts: list[Fact]) -> list[Step]:
         if not isinstance(f.type, tree.Array)
     )
     is_cases = isinstance(loop, tree.Cases)
-    return [*steps, Repeat("", label, count, position, body, names, is_cases=is_cases)]
+    computed = {step.name: step.value for step in body.steps if isinstance(step, Compute)}
+    return [
+        *steps,
+        Repeat("", label, count, position, body, _visible(body), (), is_cases, computed),
+    ]
+
+
+def _visible(block: Block) -> tuple[str, ...]:
+    """The names that the spec itself declares in a block."""
+    return tuple(sorted(name for name in block.names if not name.endswith(_LENGTH)))
 
 
 def _not_the_terminator(body: tree.Block, loop: tree.Cases) -> tuple[Fact, ...]:
@@ -214,7 +237,7 @@ def _scalar(name: str, label: str, kind: tree.Scalar, line: int, scope: _Scope) 
     if isinstance(kind, tree.Int | tree.Float):
         step = _number(name, label, kind, line, scope, name in scope.sizes)
         return [replace(step, echo=_echo(kind, scope))]
-    length = _number(f"{name}__length", f"len({label})", kind, line, scope, is_size=True)
+    length = _number(name + _LENGTH, f"len({label})", kind, line, scope, is_size=True)
     fixed = scope.expr(kind.low) if algebra.key(kind.low) == algebra.key(kind.high) else None
     trim = isinstance(kind, tree.Text) and kind.trim
     letters = [str(c) for c in _symbol(name, label, tuple(kind.charset.chars), scope, True).values]
@@ -298,8 +321,8 @@ def _number(
             for value in scaled
         ):
             message = f"{label}: the spec does not allow {described(restriction)}"
-            remedy = f"it allows {'up to %d decimals' % digits[1] if digits else 'integers'}"
-            remedy += f" in {kind.low.text}..{kind.high.text}"
+            allowed = f"up to {digits[1]} decimals" if digits else "integers"
+            remedy = f"it allows {allowed} in {kind.low.text}..{kind.high.text}"
             raise UserError(None, message, remedy, "parameter-out-of-range")
         choices = tuple(sorted({int(value) for value in scaled})) if len(scaled) > 1 else ()
     return replace(step, declared=tuple(declared), choices=choices)

@@ -16,7 +16,7 @@ class Pattern:
     heavy: bool = False  # with every other value at its upper bound
 
 
-def _pattern(name: str, about: str, shape: str, heavy: bool = False, **knobs: Value) -> Pattern:
+def _pattern(name: str, about: str, shape: str, heavy: bool = False, /, **knobs: Value) -> Pattern:
     return Pattern(name, about, {"shape": shape, **knobs}, heavy)
 
 

@@ -15,7 +15,6 @@ from pctool.spec.generate.steps import (
     Step,
     String,
     Symbol,
-    declared_in,
     previous,
 )
 
@@ -89,7 +88,7 @@ def with_link(loop: Repeat, link: Fact) -> Repeat:
 
 def inner_names(loop: Repeat) -> frozenset[str]:
     shares = {name for budget in loop.budgets for name in (budget.share, budget.due)}
-    return declared_in(loop.body) | shares | loop.position.names
+    return loop.body.names | shares | loop.position.names
 
 
 def envelope(step: Number, loop: Repeat) -> tuple[tuple[Expr, ...], tuple[Expr, ...]]:

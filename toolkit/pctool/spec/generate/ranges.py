@@ -100,6 +100,11 @@ def _bound(facts: list[Fact], table: Table, up: bool, scale: int) -> list[int]:
 def ranges_of(step: Number, table: Table, balance: bool) -> tuple[Ranges, Failures]:
     """Rows with no value at all fail, and get a range of one value so that the rest can go on."""
     scale = step.scale
+    if not step.curves and not step.is_size and step.reads.isdisjoint(table.columns):
+        low = tightest(tuple(fact.expr for fact in step.lows), table, True, scale)
+        high = tightest(tuple(fact.expr for fact in step.highs), table, False, scale)
+        if low <= high:
+            return Ranges([low] * table.size, [high] * table.size), {}
     lows = _bound(list(step.lows), table, True, scale)
     highs = _bound([fact for fact in step.highs if fact.strength == "hard"], table, False, scale)
     ranges = Ranges(lows, highs)

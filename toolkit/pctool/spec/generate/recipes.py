@@ -22,7 +22,6 @@ from pctool.spec.generate.steps import (
 Knobs = dict[str, Value]
 
 _ROOM_TO_EXHAUST = 8
-_MOST_KINDS = 8  # Symbols with more values are letters, not kinds of query.
 
 
 @dataclass(frozen=True)
@@ -121,7 +120,7 @@ def _values(outline: Outline, end: float) -> Knobs:
         if "string" in shapes.string_shapes(string):
             knobs |= _on(string.label, {"shape": "string", "variety": 0.0, "level": end})
     for label, values in outline.symbols:
-        if len(values) > _MOST_KINDS:
+        if len(values) > shapes.MOST_KINDS:
             knobs |= _on(label, {"share": 1.0, "favourite": str(values[-int(end)])})
     return knobs
 
@@ -186,9 +185,9 @@ def _cases(outline: Outline) -> Iterator[Recipe]:
         "many-small-cases-wide", "small cases over the whole range of values", small, False
     )
     full = _sized(outline, 1) | {"input/balance": 1, "cases/variety": 0.5}
-    first = {"cases/largest": 1.0, "cases/listing": "reversed", "cases/scatter": 0.0}
+    first: Knobs = {"cases/largest": 1.0, "cases/listing": "reversed", "cases/scatter": 0.0}
     yield Recipe("big-case-then-small", "one huge case, then the most cases", full | first)
-    falling = _count(outline, 0.3) | {"cases/largest": 0.7, "cases/listing": "reversed"}
+    falling: Knobs = _count(outline, 0.3) | {"cases/largest": 0.7, "cases/listing": "reversed"}
     spread = _sized(outline, 1, 1) if not outline.cases.budgets else {}
     yield Recipe("uneven-cases", "cases of very different sizes", full | spread | falling)
     even = _count(outline, 0.15) | {"cases/largest": 0.0}
@@ -268,7 +267,7 @@ def _ranges(outline: Outline, length: float) -> Knobs:
 
 
 def _symbol(outline: Outline, label: str, values: tuple[Value, ...]) -> Iterator[Recipe]:
-    for number, value in enumerate(values if len(values) <= _MOST_KINDS else (), start=1):
+    for number, value in enumerate(values if len(values) <= shapes.MOST_KINDS else (), start=1):
         name = f"only-{value}" if str(value).isalnum() else f"only-kind-{number}"
         pattern = Pattern(name, f"every {label} is {value}", {})
         only = _on(label, {"share": 1.0, "favourite": str(value)}) | _ranges(outline, 0.9)

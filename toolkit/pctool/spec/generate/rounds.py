@@ -61,7 +61,7 @@ def each_round(condition: Expr, loop: Repeat) -> Expr | None:
         return _guarded(found)
     if op == "not in" and not args[0].names & set(loop.fields):
         found = element(args[1], loop)
-        return found and _guarded(replace(found, value=test("!=", found.value, args[0])))
+        return _guarded(replace(found, value=test("!=", found.value, args[0]))) if found else None
     return _extreme(condition, loop) or _one_place(condition, loop)
 
 
@@ -133,8 +133,10 @@ def _lookups(expr: Expr) -> list[Expr]:
 
 
 def _item(listed: Expr, loop: Repeat, before: bool = False) -> Expr:
-    kind = listed.type.items[0]
-    parts = loop.items or (variable(listed.value.removesuffix(_LIST), kind),)
+    kind, name = listed.type.items[0], listed.value.removesuffix(_LIST)
+    if name in loop.computed and not before:
+        return loop.computed[name]
+    parts = loop.items or (variable(name, kind),)
     if before:
         parts = tuple(variable(previous(part.value), part.type) for part in parts)
     return parts[0] if len(parts) == 1 else node("tuple", kind, *parts)

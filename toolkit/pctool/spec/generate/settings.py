@@ -8,16 +8,19 @@ from pcgen.knobs import Knobs
 from pcgen.protocol import Parameters, Request
 from pctool.base.errors import UserError
 from pctool.base.parameters import Chooser, Parameter, Restriction, Value
+from pctool.spec.generate.shapes import KINDS
 
 # Under `input/plain`, a choice is "random" or its first option, and a level these, or else 0.5.
-_PLAIN_LEVELS = {
+PLAIN_LEVELS = {
     **dict.fromkeys(("width", "variety", "at", "spread", "giant", "jumps", "leaves"), 1.0),
     **dict.fromkeys(("extremes", "defects", "components", "share", "flatness", "root"), 0.0),
     "largest": 0.2,
     "depth": 0.15,
     "density": 0.3,
 }
-_END_SHARE = 0.15
+_PLAIN_LEVELS = PLAIN_LEVELS
+# What chance draws from: bugs live at the ends, and pcgen caches the scales of a few levels.
+_LEVELS = (0.0, 0.0, 0.5, 1.0, 1.0, *(step / 16 for step in range(17)))
 
 
 def as_number(value: Value) -> int | Fraction | None:
@@ -71,6 +74,7 @@ class Settings(Parameters):
     def __init__(self, seed: int, restrictions: Mapping[str, Restriction], choose: Chooser) -> None:
         super().__init__(seed, dict.fromkeys(restrictions, ""), None)
         self.restrictions = restrictions
+        self.tuned = {name.rpartition("/")[0] for name in restrictions}
         self.choose = choose
         self.random = self.stream("")
         self.effort = 0  # values drawn and conditions tested so far
@@ -80,9 +84,14 @@ class Settings(Parameters):
         self._shapes: dict[str, str] = {}
         self.plain = bool(self.option("input/plain", "int", 0, 1))
         self.balance = bool(self.option("input/balance", "int", 0, 1))
-        self.span = int(self.option("input/span", "int", 1, 10**18) or 0)
+        self._span = int(self.option("input/span", "int", 1, 10**18) or 0)
         self.case_size = int(self.option("cases/size", "int", 1, 10**18) or 0)
         self.variety = float(self.option("cases/variety", "float", 0, 1) or 0)
+
+    @property
+    def span(self) -> int:
+        """`input/span`, or 0. It gives way to an assert that it keeps from being met."""
+        return 0 if self.attempt > 2 else self._span
 
     def option(self, name: str, kind: str, low: int, high: int) -> Value | None:
         """A knob that is only asked for when a plan names it."""
@@ -111,7 +120,10 @@ class Settings(Parameters):
         if self._drawn is not None:
             return self.knobs(label).choice("shape", *shapes)
         if self._shapes.get(label) not in shapes:
-            self._shapes[label] = self.knobs(label).branch("shape", shapes)
+            kind = self.restrictions.get(f"{label}/kind")
+            having = {s: own for s, own in shapes.items() if kind and _has_kind(s, kind)}
+            offered = having if having and f"{label}/shape" not in self.restrictions else shapes
+            self._shapes[label] = self.knobs(label).branch("shape", offered)
         return self._shapes[label]
 
     def get(self, request: Request) -> Value:
@@ -133,13 +145,14 @@ class Settings(Parameters):
     def _parameter(self, request: Request) -> Parameter:
         choices = request.choices
         if choices and request.name in self.restrictions:  # They were checked against every shape.
-            choices = tuple(dict.fromkeys(choices + self.restrictions[request.name].choices))
+            wanted = map(str, self.restrictions[request.name].choices)
+            choices = tuple(dict.fromkeys((*choices, *wanted)))
         return Parameter(request.name, request.kind, request.low, request.high, choices)
 
     def _by_chance(self, request: Request) -> Value:
         if request.choices:
             return self.random.pick(request.choices)
-        return min(1.0, max(0.0, (self.random.real() - _END_SHARE) / (1 - 2 * _END_SHARE)))
+        return self.random.pick(_LEVELS)
 
     @contextmanager
     def redrawing(self, attempt: int) -> Iterator[None]:
@@ -163,7 +176,11 @@ class Settings(Parameters):
             self._drawn = before
 
 
+def _has_kind(shape: str, kind: Restriction) -> bool:
+    return set(kind.choices) <= set(KINDS.get(shape, "").split())
+
+
 def _plain(request: Request) -> Value:
     if request.choices:
         return "random" if "random" in request.choices else request.choices[0]
-    return _PLAIN_LEVELS.get(request.name.rpartition("/")[2], 0.5)
+    return PLAIN_LEVELS.get(request.name.rpartition("/")[2], 0.5)

@@ -12,6 +12,7 @@ _GRAPH = f"components giant kind depth spread {_EDGES}"
 _BAND = "width level"
 _MANY_VALUES = 1000
 
+MOST_KINDS = 8  # Symbols with more values are letters, not kinds that each have a meaning.
 SIZE_KNOBS = "at spread"
 SYMBOL_KNOBS = "favourite share order"
 PARTITION_KNOBS = "largest scatter listing"

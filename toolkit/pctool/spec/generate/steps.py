@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any, Literal
 
 from pctool.base.parameters import Value
@@ -55,7 +56,12 @@ class Number(Step):
     echo: str | None = None  # an earlier list whose values this one may reuse
     is_parent: bool = False  # bounded by its own position, as in p: int(1, i)
 
-    @property
+    @cached_property
+    def reads(self) -> frozenset[str]:
+        """The names in its bounds."""
+        return frozenset[str]().union(*(fact.expr.names for fact in self.lows + self.highs))
+
+    @cached_property
     def scale(self) -> int:
         return int(10 ** self.digits[1]) if self.digits else 1
 
@@ -103,6 +109,10 @@ class Block:
     facts: tuple[Fact, ...] = ()  # conditions; once narrowed, only those that no step checks
     joints: tuple["Joint", ...] = ()
 
+    @cached_property
+    def names(self) -> frozenset[str]:
+        return frozenset[str]().union(*map(names_of, self.steps))
+
 
 @dataclass(frozen=True)
 class Budget:
@@ -130,6 +140,7 @@ class Joint:
     rules: frozenset[str] = frozenset()
     gaps: tuple[int, int] = (0, 0)  # of a chain: within a pair, and between pairs
     ends: tuple[Expr, ...] = ()  # the root, or the two vertices that a path must join
+    members: tuple[str, ...] = ()  # the labels of its columns
     weight: Number | None = None
     scale: int = 1
 
@@ -144,6 +155,7 @@ class Repeat(Step):
     fields: tuple[str, ...]  # what it adds to the block around it
     items: tuple[Expr, ...] = ()  # an array's element, as the variables of the body
     is_cases: bool = False
+    computed: dict[str, Expr] = field(default_factory=dict)  # the value of each `Let` in a round
     budgets: tuple[Budget, ...] = ()
     quotas: tuple[Quota, ...] = ()
     unique: tuple[tuple[str, ...], ...] = ()
@@ -162,10 +174,6 @@ def names_of(step: Step) -> frozenset[str]:
     if isinstance(step, Repeat):
         return frozenset(step.fields)
     return frozenset(step.unread if isinstance(step, Choice) else [step.name])
-
-
-def declared_in(block: Block) -> frozenset[str]:
-    return frozenset[str]().union(*map(names_of, block.steps))
 
 
 def walk_steps(

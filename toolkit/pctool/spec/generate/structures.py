@@ -22,7 +22,15 @@ def propose(joint: Joint, table: Table, settings: Settings) -> None:
         tightest(joint.lows, table, True, joint.scale),
         tightest(joint.highs, table, False, joint.scale),
     )
-    shape = settings.shape(joint.label, joint_shapes(joint))
+    shapes = joint_shapes(joint)
+    # A plan that turns one column's own knobs wants the columns drawn apart.
+    if (
+        "columns" in shapes
+        and joint.label not in settings.tuned
+        and settings.tuned & {*joint.members}
+    ):
+        return
+    shape = settings.shape(joint.label, shapes)
     if shape == "columns" or low > high:
         return
     if settings.span and shape in ("ranges", "points") and not is_on_vertices(joint):
@@ -66,7 +74,8 @@ def _rows(joint: Joint, shape: str, table: Table, low: int, high: int, settings:
     else:
         rows = graphs.graph(knobs, n, size, _rules(joint, n, size), low)
     if len(joint.ends) == 2:
-        rows = _joining(rows, *map(table.constant, joint.ends), "one_way" in joint.rules)
+        source, target = map(table.constant, joint.ends)
+        rows = _joining(rows, source, target, "one_way" in joint.rules)
     return rows
 
 

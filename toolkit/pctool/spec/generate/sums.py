@@ -93,3 +93,10 @@ def as_quota(total: Total, own: frozenset[str]) -> Quota | None:
     if holder.op != "name" or holder.value not in own or item.names & own:
         return None
     return Quota(holder.value, item, total.floors, total.ceilings)
+
+
+def cells_needed(quotas: list[Quota]) -> list[Expr]:
+    """Lower bounds on the number of cells that hold all of these."""
+    lows = [low for quota in quotas for low in quota.lows]
+    firsts = [(1, quota.lows[0]) for quota in quotas if quota.lows and quota.item.is_literal]
+    return [*lows, algebra.combine(firsts)] if lows else []

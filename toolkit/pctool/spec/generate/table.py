@@ -1,4 +1,4 @@
-"""The rounds of one loop, held and computed a column at a time, as that is what Python is fast at."""
+"""The rounds of one loop, held and computed a column at a time, which Python is fast at."""
 
 import operator
 from collections.abc import Callable, Iterable, Mapping, Sequence

@@ -24,7 +24,7 @@ def draw_string(step: String, table: Table, settings: Settings) -> Failures:
     overall = _on_letters(table.counts.get(step.name, []))
     alphabet = "".join(counting.common(step.alphabet, overall, cells))
     if settings.span and len(alphabet) > _SMALL_ALPHABET and not step.distinct:
-        alphabet = alphabet if settings.attempt else alphabet[: settings.span]
+        alphabet = alphabet[: settings.span]
     shapes = string_shapes(step)
     if step.in_grid and len(alphabet) > 1 and settings.shape(step.label, shapes) == "grid":
         column = grids.grid(knobs, table.size, lengths[0], _floor_and_wall(alphabet, knobs))
