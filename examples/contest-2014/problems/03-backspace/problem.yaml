@@ -17,5 +17,7 @@ generate:
   - name: long-spoiled
     generator: retyped.py
     params: {cases: 10, length: 5000, letters: 3, backspaces: 0.1, spoiled: 1}
+  - name: longest-t
+    params: {cases: 1, len(s): 100000, len(t): 300000}
   - name: most-cases
     params: {cases: 10000, len(s): 1, len(t): 1}
