@@ -1,13 +1,14 @@
 """Each kind of problem, exported and then judged by the target's own tool."""
 
 import re
+import shutil
 
 import pytest
 import yaml
 
 from support import real_judges
 from support.export_problems import KINDS, exported, plain, subtasks
-from support.folders import Folder
+from support.folders import EXAMPLE, Folder
 
 pytestmark = pytest.mark.judges
 
@@ -39,6 +40,17 @@ def test_verifyproblem_accepts_legacy_without_a_warning(made, tmp_path):
         assert judged_as_filed(report) > {"time_limit_exceeded", "run_time_error", "wrong_answer"}
     else:
         assert judged_as_filed(report) == {"accepted", "wrong_answer"}
+
+
+def test_verifyproblem_accepts_the_example_s_fourth_problem(tmp_path):
+    contest = Folder(tmp_path / "contest")
+    shutil.copytree(EXAMPLE, contest.path, ignore=shutil.ignore_patterns(".pctool", "build"))
+    exported(contest, "kattis-legacy", "triplets", "--problem", "4")
+
+    report = real_judges.verifyproblem(contest.path / "triplets", tmp_path)
+
+    assert "0 errors, 0 warnings" in report
+    assert len(re.findall(r"accepted/\S+ .* OK: AC", report)) == 3
 
 
 def test_bapctools_accepts_2025_09(made, tmp_path):

@@ -112,12 +112,6 @@ def tolerance(problem):
     adding(problem, "checker: {abs: 1e-3}", right, wrong, "{}.0")
 
 
-def trimmed(problem):
-    adding(
-        problem, "checker: trimmed", 'print("", "=", a + b, "")', 'print("=", "", a + b)', "= {}"
-    )
-
-
 def _splitting(problem, checker):
     adding(problem, f"checker: {checker}", "print(b, a)", "print(abs(a), b)", "0 {}")
 
@@ -167,16 +161,15 @@ def subtasks(problem):
 
 
 KINDS = (
-    plain,
-    words,
-    tolerance,
-    trimmed,
-    testlib_checker,
-    icpc_checker,
-    python_checker,
     icpc_interactor,
-    testlib_interactor,
     subtasks,
+    python_checker,
+    icpc_checker,
+    testlib_interactor,
+    testlib_checker,
+    tolerance,
+    words,
+    plain,
 )
 
 

@@ -23,6 +23,11 @@ def suffix_of(program: Program) -> str:
     return (program.language.suffixes or ("",))[0]
 
 
+def language_name(program: Program) -> str:
+    """As a judge sees it, to which a contest's own `pypy` is Python."""
+    return (language_of(PurePosixPath(f"main{suffix_of(program)}")) or program.language).name
+
+
 def is_scripted(program: Program) -> bool:
     """A folder that builds and runs itself, with scripts named `build` and `run`."""
     return not program.language.suffixes

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from pctool.contest.problem import Problem
 from pctool.execution.jobs import MIB, Checker, Interactor, Verdict
-from pctool.formats.export.bundling import TESTLIB, one_file, suffix_of, testlib_of
+from pctool.formats.export.bundling import TESTLIB, language_name, one_file, suffix_of, testlib_of
 from pctool.formats.export.checkers import as_program_checker, follows_interaction
 from pctool.formats.export.package import Checked, CheckedTest, Format, Judged, Package, file_name
 from pctool.formats.export.solutions import (
@@ -28,7 +28,7 @@ def refusals(problem: Problem) -> Iterator[str]:
         yield "a checker that runs after the interactor"
     for part in (problem.checker, problem.interactor):
         program = part.program if part else None
-        if program and (program.language.name not in _EXECUTORS or one_file(program) is None):
+        if program and (language_name(program) not in _EXECUTORS or one_file(program) is None):
             yield f"{program.name}, which is not one file in C, C++, Java or Python"
 
 
@@ -106,7 +106,7 @@ def _bridged(package: Package, role: str, part: Checker | Interactor) -> dict[st
     sources = {role + suffix_of(part.program): one_file(part.program, [TESTLIB]) or b""}
     sources |= testlib_of(part.program)
     package.files |= sources
-    executor = _EXECUTORS[part.program.language.name]
+    executor = _EXECUTORS[language_name(part.program)]
     # testlib takes longer to compile than DMOJ allows by default.
     settings = {"files": list(sources), "lang": executor, "compiler_time_limit": 60}
     if part.protocol == "testlib" and not part.args:
@@ -128,13 +128,13 @@ def _self_tests(package: Package, checked: Checked, batches: Sequence[Subtask]) 
     for stem, judged in named_solutions(checked):
         program = judged.solution.program
         file = lone_file(stem, program)
-        if file is None or program.language.name not in _EXECUTORS:
+        if file is None or language_name(program) not in _EXECUTORS:
             leave_out(package, judged, "it is not one file in C, C++, Java or Python")
             continue
         package.files[f"solutions/{file[0]}"] = file[1]
         yield {
             "source": f"solutions/{file[0]}",
-            "language": _EXECUTORS[program.language.name],
+            "language": _EXECUTORS[language_name(program)],
             "time": config.time_limit * program.language.time_factor,
             "memory": config.memory_limit * 1024,
             **_expectation(judged, runs),

@@ -10,7 +10,14 @@ from pctool.execution.jobs import Checker
 from pctool.execution.languages import PLACEHOLDER
 from pctool.execution.programs import Program
 from pctool.execution.sources import java_file_name, java_main_class
-from pctool.formats.export.bundling import TESTLIB, is_scripted, one_file, suffix_of, testlib_of
+from pctool.formats.export.bundling import (
+    TESTLIB,
+    is_scripted,
+    language_name,
+    one_file,
+    suffix_of,
+    testlib_of,
+)
 from pctool.formats.export.checkers import as_program_checker, follows_interaction, jury_programs
 from pctool.formats.export.package import Files, Package, Script
 from pctool.formats.export.texts import rendered
@@ -108,7 +115,7 @@ def _runs_as_it_is(program: Program, args: Sequence[str]) -> bool:
         return True
     # BAPCtools refuses a bare validator that includes GCC's own header.
     portable = not any(b"bits/stdc++.h" in data for data in program.files.values())
-    return program.language.name in ("c", "cpp", "python") and portable and _are_flags(args)
+    return language_name(program) in ("c", "cpp", "python") and portable and _are_flags(args)
 
 
 def _as_it_is(stem: str, program: Program) -> Files:

@@ -9,7 +9,7 @@ from pctool.execution.jobs import MIB, Verdict
 from pctool.execution.languages import PYTHON
 from pctool.execution.programs import Program, program_from_source
 from pctool.formats.export import testlib_programs
-from pctool.formats.export.bundling import suffix_of, testlib_of
+from pctool.formats.export.bundling import language_name, suffix_of, testlib_of
 from pctool.formats.export.checkers import (
     accepting_checker,
     as_program_checker,
@@ -40,8 +40,8 @@ _SAMPLES = "samples"
 def refusals(problem: Problem) -> Iterator[str]:
     yield from testlib_programs.refusals(problem)
     for program, _, _ in jury_programs(problem):
-        if program.language.name not in _TYPES:
-            yield f"{program.name}, which is in {program.language.name}"
+        if language_name(program) not in _TYPES:
+            yield f"{program.name}, which is in {language_name(program)}"
 
 
 def build(checked: Checked) -> Package:
@@ -121,7 +121,7 @@ def _add_jury_programs(package: Package, problem: Problem, assets: Element) -> N
             "files", {name: source, **(testlib_of(program) if protocol == "testlib" else {})}
         )
         element = SubElement(parent, role)
-        SubElement(element, "source", path=f"files/{name}", type=_TYPES[program.language.name])
+        SubElement(element, "source", path=f"files/{name}", type=_TYPES[language_name(program)])
         return element
 
     interactor = problem.interactor
@@ -160,7 +160,7 @@ def _add_solutions(package: Package, checked: Checked, parent: Element) -> None:
     for stem, judged in named_solutions(checked):
         program = judged.solution.program
         file = lone_file(stem, program)
-        if file is None or program.language.name not in _TYPES:
+        if file is None or language_name(program) not in _TYPES:
             leave_out(package, judged, "it is not one file in C, C++, Java or Python")
             continue
         name, source = file
@@ -171,7 +171,7 @@ def _add_solutions(package: Package, checked: Checked, parent: Element) -> None:
         tag = _tag(checked, judged)
         tag = "main" if tag == "accepted" and len(parent) == 0 else tag
         solution = SubElement(parent, "solution", {"tag": tag})
-        SubElement(solution, "source", path=path, type=_TYPES[program.language.name])
+        SubElement(solution, "source", path=path, type=_TYPES[language_name(program)])
 
 
 def _tag(checked: Checked, judged: Judged) -> str:

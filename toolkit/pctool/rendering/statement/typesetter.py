@@ -1,8 +1,10 @@
-"""Typst, run on files held in memory: a document can read nothing else."""
+"""Typst, run in a folder that holds only a document and its images: it can read nothing else."""
 
 import re
+import tempfile
 from collections.abc import Mapping
 from functools import cache
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from pctool.base.errors import Location, UserError
@@ -69,9 +71,11 @@ def _fonts(system_fonts: bool) -> "typst.Fonts":
 def _compile(source: str, files: Mapping[str, bytes], location: Location, **options: Any) -> bytes:
     import typst
 
-    project: Any = {**files, "main.typ": source.encode()}
     try:
-        result: bytes = typst.compile(project, **options)
+        with tempfile.TemporaryDirectory(prefix="pctool-typst-") as root:
+            for name, data in {**files, "main.typ": source.encode()}.items():
+                Path(root, name).write_bytes(data)
+            result: bytes = typst.compile(f"{root}/main.typ", root=root, **options)
     except typst.TypstError as error:
         raise UserError(
             location,

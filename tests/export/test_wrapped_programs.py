@@ -1,0 +1,131 @@
+"""The programs that exports write give pctool's verdicts, in the convention that they claim."""
+
+import io
+import itertools
+import subprocess
+import sys
+
+import pytest
+
+from pctool.execution.comparing import compare
+from pctool.execution.jobs import Checker, Verdict
+from pctool.execution.languages import CPP, JAVA, PYTHON
+from pctool.execution.programs import Program, program_from_source
+from pctool.formats.export.bundling import one_file
+from pctool.formats.export.checkers import as_program_checker
+from pctool.formats.export.solutions import icpc_submission
+from pctool.formats.export.testlib_programs import in_testlib_convention
+from pctool.formats.export.texts import rendered
+
+CHECKERS = [
+    Checker("tokens"),
+    Checker("nocase"),
+    Checker("trimmed"),
+    Checker("float", 1e-6, 1e-6),
+]
+TEXTS = [
+    *(b"1000000000 0.5\n", b"1000000001 0.5\n", b"1000000000\n0.500002\n", b"1e9 .5"),
+    *(b"yes no\n", b"YES no\n", b" yes no\r\n\n", b"yes  no\n", b"yes\n", b"", b"\xff\n"),
+    *(b"1\n", b"nan\n", b"inf\n", b"0x1\n", b"+1.\n", b"1e\n", b"1e999\n", b"1\0\n"),
+]
+
+
+def ours(checker, output, answer):
+    return compare(checker, io.BytesIO(output), io.BytesIO(answer)).verdict == Verdict.AC
+
+
+def built(folder, source, language):
+    if language is PYTHON:
+        return [sys.executable, folder.write("program.py", source)]
+    subprocess.run(
+        ["g++", "-o", folder.path / "program", folder.write("p.cpp", source)], check=True
+    )
+    return [folder.path / "program"]
+
+
+def as_testlib(command, folder, output, answer):
+    files = [folder.write(n, d) for n, d in (("in", b""), ("out", output), ("ans", answer))]
+    return subprocess.run([*command, *files], cwd=folder.path, capture_output=True).returncode
+
+
+@pytest.mark.parametrize("checker", CHECKERS, ids=lambda checker: checker.kind)
+def test_dmoj_s_comparison_agrees_with_ours(checker):
+    module = {}
+    exec(rendered("dmoj_compare.py.j2", checker=checker), module)
+
+    for output, answer in itertools.product(TEXTS, repeat=2):
+        assert module["check"](output, answer) == ours(checker, output, answer), (output, answer)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("checker", [*CHECKERS, Checker("exact")], ids=lambda checker: checker.kind)
+def test_polygon_s_comparison_agrees_with_ours(folder, checker):
+    source = in_testlib_convention(as_program_checker(checker).program, "checker", "icpc", ())
+    command = built(folder, source, CPP)
+
+    for output, answer in itertools.product(TEXTS, repeat=2):
+        status = as_testlib(command, folder, output, answer)
+        assert status == (0 if ours(checker, output, answer) else 1), (output, answer)
+
+
+@pytest.mark.parametrize(
+    ("language", "source"),
+    [
+        (PYTHON, "import sys\nsys.exit(int(input()) if sys.argv[4] == 'a \"b' else 0)"),
+        (
+            CPP,
+            "#include <stdio.h>\n#include <stdlib.h>\n"
+            'int main() { int s; scanf("%d", &s); exit(s); }',
+        ),
+    ],
+)
+def test_an_icpc_checker_answers_in_testlib_s_statuses(folder, language, source):
+    adapted = in_testlib_convention(
+        program_from_source(source, language), "checker", "icpc", ['a "b']
+    )
+    command = built(folder, adapted, language)
+
+    statuses = [as_testlib(command, folder, b"%d\n" % status, b"") for status in (42, 43, 0, 1)]
+
+    assert statuses == [0, 1, 3, 3]
+
+
+@pytest.mark.parametrize(
+    ("role", "expected"), [("validator", [0, 3, 3]), ("interactor", [0, 1, 3])]
+)
+def test_an_icpc_validator_or_interactor_answers_in_testlib_s_statuses(folder, role, expected):
+    program = program_from_source("raise SystemExit(int(input()))", PYTHON)
+    command = built(folder, in_testlib_convention(program, role, "icpc", ()), PYTHON)
+    files = [folder.write(name, b"") for name in ("in", "out", "ans")]
+
+    runs = [subprocess.run([*command, *files], input=b"%d\n" % status) for status in (42, 43, 0)]
+
+    assert [run.returncode for run in runs] == expected
+
+
+def test_a_python_program_with_a_package_runs_as_one_file(folder):
+    files = {
+        "start.py": b"from tools import twice\nif __name__ == '__main__': print(twice.of(21))\n",
+        "tools/__init__.py": b"",
+        "tools/twice.py": b"from .base import TWO\ndef of(n):\n    return TWO * n\n",
+        "tools/base.py": "TWO = len('é€')\n".encode(),
+    }
+    command = built(folder, one_file(Program("start", PYTHON, files, "start.py")), PYTHON)
+
+    assert subprocess.run(command, capture_output=True).stdout == b"42\n"
+
+
+@pytest.mark.parametrize(
+    ("source", "names"),
+    [
+        ("public class Problem4 { MAIN }", ["Problem4.java"]),
+        ("class Hidden { MAIN }", ["Hidden.java"]),
+        ("public class Outer { static class Inner { MAIN } }", ["Outer.java", "Main.java"]),
+    ],
+)
+def test_a_java_solution_starts_where_the_judge_looks(source, names):
+    text = source.replace("MAIN", "public static void main(String[] args) {}")
+
+    files = icpc_submission("bob", program_from_source(text, JAVA))
+
+    assert list(files) == [f"bob/{name}" for name in names]
