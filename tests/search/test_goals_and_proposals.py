@@ -101,6 +101,15 @@ def test_a_restriction_outside_what_is_asked_is_refused_not_clamped(parameter, r
         Proposal(1, {parameter.name: restriction}).choose(parameter)
 
 
+def test_a_search_starts_at_the_middle_of_numbers_and_the_first_of_names():
+    shape = Parameter("shape", "choice", choices=("plain", "odd", "rare"))
+    assert [Proposal(1).choose(parameter) for parameter in (N, SIZES, shape)] == [
+        51,
+        "512",
+        "plain",
+    ]
+
+
 def test_draws_are_repeatable_spread_and_picklable():
     restrictions = {"n": Restriction(low=10, high=19)}
     values = [draw(seed, restrictions).choose(N) for seed in range(200)]

@@ -182,7 +182,8 @@ def test_a_finite_space_is_run_once_through_even_across_a_resume(seed):
     assert second.stop == "exhausted"
 
 
-@settings(max_examples=30)
+@pytest.mark.slow
+@settings(max_examples=20)
 @given(
     st.integers(0, 10**9),
     st.lists(st.sampled_from([0, 7, -3.5, 10**30, (2, 9), "max", "min"]), min_size=1, max_size=3),

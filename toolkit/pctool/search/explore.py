@@ -45,7 +45,7 @@ def _outward(position: float) -> float:
 
 
 def other_branch(record: Record) -> Tactic:
-    """Swing the least tried knob that the best trial lacks, from the best trial that has it."""
+    """Swing the least tried knob that the best trial lacks, with the choices that lead to it."""
     holders = {
         name: [sample for sample in record.own if name in sample.axes]
         for name in record.axes
@@ -54,7 +54,12 @@ def other_branch(record: Record) -> Tactic:
     name = min(holders, key=lambda name: len(holders[name]))
     base = min(holders[name], key=lambda sample: sample.rank)
     inset = 0.0 if len(holders[name]) < 4 else record.rng.uniform(0, 0.5)
-    yield [record.moved(base, {name: at}) for at in (inset, 1 - inset)]
+    way_there = {
+        other: at
+        for other, at in base.positions.items()
+        if record.is_fork(other) or other not in record.best.axes
+    }
+    yield [record.moved(record.best, {**way_there, name: at}) for at in (inset, 1 - inset)]
 
 
 def rescue(record: Record) -> Tactic:

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from pctool.base.parameters import Parameter, Restriction, Setting, Value
-from pctool.search.space import admitted, narrow, random_value, value_at
+from pctool.search.space import admitted, is_ordered, narrow, random_value, value_at
 
 Restrictions = Mapping[str, Restriction]
 
@@ -30,8 +30,11 @@ class Proposal:
             value = admitted(axis, kept.value)
             if value is not None:
                 return value
-        if name in self.positions or self.draw_seed is None:
-            return value_at(axis, self.positions.get(name, 0.5))
+        if name in self.positions:
+            return value_at(axis, self.positions[name])
+        if self.draw_seed is None:
+            # Named choices have no middle, and people list the plainest first.
+            return value_at(axis, 0.5 if is_ordered(axis) else 0.0)
         return random_value(axis, random.Random(f"{self.draw_seed} {name}"))
 
 

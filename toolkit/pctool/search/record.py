@@ -4,6 +4,7 @@ import math
 import random
 from collections.abc import Generator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import pairwise
 
 from pctool.base.errors import UserError
 from pctool.base.parameters import Parameter, Setting, Value
@@ -55,6 +56,7 @@ class Record:
     unordered: set[str] = field(default_factory=set)
     leader: Sample | None = None
     relevance: dict[str, float] = field(default_factory=dict)  # as the last model saw it, 0..1
+    _asked_next: dict[str, set[str]] = field(default_factory=dict)
     _first_at: dict[tuple[Value, ...], Sample] = field(default_factory=dict)
     _seed_mattered: list[bool] = field(default_factory=list)  # at each point run again
 
@@ -81,6 +83,10 @@ class Record:
     def width(self) -> int:
         """The batch size. Early trials teach the most, so they go in the smallest batches."""
         return min(2 + 2 * (len(self.own) // 50), 16)
+
+    def is_fork(self, name: str) -> bool:
+        """Whether it is a choice that decides which parameters come next."""
+        return name in self.unordered and len(self._asked_next.get(name, ())) > 1
 
     def place(self, trial: Trial[object]) -> Sample:
         settings: dict[str, Setting] = {}
@@ -117,6 +123,8 @@ class Record:
         first = self._first_at.setdefault(tuple(s.value for s in sample.settings.values()), sample)
         if first.seed != sample.seed:
             self._seed_mattered.append(first.residuals != sample.residuals)
+        for name, following in pairwise([*sample.settings, ""]):
+            self._asked_next.setdefault(name, set()).add(following)
         self.axes.update(sample.axes)
         self.unordered.update(name for name, axis in sample.axes.items() if not is_ordered(axis))
         if not sample.failed and (self.leader is None or sample.rank < self.leader.rank):

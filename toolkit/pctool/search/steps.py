@@ -66,6 +66,11 @@ class Compass:
         self._reach: dict[str, float] = {}
         self._turns: dict[str, float] = {}
 
+    def keenness(self) -> float:
+        """A branch not yet tried from the best trial may hold far better ones."""
+        forks = filter(self._record.is_fork, self._record.best.axes)
+        return 6 if any(name not in self._turns for name in forks) else 1
+
     def step(self) -> Tactic:
         record, best = self._record, self._record.best
         if not best.axes:
@@ -90,7 +95,8 @@ class Compass:
     def _urgency(self, name: str) -> float:
         # A model can say nothing of a choice that was never tried.
         untried = name in self._record.unordered and name not in self._turns
-        matters = self._record.relevance.get(name, 1.0) + (0.6 if untried else 0.15)
+        bonus = (2 if self._record.is_fork(name) else 0.6) if untried else 0.15
+        matters = self._record.relevance.get(name, 1.0) + bonus
         return matters / (1 + self._turns.get(name, 0))
 
     def _other_choices(self, best: Sample, name: str) -> Iterator[Proposal]:

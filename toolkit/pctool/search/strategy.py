@@ -89,6 +89,7 @@ def _arms(record: Record, aiming: Aiming) -> list[_Arm]:
     def late() -> float:
         return len(record.own) > TRIALS_BEFORE_TPE
 
+    compass = Compass(record)
     return [
         _Arm(aiming.new_line, 0, 3, 1, keenness=far_off),
         _Arm(aiming.reseed_line, 0, 14, 0, keenness=one_noisy_goal),
@@ -97,7 +98,7 @@ def _arms(record: Record, aiming: Aiming) -> list[_Arm]:
         _Arm(aiming.fine_line, 0, 1.5, 0, spent=0.4),
         _Arm(partial(newton, record), 0, 1, 4, spent=0.5),
         _Arm(partial(to_the_brink, record), 1.5, 0, 0, spent=1, keenness=some_failed),
-        _Arm(Compass(record).step, 2, 0.2, 0.5, spent=1),
+        _Arm(compass.step, 2, 0.2, 0.5, spent=0.5, keenness=compass.keenness),
         _Arm(partial(new_seeds, record), 1, 0, 1, spent=2, keenness=seeds),
         _Arm(partial(other_branch, record), 1.5, 0.3, 0.3, spent=1, keenness=branches),
         _Arm(partial(survey, record), 0.4, 0.2, 0.2, spent=3),
