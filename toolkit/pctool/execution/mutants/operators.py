@@ -50,6 +50,7 @@ _SWAPS = {
     b"+=": (b"=",),
     b"|=": (b"=",),
 }
+_NEGATIONS = {b"==": b"!=", b"!=": b"=="}
 _TWINS = {
     b"min": b"max",
     b"max": b"min",
@@ -121,8 +122,11 @@ def _has_effect(statement: Node) -> bool:
 
 
 def _operator_edits(node: Node, dialect: Dialect) -> Iterator[Edit]:
+    # `i == 0` and `i <= 0` are nearly always the same program.
+    with_literal = any(re.fullmatch(rb"-?\d+|'.'", text(child)) for child in node.named_children)
     for sign in (child for child in node.children if not child.is_named):
-        for other in _SWAPS.get(text(sign), ()):
+        negation = _NEGATIONS.get(text(sign)) if with_literal else None
+        for other in (negation,) if negation else _SWAPS.get(text(sign), ()):
             yield _replace("wrong operator", sign, other)
     left, sign_node, right = (node.child_by_field_name(f) for f in ("left", "operator", "right"))
     if left is None or sign_node is None or right is None:

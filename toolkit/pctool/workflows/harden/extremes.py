@@ -8,12 +8,14 @@ from itertools import pairwise
 from pctool.execution.jobs import EMPTY
 from pctool.workflows.bench import Bench
 from pctool.workflows.harden.keeping import Keeper, Merit
-from pctool.workflows.harden.running import reference_of
 from pctool.workflows.harden.specimens import Specimen
 
 _MARGIN = 0.1  # by which a record must be beaten
 _MOST_BYTES = 1_000_000  # of an answer that are looked at
 _COLUMNS = ("", "second ", "third ")
+_VERDICT_WORD = re.compile(
+    rb"""["']([A-Za-z]{2,12}|-1)(?:\\n)?["']|(?:return|print\w*|<<|else|[?:])[ (]*(-1)\b"""
+)
 _NUMBER = re.compile(rb"-?\d{1,200}(?:\.\d+)?")
 
 
@@ -27,10 +29,8 @@ class Extremes:
         self._keeper = keeper
         self._records: dict[str, tuple[float, Specimen]] = {}
         # Answers like IMPOSSIBLE stand in the source; on a large input they may be rare.
-        quoted = re.findall(
-            rb"""["']([A-Za-z]{2,12})(?:\\n)?["']""", reference_of(bench).source.encode()
-        )
-        self._verdict_words = {b"0", b"-1", *quoted}
+        sources = "\n".join(writer.program.source for writer in bench.problem.writers).encode()
+        self._verdict_words = {b"0", *(a or b for a, b in _VERDICT_WORD.findall(sources))}
 
     def scores(self, specimen: Specimen) -> dict[str, float]:
         """By a description such as "largest answer"; higher is further."""

@@ -21,7 +21,7 @@ from pctool.workflows.generators import Draft, Generator, make
 from pctool.workflows.harden.recipes import SEEDS, Lean, Source
 from pctool.workflows.harden.running import answer_all, judge_each
 from pctool.workflows.harden.specimens import Clock, Specimen
-from pctool.workflows.harden.targets import TIME_MARGIN, confirmed
+from pctool.workflows.harden.targets import confirmed
 from pctool.workflows.harden.work import TOTAL, work_of
 
 # Each a cap on a generator's integers, and a ceiling on the derived generator's size knobs.
@@ -64,14 +64,14 @@ def find_kill(
 def _first_kill(
     bench: Bench, solution: Solution, specimens: Sequence[Specimen]
 ) -> tuple[Specimen, Verdict] | None:
-    unhurried, time = Clock(math.inf), bench.problem.limits.time * TIME_MARGIN
+    unhurried, time = Clock(math.inf), bench.problem.limits.time
     answer_all(bench, unhurried, specimens)
     answered = sorted((s for s in specimens if s.cpu is not None), key=lambda s: s.input.size)
     kills = {Verdict.TLE, Verdict.MLE}
     if solution.role != "slow":
         kills |= {Verdict.WA, Verdict.RTE, Verdict.OLE}
     for specimen, lead in judge_each(bench, unhurried, solution.program, answered, time):
-        verdict = confirmed(bench, solution, specimen, lead)
+        verdict = confirmed(bench, solution, specimen, lead).verdict
         if verdict in kills and agree(bench, [specimen.input])[0].agreed:
             return specimen, verdict
     return None

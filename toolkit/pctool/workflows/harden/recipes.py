@@ -7,7 +7,7 @@ from pctool.base.parameters import Parameter, Restriction, Setting, Value
 from pctool.search.proposal import Proposal
 from pctool.search.space import narrow, position_of
 from pctool.spec.generate.catalogue import size_parameters
-from pctool.spec.generate.settings import _PLAIN_LEVELS
+from pctool.spec.generate.settings import PLAIN_LEVELS
 from pctool.workflows.generators import Generator
 
 SEEDS = 2**31
@@ -42,7 +42,7 @@ class Lean(Proposal):
         if name not in kept and name not in positions and self.draw_seed is not None:
             rng = Random(f"{self.draw_seed} {name} lean")
             if rng.random() < self.plainness:
-                level = _PLAIN_LEVELS.get(name.rpartition("/")[2], 0.5)
+                level = PLAIN_LEVELS.get(name.rpartition("/")[2], 0.5)
                 positions[name] = 0.0 if axis.choices else level
             elif not axis.choices and rng.random() < 0.4:
                 positions[name] = rng.choice((0.0, 1.0))

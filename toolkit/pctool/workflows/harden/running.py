@@ -119,7 +119,9 @@ def judge_each(
         outcomes = sweep(bench, clock, [(host, lambda: [0], small)], min(time, 0.2))
         passed = {outcome.specimen for outcome in outcomes if not outcome.failed}
     rest = (s for s in specimens if s not in passed and wanted(s))
-    return streamed(bench, clock, ((s, judge_job(bench, program, s, time)) for s in rest))
+    jobs = ((s, judge_job(bench, program, s, time)) for s in rest)
+    # On large inputs, each job that is started too early may cost a whole time limit.
+    return streamed(bench, clock, jobs, 2 if len(small) == len(specimens) else 1)
 
 
 @dataclass(frozen=True)

@@ -66,12 +66,14 @@ def targets_of(bench: Bench, candidates: Sequence[Solution]) -> list[Target]:
     return targets + [Target(candidate, is_candidate=True) for candidate in candidates]
 
 
-def confirmed(bench: Bench, solution: Solution, specimen: Specimen, lead: JudgeResult) -> Verdict:
-    """A verdict from a run with the margin on time. A timeout must recur with the machine idle."""
+def confirmed(
+    bench: Bench, solution: Solution, specimen: Specimen, lead: JudgeResult
+) -> JudgeResult:
+    """A timeout counts only if it recurs with the margin on time, and with the machine idle."""
     if lead.verdict is not Verdict.TLE:
-        return lead.verdict
+        return lead
     job = judge_job(bench, solution.program, specimen, bench.problem.limits.time * TIME_MARGIN)
-    return bench.engine.one(replace(job, alone=True, cache=False)).verdict
+    return bench.engine.one(replace(job, alone=True))
 
 
 class Hunter:
@@ -141,16 +143,16 @@ class Hunter:
         def wanted(specimen: Specimen) -> bool:
             return any(target.wants(specimen) for target in own)
 
-        time = limit * TIME_MARGIN
-        for specimen, lead in judge_each(
-            bench, self._clock, solution.program, specimens, time, wanted
-        ):
+        program = solution.program
+        for specimen, lead in judge_each(bench, self._clock, program, specimens, limit, wanted):
             hit = [target for target in own if target.wants(specimen)]
             if lead.verdict is Verdict.TLE:
                 hit = [target for target in hit if target.killer is None]
-            verdict = confirmed(bench, solution, specimen, lead) if hit else Verdict.AC
+            if not hit:
+                continue
+            result = confirmed(bench, solution, specimen, lead)
+            verdict, share = result.verdict, result.run.cpu / (limit * program.language.time_factor)
             for target in hit:
-                share = lead.run.cpu / (limit * solution.program.language.time_factor)
                 target.longest = max(target.longest, share)
             if verdict is Verdict.JE or (
                 solution.role == "slow" and verdict in (Verdict.WA, Verdict.RTE)
