@@ -115,8 +115,12 @@ class Engine:
         with _machine_errors():
             return self._store.read(blob)
 
+    def key(self, job: Job[Any]) -> str | None:
+        """A hash of all that the job's result depends on; None if it is never cached."""
+        return self._keys.of_job(job)
+
     def remembers(self, job: Job[Any]) -> bool:
-        key = self._keys.of_job(job)
+        key = self.key(job)
         return key is not None and self._cache.has(key)
 
     def one(self, job: Job[Result]) -> Result:
