@@ -16,6 +16,7 @@ from pctool.cli.commands import (
     gen,
     harden,
     pool,
+    report,
     scaffold,
     statement,
     templates,
@@ -78,6 +79,7 @@ app.command("harden")(harden.harden_command)
 app.command("check")(check.check_command)
 app.command("build")(build.build_command)
 app.command("pool")(pool.pool_command)
+app.command("report")(report.report_command)
 app.command("statement")(statement.statement_command)
 app.command("export")(export.export_command)
 app.command("tune")(tune.tune_command)

@@ -101,13 +101,20 @@ def _merged(defaults: dict[str, object], own: dict[str, object]) -> dict[str, ob
 
 
 def find_contest(start: Path) -> Contest:
+    root = contest_root(start)
+    if (root / CONTEST_NAME).is_file():
+        return load_contest(root)
+    number, slug = _number_and_slug(root.name)
+    lone = ProblemFolder(root, 1 if number is None else number, slug)
+    return Contest(root, ContestConfig(name=slug), None, (lone,))
+
+
+def contest_root(start: Path) -> Path:
+    """The folder of the contest, or of the lone problem, that `start` is in."""
     for folder in (start.absolute(), *start.absolute().parents):
-        if (folder / CONTEST_NAME).is_file():
-            return load_contest(folder)
-        if (folder / PROBLEM_NAME).is_file() and not _is_in_contest(folder):
-            number, slug = _number_and_slug(folder.name)
-            lone = ProblemFolder(folder, 1 if number is None else number, slug)
-            return Contest(folder, ContestConfig(name=slug), None, (lone,))
+        is_lone = (folder / PROBLEM_NAME).is_file() and not _is_in_contest(folder)
+        if is_lone or (folder / CONTEST_NAME).is_file():
+            return folder
     raise UserError(
         None,
         f"there is no {CONTEST_NAME} or {PROBLEM_NAME} in {start.absolute()} or above it",

@@ -16,8 +16,7 @@ from pctool.contest.shorthand import (
     as_number,
     ordered,
 )
-
-Target = int | float | Literal["max", "min"] | tuple[int | float, int | float]
+from pctool.search.goals import Goal, Target
 
 
 def _as_value(value: object) -> Value:
@@ -129,6 +128,9 @@ class PlanEntry(Model):
         if self.count is None:
             return [self.name]
         return [f"{self.name}-{index:03}" for index in range(1, self.count + 1)]
+
+    def search_goals(self) -> list[Goal]:
+        return [Goal(name, g.target, g.tolerance, g.weight) for name, g in self.goals.items()]
 
     def restrictions(self) -> dict[str, Restriction]:
         return {name: param.restriction() for name, param in self.params.items()}

@@ -4,10 +4,9 @@ import json
 import re
 from pathlib import Path
 
-from jinja2 import Environment, FileSystemLoader, StrictUndefined
-
 from pctool.base.resources import TEMPLATES
 from pctool.contest.stub import Returns, Stub, function_from
+from pctool.rendering.jinja import templates_in
 from pctool.rendering.starters.divider import editable_lines
 from pctool.rendering.starters.render import render_starter
 from pctool.spec.parser import parse_spec
@@ -17,7 +16,7 @@ def contest_files(title: str) -> dict[str, str]:
     schemas = {
         f".schemas/{path.name}": path.read_text() for path in (TEMPLATES / "schemas").glob("*.json")
     }
-    return _rendered("contest", title=title) | schemas
+    return _rendered("contest", title=_quoted(title)) | schemas
 
 
 def problem_files(slug: str, title: str, in_contest: bool) -> dict[str, str]:
@@ -28,18 +27,16 @@ def problem_files(slug: str, title: str, in_contest: bool) -> dict[str, str]:
     parsing = "\n".join(starter.splitlines()[len(editable_lines(starter)) :])
     function = re.findall(r"^def (\w+)", starter, re.MULTILINE)[0]
     return _rendered(
-        "problem", title=title, in_contest=in_contest, function=function, parsing=parsing
+        "problem", title=_quoted(title), in_contest=in_contest, function=function, parsing=parsing
     )
+
+
+def _quoted(text: str) -> str:
+    return json.dumps(text, ensure_ascii=False)
 
 
 def _rendered(kind: str, **values: object) -> dict[str, str]:
-    environment = Environment(
-        loader=FileSystemLoader(TEMPLATES / "scaffold" / kind),
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        keep_trailing_newline=True,
-    )
-    environment.filters["quoted"] = lambda text: json.dumps(text, ensure_ascii=False)
+    environment = templates_in(f"scaffold/{kind}")
     # A template named .gitignore would take effect in this repository, so "dot-" stands for a dot.
     return {
         name.removesuffix(".j2").replace("dot-", "."): environment.get_template(name).render(values)

@@ -103,19 +103,25 @@ def _poll(
     return polls
 
 
-def _settle(bench: Bench, test: Test, poll: Consensus, explained: set[str]) -> list[Finding]:
+def poll_findings(bench: Bench, test: Test, poll: Consensus, explained: set[str]) -> list[Finding]:
+    """Each writer's failure, and last a disagreement. `explained` gains its way of splitting."""
     findings = [
         failure_finding(bench, vote.solution, test, vote.verdict, vote.message)
         for vote in poll.votes
         if vote.verdict not in (Verdict.AC, Verdict.WA)
     ]
+    return (
+        [*findings, _dispute_finding(bench, test, poll, explained)] if poll.disputed else findings
+    )
+
+
+def _settle(bench: Bench, test: Test, poll: Consensus, explained: set[str]) -> list[Finding]:
+    findings = poll_findings(bench, test, poll, explained)
     given = poll.question.input.digest
     if poll.disputed:
-        finding = _dispute_finding(bench, test, poll, explained)
-        findings.append(finding)
         programs = {vote.solution.name: vote.solution.program.digest for vote in poll.votes}
         dispute = Dispute(
-            checker=bench.problem.judging_digest, programs=programs, detail=finding.detail
+            checker=bench.problem.judging_digest, programs=programs, detail=findings[-1].detail
         )
         bench.suite.put_verdict(test, given, dispute)
     elif poll.agreed and test.ans_path.is_file():

@@ -8,13 +8,13 @@ from pctool.base.errors import PctoolError
 from pctool.base.findings import Finding, Severity, finding_from
 from pctool.contest.config import Difficulty, Status
 from pctool.contest.contest import Contest, ProblemFolder
-from pctool.execution.jobs import Verdict
 from pctool.workflows.agreement import agree
 from pctool.workflows.bench import Bench
 from pctool.workflows.check.results import CheckReport
 from pctool.workflows.check.workflow import check
-from pctool.workflows.inputs import valid_tests
+from pctool.workflows.compare import poll_findings
 
+_WRITERS_FAULTS = ("compile-error", "wrong-answer", "solution-failed")
 # In the order in which a setter has to deal with them.
 _NEXT_STEPS = {
     "no-tests": "add tests: pctool gen",
@@ -45,6 +45,7 @@ class Standing:
     next_step: str = ""
     revoke: str | None = None  # why it is one to revoke
     findings: tuple[Finding, ...] = ()
+    details: tuple[Finding, ...] = ()  # all that `check` and `compare` would find
 
 
 @dataclass(frozen=True)
@@ -65,12 +66,10 @@ def standing(bench: Bench, report: CheckReport | None = None) -> Standing:
     if config.status == "revoked":
         return Standing(problem.number, problem.slug, config.status, config.difficulty)
     report = report or check(bench)
-    disputed, failing = _unanswered_troubles(bench, report)
-    for judged in report.solutions:
-        if judged.solution.role == "writer" and (judged.failures or not judged.results):
-            failing |= {judged.solution.writer} if report.tests else set()
-            disputed |= Verdict.WA in judged.failures.values()
-    failing |= {w.writer for w in problem.writers for f in report.findings if _breaks(f, w.name)}
+    details = _with_unanswered(bench, report)
+    disputed = any(finding.code in ("disagreement", "wrong-answer") for finding in details)
+    blamed = {finding.solution for finding in details if finding.code in _WRITERS_FAULTS}
+    failing = {writer.writer for writer in problem.writers if writer.name in blamed}
     writers = list(dict.fromkeys(writer.writer for writer in problem.writers))
     solved = tuple(writer for writer in writers if writer not in failing)
     revoke = "the writers do not agree" if disputed else None
@@ -86,9 +85,10 @@ def standing(bench: Bench, report: CheckReport | None = None) -> Standing:
         solved,
         tuple(writer for writer in writers if writer in failing),
         report.passed,
-        _NEXT_STEPS["disagreement"] if disputed else _next_step(bench, report),
+        _next_step(bench, details),
         revoke,
         flags,
+        details,
     )
 
 
@@ -103,23 +103,25 @@ def mix(contest: Contest, standings: Sequence[Standing]) -> list[Share]:
     return [*shares, Share("all", counts.total(), target.problems or sum(wanted.values()) or None)]
 
 
-def _breaks(finding: Finding, solution: str) -> bool:
-    return finding.code == "compile-error" and finding.solution == solution
+def _with_unanswered(bench: Bench, report: CheckReport) -> tuple[Finding, ...]:
+    """The check's findings, and what the writers do on the tests that nobody has compared yet."""
+    unanswered = {f.test for f in report.findings if f.code in ("no-answer", "stale-answer")}
+    tests = [test for test in bench.problem.tests() if test.name in unanswered]
+    unbuilt = {finding.solution for finding in report.findings if finding.code == "compile-error"}
+    voters = [writer for writer in bench.problem.writers if writer.name not in unbuilt]
+    polls = agree(bench, [bench.input(test) for test in tests], voters)
+    explained: set[str] = set()
+    found = [
+        finding
+        for test, poll in zip(tests, polls, strict=True)
+        for finding in poll_findings(bench, test, poll, explained)
+    ]
+    told = {finding.test for finding in found} - {None}
+    return (*found, *(finding for finding in report.findings if finding.test not in told))
 
 
-def _unanswered_troubles(bench: Bench, report: CheckReport) -> tuple[bool, set[str]]:
-    """On the tests with no answer: whether the writers disagree, and who fails to finish."""
-    answered = {each.test for each in report.tests}
-    tests, inputs, _ = valid_tests(bench)
-    polls = agree(bench, [b for test, b in zip(tests, inputs, strict=True) if test not in answered])
-    votes = (vote for poll in polls for vote in poll.votes)
-    failing = {v.solution.writer for v in votes if v.verdict not in (Verdict.AC, Verdict.WA)}
-    found = any(finding.code == "disagreement" for finding in report.findings)
-    return found or any(poll.disputed for poll in polls), failing
-
-
-def _next_step(bench: Bench, report: CheckReport) -> str:
-    errors = [finding for finding in report.findings if finding.severity != Severity.WARNING]
+def _next_step(bench: Bench, findings: Sequence[Finding]) -> str:
+    errors = [finding for finding in findings if finding.severity != Severity.WARNING]
     for code, step in _NEXT_STEPS.items():
         for finding in (error for error in errors if error.code == code):
             return step.format(solution=finding.solution, test=finding.test)

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from pctool.contest.lock import Tuning
-from pctool.search.goals import Goal
 from pctool.search.loop import Search, run_search
 from pctool.search.proposal import Proposal
 from pctool.search.trials import Budget, Outcome, SearchResult, Trial
@@ -33,7 +32,7 @@ def tune_test(
 ) -> Step:
     """`history` holds the same generator's trials for other tests, and gains this test's."""
     entry = planned.entry
-    goals = [Goal(name, g.target, g.tolerance, g.weight) for name, g in entry.goals.items()]
+    goals = entry.search_goals()
     meter = Meter(bench, {name: planned.location(bench, "goals", name) for name in entry.goals})
     present = _present_best(bench, planned, generator, meter)
     search = Search(

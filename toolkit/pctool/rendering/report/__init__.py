@@ -1,0 +1,1 @@
+"""The report: one HTML file on the whole contest, which needs no network."""
