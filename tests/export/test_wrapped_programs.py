@@ -103,6 +103,19 @@ def test_an_icpc_validator_or_interactor_answers_in_testlib_s_statuses(folder, r
     assert [run.returncode for run in runs] == expected
 
 
+def test_a_python_checker_runs_as_one_file_with_its_driver(folder):
+    source = "def check(input, output, answer):\n    assert output.int() == answer.int()"
+    own = Checker("program", program=program_from_source(source, PYTHON), protocol="python")
+    adapted = in_testlib_convention(as_program_checker(own).program, "checker", "icpc", ())
+    command = built(folder, adapted, PYTHON)
+
+    statuses = [
+        as_testlib(command, folder, *pair) for pair in [(b"1", b"1"), (b"x", b"1"), (b"1", b"")]
+    ]
+
+    assert statuses == [0, 1, 3]
+
+
 def test_a_python_program_with_a_package_runs_as_one_file(folder):
     files = {
         "start.py": b"from tools import twice\nif __name__ == '__main__': print(twice.of(21))\n",

@@ -53,6 +53,7 @@ def build(checked: Checked) -> Package:
     add_input_validators(package, problem)
     secret = {f"secret/{group.name}": group.own for group in groups}
     icpc.add_tests(package, checked, secret or {"secret": icpc.secret_tests(checked)})
+    _add_downloads(package)
     _add_group_settings(package, groups, flags)
     for stem, judged in named_solutions(checked):
         if files := icpc_submission(stem, judged.solution.program):
@@ -69,6 +70,14 @@ def _time_limits(seconds: float) -> dict[str, object]:
         decimals = len(f"{Decimal(repr(seconds)):f}".partition(".")[2])
         limits["time_resolution"] = float(f"1e-{decimals}")
     return limits
+
+
+def _add_downloads(package: Package) -> None:
+    """A sample that is shown as an interaction must name the files that contestants download."""
+    for name in [name for name in package.files if name.endswith(".interaction")]:
+        for suffix in (".in", ".ans"):
+            file = name.removesuffix(".interaction") + suffix
+            package.files[f"{file}.download"] = package.files[file]
 
 
 def _add_group_settings(package: Package, groups: Sequence[Subtask], flags: list[str]) -> None:
