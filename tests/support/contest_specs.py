@@ -1,6 +1,6 @@
 """Specs of the kinds that real contests have, for the derived generator's tests."""
 
-_TEXT = r'''
+_TEXT = r"""
 ## array
 n: int(1, 200_000)
 a: array(n, int(-10**9, 10**9))
@@ -279,6 +279,76 @@ n: int(1, 1000)
 for _ in range(n):
     a: char("a-e"); b: char("a-e"); move: oneof("L", "R")
     assert a != b
-'''
+## computed-areas
+t: int(1, 100)
+for _ in cases(t):
+    n: int(1, 1000); m: int(1, 1000)
+    area = n * m
+    for _ in range(n):
+        s: word(m, m, "01")
+assert sum(area) <= 10**4
+## symmetric-matrix
+n: int(1, 100)
+for i in range(n):
+    d: array(n, int(0, 1000))
+assert all(d[i][j] == d[j][i] for i in range(n) for j in range(n))
+assert all(d[i][i] == 0 for i in range(n))
+## walled-grid
+h: int(3, 100); w: int(3, 100)
+for i in range(h):
+    g: word(w, w, ".#S")
+assert count(g, "S") == 1
+assert all(g[i][0] == "#" and g[i][w - 1] == "#" for i in range(h))
+assert all(c == "#" for c in g[0]) and all(c == "#" for c in g[-1])
+## open-corners
+h: int(1, 100); w: int(1, 100)
+for i in range(h):
+    g: word(w, w, ".#")
+assert g[0][0] == "." and g[h - 1][w - 1] == "."
+## known-names
+n: int(1, 1000); q: int(1, 1000)
+for _ in range(n):
+    name: word(1, 10, "a-z")
+assert distinct(name)
+for _ in range(q):
+    who: word(1, 10, "a-z"); x: int(1, 10**9)
+    assert who in name
+## segments
+n: int(1, 1000)
+for _ in range(n):
+    x1: int(0, 5); y1: int(0, 5); x2: int(0, 5); y2: int(0, 5)
+    assert (x1, y1) != (x2, y2) and (x1 == x2 or y1 == y2)
+## disc
+n: int(1, 1000); R: int(1, 10**6)
+for _ in range(n):
+    x: int(-R, R); y: int(-R, R)
+    assert x * x + y * y <= R * R
+## two-trees
+n: int(2, 1000); k: int(1, n)
+c: array(k, int(1, n))
+for _ in range(n - 1):
+    u: int(1, n); v: int(1, n)
+for _ in range(n - 1):
+    a: int(1, n); b: int(1, n)
+assert tree(n, u, v) and tree(n, a, b) and distinct(c)
+## parents-with-a-root
+n: int(1, 1000)
+p: array(n, int(0, n))
+assert count(p, 0) == 1 and all(p[i] <= i for i in range(n))
+## zero-sum
+n: int(1, 1000)
+a: array(n, int(-1000, 1000))
+assert sum(a) == 0 and all(x != 0 for x in a)
+## stack
+q: int(1, 1000)
+for i in range(q):
+    match op:
+        case "push": x: int(1, 100)
+        case "pop": pass
+assert op[0] == "push"
+## words-until
+for _ in cases(max=100, until="END"):
+    s: word(1, 3, "END")
+"""
 
 SPECS = dict(part.split("\n", 1) for part in _TEXT.split("\n## ")[1:])

@@ -21,9 +21,8 @@ def literal(value: Rational) -> Expr:
     if value.denominator == 1:
         value = int(value)
     kind = _number_type(isinstance(value, Fraction), value // 1, -(-value // 1))
-    return Expr(
-        "literal", kind, str(value) if -UNBOUNDED < value < UNBOUNDED else "...", value=value
-    )
+    text = str(value) if -UNBOUNDED < value < UNBOUNDED else "..."
+    return Expr("literal", kind, text, value=value)
 
 
 def variable(name: str, kind: Type) -> Expr:

@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from pctool.base.errors import Location, UserError
 from pctool.base.parameters import Restriction
-from pctool.spec.generate.algebra import isolate, whole
+from pctool.spec.generate.algebra import whole
 from pctool.spec.generate.costs import MOST_BYTES, Costs, default_budget
 from pctool.spec.generate.lowering import lower
 from pctool.spec.generate.narrowing import Context, narrow
@@ -57,8 +57,8 @@ def _analysed(
 
 def _check_least_size(spec: Spec, needs: list[Fact], is_restricted: bool) -> None:
     for fact in needs:
-        found = isolate(fact.expr, whole(ALLOWANCE)) if fact.strength == "soft" else None
-        if found and found[0] > 0 and found[1].span.low > _ABSURD:
+        is_on_size = fact.strength == "soft" and fact.expr.names == {ALLOWANCE}
+        if is_on_size and (Evaluator()(fact.expr, {ALLOWANCE: _ABSURD}) or 0) < 0:
             limit = Origin(f"the limit of {_ABSURD // 10**6} MB on a derived input", None)
             raise impossible(spec, limit, is_restricted)
 

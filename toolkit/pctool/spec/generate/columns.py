@@ -10,6 +10,7 @@ from pcgen.knobs import Knobs
 from pcgen.scales import geometric, scale
 from pctool.base.parameters import Parameter
 from pctool.spec.generate import counting
+from pctool.spec.generate.cells import picked, source_of
 from pctool.spec.generate.mending import mend
 from pctool.spec.generate.ranges import Ranges, ranges_of, stored
 from pctool.spec.generate.settings import Settings, as_number
@@ -29,7 +30,11 @@ def draw_number(step: Number, table: Table, settings: Settings) -> Failures:
     wished = table.columns.get(wish(step.name))
     if settings.span and not (step.is_size or step.is_parent or step.choices or wished):
         ranges = ranges.near_zero((settings.span + table.size * step.distinct) * step.scale)
-    if wished is not None:
+    source = source_of(step.name, step.checks)
+    if source is not None and not step.digits and not step.distinct:
+        members = picked(source, table, settings.stream(step.label))
+        values = ranges.clamped([int(member or 0) for member in members])
+    elif wished is not None:
         values = ranges.clamped(wished)
     elif ranges.lows == ranges.highs:
         values = ranges.lows

@@ -6,6 +6,7 @@ from typing import Any
 
 from pctool.spec.generate import counting
 from pctool.spec.generate.allotting import allot
+from pctool.spec.generate.cells import mirrored
 from pctool.spec.generate.columns import draw_number, draw_symbol
 from pctool.spec.generate.settings import Settings
 from pctool.spec.generate.steps import (
@@ -24,7 +25,7 @@ from pctool.spec.generate.structures import propose
 from pctool.spec.generate.table import Failures, Stuck, Table
 from pctool.spec.generate.words import draw_string
 
-# A redraw ends after this many tries in a row that mend nothing, or this much effort in them.
+# A redraw ends after this many tries in a row that mend little, or this much effort in them.
 _TRIES = 60
 _EFFORT = 100_000
 _OVERHEAD = 50  # the effort of a step, beside its rows
@@ -37,7 +38,7 @@ def _attempts(failed: Failures, settings: Settings) -> Iterator[int]:
     while failed and stalled < _TRIES and (stalled < 2 or settings.effort - since < _EFFORT):
         attempt, stalled = attempt + 1, stalled + 1
         yield attempt
-        if len(failed) < fewest:
+        if len(failed) < fewest * 0.9:
             stalled, fewest, since = 0, len(failed), settings.effort
 
 
@@ -182,6 +183,7 @@ def _rounds(
     if loop.budgets:
         allot(loop, table, settings)
     fill(loop.body, table, settings)
+    table.columns.update({name: mirrored(table.columns[name]) for name in loop.symmetric})
     for names in loop.unique:
         _make_unique(loop, names, table, settings)
     if loop.sort:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from pctool.spec.expressions import UNBOUNDED, Expr, conjuncts
-from pctool.spec.generate import algebra, predicates, rounds, sums
+from pctool.spec.generate import algebra, cells, predicates, rounds, sums
 from pctool.spec.generate.algebra import literal, minus, substitute, times, whole
 from pctool.spec.generate.joints import with_guesses
 from pctool.spec.generate.steps import (
@@ -23,6 +23,8 @@ from pctool.spec.generate.steps import (
 def with_condition(loop: Repeat, fact: Fact, later: frozenset[str]) -> Repeat:
     if fact.expr.names & later:
         return loop
+    if (matrix := cells.symmetric_matrix(fact.expr)) and matrix in loop.body.names:
+        return replace(loop, symmetric=(*loop.symmetric, matrix))
     rule = predicates.sequence_rule(fact.expr)
     names = rule and rounds.columns(rule[0], loop)
     if rule and names:

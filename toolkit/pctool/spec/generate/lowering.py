@@ -241,7 +241,8 @@ def _scalar(name: str, label: str, kind: tree.Scalar, line: int, scope: _Scope) 
     fixed = scope.expr(kind.low) if algebra.key(kind.low) == algebra.key(kind.high) else None
     trim = isinstance(kind, tree.Text) and kind.trim
     letters = [str(c) for c in _symbol(name, label, tuple(kind.charset.chars), scope, True).values]
-    string = String(name, label, length.unknown, fixed, "".join(letters), trim)
+    ends = scope.expr(kind.low), scope.expr(kind.high)
+    string = String(name, label, length.unknown, fixed, "".join(letters), trim, ends)
     return [length, replace(string, echo=_echo(kind, scope))]
 
 

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 
 from pctool.spec.expressions import Expr, subexpressions
-from pctool.spec.generate import algebra, loops, predicates, rounds, sums
+from pctool.spec.generate import algebra, cells, loops, predicates, rounds, sums
 from pctool.spec.generate.algebra import literal, minus, substitute, whole
 from pctool.spec.generate.costs import Costs
 from pctool.spec.generate.joints import find_joints
@@ -208,7 +208,7 @@ def _string(step: String, slacks: list[Fact], pool: _Pool) -> String:
     totals = sums.string_totals(slacks, step.name)
     quotas = [quota for total in totals if (quota := sums.as_quota(total, names_of(step)))]
     pool.add(Fact(minus(step.length, need), totals[0].origin) for need in sums.cells_needed(quotas))
-    return replace(step, quotas=tuple(quotas))
+    return replace(step, quotas=tuple(quotas), pins=cells.pins_of(step))
 
 
 def _repeat(

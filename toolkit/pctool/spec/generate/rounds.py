@@ -107,7 +107,7 @@ def _one_place(condition: Expr, loop: Repeat) -> Expr | None:
         if part.op == "for"
         for n in algebra.targets(part.value)
     }
-    return _guarded(found) if _is_local(value, place) and not bound else None
+    return _guarded(found) if _is_local(value, place) and not bound & place.names else None
 
 
 def _marked(expr: Expr, loop: Repeat) -> Expr:

@@ -84,12 +84,24 @@ class Quota:
 
 
 @dataclass(frozen=True)
+class Pin:
+    """A letter that one place of a string, or every place, must or must not have."""
+
+    unless: Expr | None
+    place: Expr | None
+    letter: str
+    equal: bool
+
+
+@dataclass(frozen=True)
 class String(Step):
     length: Expr  # the variable of the `Number` before it
     fixed_length: Expr | None  # its bounds, if they are the same
     alphabet: str
     trim: bool
+    bounds: tuple[Expr, Expr]  # of its length
     quotas: tuple[Quota, ...] = ()
+    pins: tuple[Pin, ...] = ()
     regex: str | None = None
     balanced: bool = False
     in_grid: bool = False
@@ -160,6 +172,7 @@ class Repeat(Step):
     quotas: tuple[Quota, ...] = ()
     unique: tuple[tuple[str, ...], ...] = ()
     sort: tuple[tuple[str, ...], int] | None = None
+    symmetric: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)

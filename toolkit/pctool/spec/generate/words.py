@@ -7,6 +7,7 @@ from pcgen import grids, strings
 from pcgen.knobs import Knobs
 from pcgen.scales import few, linear, scale
 from pctool.spec.generate import counting
+from pctool.spec.generate.cells import apply_pins, picked, source_of
 from pctool.spec.generate.regexes import matching
 from pctool.spec.generate.settings import Settings
 from pctool.spec.generate.shapes import string_shapes
@@ -35,20 +36,53 @@ def draw_string(step: String, table: Table, settings: Settings) -> Failures:
             column.append(_shaped(step, shape, lengths[row], alphabet, table, row, knobs))
     if step.quotas or step.regex or step.trim or step.order or step.distinct:
         column = [_finished(step, text, table, row, knobs) for row, text in enumerate(column)]
-    if overall:
-        letters = list("".join(column))
-        counting.meet(letters, overall, step.alphabet, knobs)
-        joined = "".join(letters)
-        column = [joined[a:b] for a, b in pairwise([0, *accumulate(map(len, column))])]
+    if overall or step.pins:
+        column = _pinned_and_counted(step, column, overall, table, knobs)
+    if source := source_of(step.name, step.checks):
+        rows = zip(
+            picked(source, table, knobs.stream),
+            *map(table.column, step.bounds),
+            column,
+            strict=True,
+        )
+        column = [
+            member
+            if member is not None and low <= len(member) <= high and not member.strip(step.alphabet)
+            else text
+            for member, low, high, text in rows
+        ]
     table.columns[step.name] = column
     if step.regex:
-        rows = enumerate(zip(column, lengths, strict=True))
+        pairs = enumerate(zip(column, lengths, strict=True))
         origin = step.checks[0].origin
         wrong = {
-            row: origin for row, (text, n) in rows if len(text) != n or text.strip(step.alphabet)
+            row: origin for row, (text, n) in pairs if len(text) != n or text.strip(step.alphabet)
         }
         return table.failures(step.checks) | wrong
     return table.failures(step.checks)
+
+
+def _pinned_and_counted(
+    step: String, column: list[str], counts: Counts, table: Table, knobs: Knobs
+) -> list[str]:
+    letters: list[str] = []
+    free: list[int] = []
+    for row, text in enumerate(column):
+        own = list(text)
+        pinned = apply_pins(step, own, table, row) if step.pins else set()
+        free += [len(letters) + place for place in range(len(own)) if place not in pinned]
+        letters += own
+    if counts:
+        loose = [letters[place] for place in free]
+        held = [letters.count(item) - loose.count(item) for item, _, _ in counts]
+        left = [
+            (item, low - n, high - n) for (item, low, high), n in zip(counts, held, strict=True)
+        ]
+        counting.meet(loose, left, step.alphabet, knobs)
+        for place, letter in zip(free, loose, strict=True):
+            letters[place] = letter
+    joined = "".join(letters)
+    return [joined[a:b] for a, b in pairwise([0, *accumulate(map(len, column))])]
 
 
 def _on_letters(counts: Counts) -> Counts:

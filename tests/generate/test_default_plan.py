@@ -1,0 +1,65 @@
+import re
+from itertools import product
+
+import pytest
+
+from pctool.spec.bounds import all_bounds, reached_bounds
+from pctool.spec.generate import default_plan
+from pctool.spec.validator import read_document
+from support.contest_specs import SPECS
+from support.derived import made, spec_of
+
+QUICK = ("array", "tree", "connected-simple", "maze", "queries", "backspace", "floats")
+
+
+def scaled_down(name):
+    """The same spec with limits that make a whole plan cheap."""
+    source = re.sub(r"10\*\*[45]\b|200_000|\b[25]0000?\b", "120", SPECS[name])
+    return spec_of(re.sub(r"\b(1000|500|300)\b", "60", source).replace("0, 16", "0, 7"))
+
+
+def inputs_of(spec):
+    plan = default_plan(spec)
+    assert 5 <= len(plan) <= 60
+    inputs = {test.name: made(spec, test.restrictions, seed) for seed, test in enumerate(plan)}
+    assert len(inputs) == len(plan)
+    return inputs
+
+
+@pytest.mark.parametrize("name", QUICK)
+def test_the_plan_reaches_every_bound(name):
+    spec = scaled_down(name)
+    reached = {bound for data in inputs_of(spec).values() for bound in reached_bounds(spec, data)}
+    assert [bound.label for bound in all_bounds(spec) if bound not in reached] == []
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", [name for name in SPECS if name not in QUICK])
+def test_every_test_of_a_plan_can_be_made(name):
+    assert "smallest" in inputs_of(scaled_down(name))
+
+
+def named(spec, name):
+    (test,) = (test for test in default_plan(spec) if test.name == name)
+    return read_document(spec, made(spec, test.restrictions))
+
+
+def test_names_say_what_the_tests_are():
+    array, tree = scaled_down("array"), scaled_down("weighted-ordered-tree")
+    assert named(array, "largest-high-values") == {"n": 120, "a": [10**9] * 120}
+    assert named(array, "smallest") == {"n": 1, "a": [-(10**9)]}
+    path = named(tree, "path")
+    assert (path["u"], path["v"]) == (list(range(1, 120)), list(range(2, 121)))
+    assert set(path["w"]) == {10**6}
+    assert named(scaled_down("maze"), "largest-w-only")["h"] == 1
+
+
+def test_small_cases_are_all_there():
+    spec = spec_of('t: int(1, 14)\nfor _ in cases(t):\n    s: word(1, 99, "ab")')
+    words = ["".join(word) for length in (1, 2, 3) for word in product("ab", repeat=length)]
+    assert named(spec, "exhaustive")["s"] == words
+
+
+def test_a_spec_with_few_inputs_gets_no_test_twice():
+    spec = spec_of("n: int(1, 2)")
+    assert sorted(made(spec, test.restrictions) for test in default_plan(spec)) == [b"1\n", b"2\n"]
