@@ -2,14 +2,13 @@
 
 import re
 from collections.abc import Callable
-from functools import cache
 from pathlib import PurePosixPath
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from pctool.base.errors import UserError, suggest
-from pctool.base.resources import TEMPLATES
 from pctool.contest.stub import Returns, Stub
 from pctool.execution.languages import Language
+from pctool.rendering.jinja import templates_in
 from pctool.rendering.starters import comments, names
 from pctool.rendering.starters.code import wrapped_call
 from pctool.rendering.starters.dialects import Cpp, Dialect, Java, is_uniform
@@ -19,9 +18,6 @@ from pctool.rendering.starters.python_reader import PythonReader, python_empty, 
 from pctool.rendering.starters.shapes import BOOL, FLOAT, LONG, STR, Shape, nested
 from pctool.rendering.starters.typed_reader import TypedReader
 from pctool.spec.tree import Int, Spec
-
-if TYPE_CHECKING:
-    from jinja2 import Environment
 
 Context = dict[str, Any]
 
@@ -57,23 +53,11 @@ def _fill(template: str, context: Context) -> str:
         return not called.isdisjoint(helpers)
 
     while True:
-        text = _environment().get_template(template).render(context, uses=uses)
+        text = templates_in("starters").get_template(template).render(context, uses=uses)
         found = set(re.findall(context["calls"], text.partition(MARKER)[2]))
         if found <= called:
             return text
         called |= found
-
-
-@cache
-def _environment() -> "Environment":
-    from jinja2 import Environment, FileSystemLoader, StrictUndefined
-
-    return Environment(
-        loader=FileSystemLoader(TEMPLATES / "starters"),
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        keep_trailing_newline=True,
-    )
 
 
 def _result_shape(returns: Returns) -> Shape | None:
