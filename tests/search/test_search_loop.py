@@ -88,6 +88,16 @@ def test_conditional_parameters_and_moving_bounds_are_found():
     assert result.best.values == {"shape": "deep", "n": 4, "k": 3}
 
 
+@pytest.mark.parametrize("seed", SEEDS)
+def test_a_coarse_branch_does_not_lure_the_search_from_a_smooth_one(seed):
+    def shapes(ask):
+        if ask.choice("shape", "plain", "coarse") == "plain":
+            return {"m": ask.integer("n", -1000, 1000) // 2}
+        return {"m": 60 * int(8 * ask.real("x") * ask.real("y"))}
+
+    assert search_over(shapes, Goal("m", 123), seed=seed, trials=20).stop == "hit"
+
+
 def test_values_are_real_and_typed_and_obey_restrictions():
     result = search_over(branching, Goal("m", 1), restrictions={"n": Restriction(2, 3)})
     seen = {pair for point in points(result) for pair in point}

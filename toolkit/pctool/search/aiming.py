@@ -37,7 +37,10 @@ class Aiming:
     def new_line(self) -> Tactic:
         """From the best trial that no line has used, to the nearest one across the target."""
         record = self._record
-        start = min(record.working, key=lambda s: (s.residuals in self._used, s.loss))
+        starts = record.working
+        if not self._lines and len(record.goals) == 1:
+            starts = [s for s in starts if self._has_partner(s)] or starts
+        start = min(starts, key=lambda s: (s.residuals in self._used, s.loss))
         self._used.add(start.residuals)
         goal = self.straddled_goal(start)
         if goal is None:
@@ -91,6 +94,13 @@ class Aiming:
             if not blend.failed and _straddle(sample, blend, goal):
                 return sample, blend
         return None
+
+    def _has_partner(self, sample: Sample) -> bool:
+        """Whether a trial with the same choices lies across the only target."""
+        return any(
+            _straddle(sample, other, 0) and self._gap(sample, other)[0] == 0
+            for other in self._record.working
+        )
 
     def _blend(self, base: Sample, other: Sample) -> Proposal:
         """A knob that the other's branch lacks goes to its farther end."""

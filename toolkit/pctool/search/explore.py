@@ -18,10 +18,20 @@ def opening(record: Record) -> Tactic:
     usable = [sample for sample in record.borrowed if not sample.failed]
     starts = sorted(usable, key=lambda sample: (not sample.allowed, sample.rank))[:1]
     proposals = [record.moved(sample, {}, record.seed) for sample in starts]
-    if not record.own:
-        proposals.append(Proposal(record.seed, record.restrictions))
-    if proposals:
-        yield proposals
+    if len(record.own) > 1:  # it is being resumed, and has had its opening
+        return
+    *_, middle = yield [*proposals, Proposal(record.seed, record.restrictions)]
+    if not middle.failed and record.unordered:
+        yield from _swing(record, middle)
+
+
+def _swing(record: Record, base: Sample) -> Tactic:
+    """Opposite points under the base's own choices. A survey would leave its branch at once."""
+    names = [name for name in base.axes if name not in record.unordered]
+    draws = {name: _outward(record.rng.random()) for name in names}
+    if len(names) <= 2:
+        draws = {name: round(at) for name, at in draws.items()}
+    yield [record.moved(base, {n: abs(side - at) for n, at in draws.items()}) for side in (0, 1)]
 
 
 def survey(record: Record) -> Tactic:
