@@ -184,7 +184,8 @@ def test_an_unseeded_generator_is_named(problem):
 def test_a_generator_with_its_own_command_line(problem):
     plan(
         problem,
-        "{name: a, generator: own.py, args: '--n={n} {seed}', normalize: true, params: {n: [30, 40]}}",
+        "{name: a, generator: own.py, args: '--n={n} {seed}',"
+        " normalize: true, params: {n: [30, 40]}}",
     )
     problem.write("generators/own.py", "import sys\nint(sys.argv[2])\nprint(sys.argv[1][4:], '')")
 

@@ -56,12 +56,12 @@ def test_it_renders_even_when_the_contests_own_file_is_broken(folder):
     ("spec", "data", "figure"),
     [
         (
-            "n: int(2, 9)\nfor _ in range(n - 1):\n    a: int(1, n); b: int(1, n)\nassert tree(n, a, b)",
+            "n: int(2, 9)\nfor _ in range(n - 1): a: int(1, n); b: int(1, n)\nassert tree(n, a, b)",
             "3\n1 2\n3 2\n",
             Graph(((1, 2), (3, 2)), directed=False),
         ),
         (
-            "for _ in cases(max=9):\n    h: int(1, 9)\n    for _ in range(h):\n        r: word(2, 2, '.#')",
+            "for _ in cases(max=9):\n    h: int(1, 9)\n    for _ in range(h): r: word(2, 2, '.#')",
             "2\n.#\n#.\n1\n..\n",
             Grid((".#", "#.")),
         ),

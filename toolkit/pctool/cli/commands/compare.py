@@ -28,7 +28,7 @@ def compare_command(
     scheduler: SchedulerOption = None,
     as_json: JsonOption = False,
 ) -> None:
-    """Cross-check the writers, and write the answers that they agree on.
+    """Cross-check the writers, and write their agreed answers.
 
     \b
     Example:
