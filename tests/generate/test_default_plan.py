@@ -9,7 +9,7 @@ from pctool.spec.validator import read_document
 from support.contest_specs import SPECS
 from support.derived import made, spec_of
 
-QUICK = ("array", "tree", "connected-simple", "maze", "queries", "backspace", "floats")
+QUICK = ("array", "tree", "connected-simple", "maze", "stack", "intervals", "backspace", "floats")
 
 
 def scaled_down(name):

@@ -116,7 +116,7 @@ def test_the_parameters_do_not_grow_with_the_input():
         ("array", {"a/order": 2}, "a/order cannot be 2", "0..1"),
         ("tree", {"u-v/labels": "sorted"}, "cannot be sorted", "shuffled"),
         ("connected-simple", {"n": 4, "m": 7}, "m: 7", "loosen"),
-        ("arrays-in-cases", {"cases": 3, "n": 10**5}, "n: 100000", "loosen"),
+        ("arrays-in-cases", {"cases": 3, "n": 10**5}, "assert sum(n)", "of cases, n"),
         ("absurd-product", {"cases": 1000, "n": 10**5}, "200 MB", "loosen"),
         ("backspace", {"s": 5}, "a string cannot be 5", "len(s)"),
     ],

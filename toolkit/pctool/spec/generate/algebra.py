@@ -217,18 +217,28 @@ def slacks(condition: Expr) -> list[Expr]:
 
 
 def opened(slack: Expr) -> list[Expr]:
-    """`k - max(a, b)` as `k - a` and `k - b`; likewise for `min` and `abs`."""
+    """`k - max(a, b)` as `k - a` and `k - b`; likewise `min` and `abs`. `//` is multiplied out."""
     terms, constant = linear(slack)
     for place, (factor, part) in enumerate(terms):
+        rest = terms[:place] + terms[place + 1 :]
+        if factor in (1, -1) and _is_whole_part(part) and not _fractional(slack):
+            numerator, divisor = part.args[0], part.args[1].value
+            scaled = [(factor, numerator), *((each * divisor, term) for each, term in rest)]
+            return opened(combine(scaled, constant * divisor + (divisor - 1) * (factor < 0)))
         if called(part, "max" if factor < 0 else "min") and len(part.args) > 1:
             cases = [(factor, arg) for arg in part.args]
         elif called(part, "abs") and factor < 0:
             cases = [(factor, part.args[0]), (-factor, part.args[0])]
         else:
             continue
-        rest = terms[:place] + terms[place + 1 :]
         return [each for case in cases for each in opened(combine([*rest, case], constant))]
     return [slack]
+
+
+def _is_whole_part(expr: Expr) -> bool:
+    if expr.op != "//" or _fractional(*expr.args):
+        return False
+    return expr.args[1].is_literal and expr.args[1].value > 0
 
 
 def isolate(slack: Expr, unknown: Expr) -> tuple[int, Expr] | None:

@@ -34,6 +34,7 @@ def blueprint(spec: Spec, restrictions: Mapping[str, Restriction]) -> Blueprint:
 def _analysed(
     spec: Spec, restrictions: tuple[tuple[str, Restriction], ...], counts_values: bool
 ) -> Blueprint:
+    restricted = ", ".join(name for name, _ in restrictions)
     lowered = lower(spec, dict(restrictions))
     steps = [step for step, _ in walk_steps(lowered)]
     sizes = frozenset(step.name for step in steps if isinstance(step, Number) and step.is_size)
@@ -41,7 +42,7 @@ def _analysed(
     block, needs = narrow(lowered, context, None)
     for fact in needs:
         if fact.strength == "hard" and fact.expr.span.high < 0:
-            raise impossible(spec, fact.origin, bool(restrictions))
+            raise _impossible(spec, fact.origin, restricted)
     summed = any(isinstance(s, Repeat) and s.is_cases and _is_bounded(s) for s in block.steps)
     budget, largest = (
         MOST_BYTES if summed else default_budget(lowered),
@@ -51,25 +52,29 @@ def _analysed(
         budget = budget * context.costs.largest(lowered) // max(1, largest)
     if counts_values or largest > budget:
         block, needs = narrow(lowered, context, whole(ALLOWANCE, 0))
-        _check_least_size(spec, needs, bool(restrictions))
+        _check_least_size(spec, needs, restricted)
     return Blueprint(block, budget, Evaluator())
 
 
-def _check_least_size(spec: Spec, needs: list[Fact], is_restricted: bool) -> None:
+def _check_least_size(spec: Spec, needs: list[Fact], restricted: str) -> None:
     for fact in needs:
         is_on_size = fact.strength == "soft" and fact.expr.names == {ALLOWANCE}
         if is_on_size and (Evaluator()(fact.expr, {ALLOWANCE: _ABSURD}) or 0) < 0:
             limit = Origin(f"the limit of {_ABSURD // 10**6} MB on a derived input", None)
-            raise impossible(spec, limit, is_restricted)
+            raise _impossible(spec, limit, restricted)
 
 
 def _is_bounded(loop: Repeat) -> bool:
     return any(budget.ceilings for budget in loop.budgets)
 
 
-def impossible(spec: Spec, origin: Origin, is_restricted: bool) -> UserError:
-    remedy = "loosen what `params` asks for" if is_restricted else "check the bounds in the spec"
-    code = "parameter-out-of-range" if is_restricted else "cannot-generate"
+def _impossible(spec: Spec, origin: Origin, restricted: str) -> UserError:
+    remedy = (
+        f"loosen what `params` asks of {restricted}"
+        if restricted
+        else "check the bounds in the spec"
+    )
+    code = "parameter-out-of-range" if restricted else "cannot-generate"
     return UserError(
         Location(spec.path, origin.line), f"no input can meet {origin.text}", remedy, code
     )

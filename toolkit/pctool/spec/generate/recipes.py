@@ -287,7 +287,7 @@ def _symbol(outline: Outline, label: str, values: tuple[Value, ...]) -> Iterator
 
 def _single(outline: Outline, step: Number) -> Iterator[Recipe]:
     for name, at in (("highest", 1.0), ("lowest", 0.0), ("low", 0.1), ("middling", 0.3)):
-        pattern = Pattern(name, f"{step.label} at its {name}, at the largest sizes", {})
+        pattern = Pattern(name, f"{step.label} at its {name}, at the largest sizes", {}, at == 0)
         yield _shaped(outline, step.label, pattern, _on(step.label, {"at": at}))
     for pattern in COLUMNS:
         if pattern.knobs["shape"] == "numbers" and "numbers" in shapes.number_shapes(step, True):

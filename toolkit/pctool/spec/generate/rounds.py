@@ -56,9 +56,8 @@ def each_round(condition: Expr, loop: Repeat) -> Expr | None:
     op, args = condition.op, condition.args
     if called(condition, "all"):
         found = element(args[0], loop)
-        if found is None or found.value.type.kind != "bool":
-            return None
-        return _guarded(found)
+        if found and found.value.type.kind == "bool":
+            return _guarded(found)
     if op == "not in" and not args[0].names & set(loop.fields):
         found = element(args[1], loop)
         return _guarded(replace(found, value=test("!=", found.value, args[0]))) if found else None

@@ -18,7 +18,6 @@ PLAIN_LEVELS = {
     "depth": 0.15,
     "density": 0.3,
 }
-_PLAIN_LEVELS = PLAIN_LEVELS
 # What chance draws from: bugs live at the ends, and pcgen caches the scales of a few levels.
 _LEVELS = (0.0, 0.0, 0.5, 1.0, 1.0, *(step / 16 for step in range(17)))
 
