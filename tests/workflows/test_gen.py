@@ -80,7 +80,6 @@ def test_a_conditional_parameter_is_found_tuned_and_replayed(problem):
 
     tuned = problem.snapshot()
     shutil.rmtree(problem.path / "tests/generated")
-    shutil.rmtree(problem.path / ".pctool")
     assert problem.pctool("gen").exit_code == 0
     assert problem.snapshot() == tuned
 
