@@ -16,6 +16,12 @@ LANGUAGES = {
     "python3": {"compile": "python3 -m py_compile {files}", "run": 'python3 "{mainfile}"'},
     "java": {"compile": "javac -encoding UTF-8 -sourcepath {path} -d {path} {files}"},
 }
+BT_IGNORES = [
+    # An extension of BAPCtools that the format does not have.
+    "No dedicated answer validators found.",
+    # It guesses who speaks first by giving the interactor 0.1 s, too little on a busy machine.
+    "Did you mix up '>' and '<'? ('>' is team -> jury)",
+]
 BUT_STATEMENT = ("config", "data", "graders", "submissions", "validators")
 
 
@@ -40,9 +46,7 @@ def _run(command, scratch, cwd=None):
     for tool in ("problemtools", "bapctools"):
         (settings / tool).mkdir(parents=True, exist_ok=True)
         (settings / tool / "languages.yaml").write_text(yaml.safe_dump(LANGUAGES))
-    # An extension of BAPCtools that the format does not have.
-    ignored = {"ignore_warning": ["No dedicated answer validators found."]}
-    (settings / "bapctools/config.yaml").write_text(yaml.safe_dump(ignored))
+    (settings / "bapctools/config.yaml").write_text(yaml.safe_dump({"ignore_warning": BT_IGNORES}))
     (scratch / "tmp").mkdir(exist_ok=True)
     environment = {**os.environ, "XDG_CONFIG_HOME": str(settings), "TMPDIR": str(scratch / "tmp")}
     done = subprocess.run(

@@ -16,7 +16,7 @@ from typing import IO
 
 from pctool.base.errors import Location, UserError
 from pctool.base.files import PARTIAL_SUFFIX, digest_file, partial_path, replacing
-from pctool.formats.export.package import Archive, Content, Files, Link, Script
+from pctool.formats.export.package import Archive, Content, Files, Link, Script, Streamed
 
 # In sha256sum's format. The name has no leading dot, which verifyproblem would reject.
 MANIFEST = "pctool-export.sha256"
@@ -151,12 +151,12 @@ def _write_zip(files: Files, stream: IO[bytes]) -> None:
             ) << 16
             entry.compress_type = zipfile.ZIP_DEFLATED
             entry.file_size = content.stat().st_size if isinstance(content, Path) else 0
-            with archive.open(entry, "w") as member:
+            with archive.open(entry, "w", force_zip64=isinstance(content, Streamed)) as member:
                 _pour(content, member)
         archive.comment = _comment(archive)
 
 
-def _pour(content: bytes | Path | Script | Archive | Link, stream: IO[bytes]) -> None:
+def _pour(content: Content, stream: IO[bytes]) -> None:
     match content:
         case bytes():
             stream.write(content)
@@ -165,6 +165,8 @@ def _pour(content: bytes | Path | Script | Archive | Link, stream: IO[bytes]) ->
         case Path():
             with content.open("rb") as source:
                 shutil.copyfileobj(source, stream)
+        case Streamed():
+            content.write(stream)
         case Archive():
             # A zip written to a stream that can't seek has other bytes.
             with tempfile.TemporaryFile() as inner:

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
+from typing import IO
 
 from pctool.base.findings import Finding, Severity
 from pctool.contest.contest import Contest
@@ -37,7 +38,14 @@ class Archive:
     files: "Files"
 
 
-Content = bytes | Path | Script | Link | Archive
+@dataclass(frozen=True)
+class Streamed:
+    """A file too large to hold in memory."""
+
+    write: Callable[[IO[bytes]], None]
+
+
+Content = bytes | Path | Script | Link | Archive | Streamed
 Files = dict[str, Content]  # by relative POSIX path
 
 

@@ -2,10 +2,9 @@
 
 import shlex
 
-import jinja2
 import yaml
 
-from pctool.base.resources import TEMPLATES
+from pctool.rendering.jinja import templates_in
 
 
 def as_yaml(values: object) -> bytes:
@@ -20,14 +19,7 @@ def whole_if_possible(number: float) -> int | float:
 
 
 def rendered(template: str, **values: object) -> bytes:
-    environment = jinja2.Environment(
-        loader=jinja2.FileSystemLoader(TEMPLATES / "export"),
-        undefined=jinja2.StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-        keep_trailing_newline=True,
-        comment_start_string="{##",
-    )
+    environment = templates_in("export")
     environment.filters |= {"python": ascii, "shell": shlex.join, "c": _c_string}
     text = environment.get_template(template).render(values)
     return text.encode(errors="surrogateescape")

@@ -3,10 +3,9 @@
 import base64
 from pathlib import PurePosixPath
 
-import jinja2
 from markupsafe import Markup
 
-from pctool.base.resources import TEMPLATES
+from pctool.rendering.jinja import templates_in
 from pctool.rendering.statement import pandoc
 from pctool.rendering.statement.model import Section, Statement
 from pctool.rendering.statement.pandoc import NO_ATTRIBUTES, Node, node
@@ -14,18 +13,14 @@ from pctool.rendering.statement.source import IMAGE_TYPES
 
 
 def as_html(statement: Statement, contest_name: str | None) -> str:
-    environment = jinja2.Environment(
-        loader=jinja2.FileSystemLoader(TEMPLATES / "statement"),
-        autoescape=True,
-        undefined=jinja2.StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-        keep_trailing_newline=True,
-    )
-    return environment.get_template("page.html.j2").render(
-        statement=statement,
-        contest_name=contest_name,
-        sections=[(section, _body(statement, section)) for section in statement.sections],
+    return (
+        templates_in("statement")
+        .get_template("page.html.j2")
+        .render(
+            statement=statement,
+            contest_name=contest_name,
+            sections=[(section, _body(statement, section)) for section in statement.sections],
+        )
     )
 
 

@@ -49,7 +49,7 @@ def _raw(latex: str) -> Node:
 
 
 def _for_latex(item: Node) -> list[Node] | None:
-    """Pandoc's own forms of these need packages that judges don't load."""
+    """Pandoc's own forms of these need more than judges' converters have."""
     kind, content = item["t"], item.get("c", [])
     if kind == "Header":
         command = "section" if content[0] <= 2 else "subsection"
@@ -60,6 +60,8 @@ def _for_latex(item: Node) -> list[Node] | None:
         return [_raw(f"\\includegraphics[{size}]{{{_latex_name(content[2][0])}}}")]
     if kind == "Para" and len(content) == 1 and content[0]["t"] == "RawInline":
         return [node("Para", [_raw("\\begin{center}\n"), *content, _raw("\n\\end{center}")])]
+    if kind == "HorizontalRule":
+        return [node("RawBlock", "latex", "\\bigskip")]
     if kind == "CodeBlock":
         text = re.sub(r"\\end(?=\s*\{verbatim\})", r"\\end ", content[1])
         return [node("CodeBlock", NO_ATTRIBUTES, text)]
