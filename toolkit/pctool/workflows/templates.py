@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 from pathlib import Path
 
 from pctool.base.errors import Location, MachineError, UserError, suggest
@@ -12,7 +13,7 @@ from pctool.base.text import decode, read_bytes
 from pctool.contest.problem import Problem
 from pctool.execution.jobs import Build
 from pctool.execution.languages import Language
-from pctool.execution.programs import program_from_source
+from pctool.execution.programs import Program, program_from_source
 from pctool.rendering.starters.divider import Starter, has_divider, refresh
 from pctool.rendering.starters.render import render_starter
 from pctool.workflows.bench import Bench
@@ -95,25 +96,26 @@ def refresh_solutions(bench: Bench, writer: str | None) -> Templates:
     return Templates(tuple(written))
 
 
+def starter_programs(problem: Problem) -> list[Program]:
+    starters = [] if why_no_starters(problem) else _starters(problem)
+    return [program_from_source(each.text, language, each.filename) for language, each in starters]
+
+
 def starter_findings(bench: Bench) -> Iterator[Finding]:
-    if why_no_starters(bench.problem):
-        return
-    for language, starter in _starters(bench.problem):
-        program = program_from_source(starter.text, language, starter.filename)
+    for program in starter_programs(bench.problem):
         try:
-            [build] = bench.run(starter.filename, [Build(program)])
+            [build] = bench.run(program.name, [Build(program)])
         except MachineError as error:
-            message = f"{starter.filename} was not compiled: {error.message}"
+            message = f"{program.name} was not compiled: {error.message}"
             yield bench.warning("template-unchecked", message, error.remedy)
             continue
         if not build.ok:
-            message = f"the starter {starter.filename} does not compile\n{build.message}"
+            message = f"the starter {program.name} does not compile\n{build.message}"
             remedy = "rename the field or the function that the compiler names"
             yield bench.finding("template-broken", message, remedy)
 
 
 def _starters(problem: Problem, only: str | None = None) -> list[tuple[Language, Starter]]:
-    assert problem.spec is not None
     languages = [language for language in problem.languages.values() if language.starter]
     wanted = [
         language
@@ -123,7 +125,13 @@ def _starters(problem: Problem, only: str | None = None) -> list[tuple[Language,
     if only and not wanted:
         names = (language.name for language in languages)
         raise UserError(None, f"there is no starter for '{only}'", suggest(only, names))
-    return [(each, render_starter(problem.spec, problem.stub, each)) for each in wanted]
+    return [(each, _rendered(problem, each)) for each in wanted]
+
+
+@lru_cache(maxsize=8)
+def _rendered(problem: Problem, language: Language) -> Starter:
+    assert problem.spec is not None
+    return render_starter(problem.spec, problem.stub, language)
 
 
 def _refresh(path: Path, starter: Starter) -> bool:

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cached_property
 
 from pctool.base.findings import Finding, exit_status
 from pctool.contest.solutions import Solution
@@ -24,7 +25,7 @@ class Judged:
     solution: Solution
     results: Mapping[str, JudgeResult]  # by test's name; empty if it does not compile
 
-    @property
+    @cached_property
     def failures(self) -> dict[str, Verdict]:
         verdicts = {name: result.verdict for name, result in self.results.items()}
         return {name: verdict for name, verdict in verdicts.items() if verdict is not Verdict.AC}

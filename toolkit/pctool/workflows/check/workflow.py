@@ -1,11 +1,12 @@
 """The order of `check`. It changes no file."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 
-from pctool.base.errors import Location
+from pctool.base.errors import Location, MachineError
 from pctool.base.findings import Finding
 from pctool.contest.solutions import Solution
-from pctool.execution.jobs import EMPTY
+from pctool.execution.jobs import EMPTY, Build
 from pctool.workflows.agreement import agree, compile_errors
 from pctool.workflows.answers import answer_finding, standing_agreement
 from pctool.workflows.bench import Bench
@@ -21,13 +22,14 @@ from pctool.workflows.check.strength import (
 )
 from pctool.workflows.check.timing import time_advice, timing_findings
 from pctool.workflows.inputs import groups_of, invalidities, valid_tests
-from pctool.workflows.templates import starter_findings
+from pctool.workflows.templates import starter_findings, starter_programs
 
 
 def check(bench: Bench) -> CheckReport:
     with bench.editing() as bench:
         findings = list(freshness_findings(bench))
         tests, unfit = _answered_tests(bench)
+        _compile_together(bench)
         broken = compile_errors(bench, bench.problem.solutions)
         unbuilt = {finding.solution for finding in broken}
         solutions = tuple(
@@ -53,6 +55,13 @@ def check(bench: Bench) -> CheckReport:
                 *bound_findings(bench, bounds),
             ]
     return CheckReport(bench.problem.slug, tests, solutions, bounds, advice, tuple(findings))
+
+
+def _compile_together(bench: Bench) -> None:
+    """So that no core waits. A missing compiler comes up again where its program is needed."""
+    programs = [*starter_programs(bench.problem), *(s.program for s in bench.problem.solutions)]
+    with suppress(MachineError):
+        bench.run("compiling", [Build(program) for program in programs])
 
 
 def _answered_tests(bench: Bench) -> tuple[tuple[CheckedTest, ...], list[Finding]]:
