@@ -9,6 +9,7 @@ from pctool.rendering.report.figures import Graph, Grid, Points, figure_in
 from pctool.spec.parser import parse_spec
 from pctool.spec.validator import read_document
 from support import halving
+from support.browser import evaluated
 from support.folders import Folder
 
 TAG = "<script>alert(1)</script>"
@@ -43,6 +44,19 @@ def test_a_broken_contest_is_reported_whole_and_all_text_stays_text(contest):
     assert "not reached" in text
     assert all(re.match("data:|#", link) for link in re.findall(r'(?:src|href)="([^"]*)', page))
     assert contest.snapshot() == before
+
+
+@pytest.mark.slow
+def test_chromium_draws_every_chart_within_a_phones_width(contest):
+    contest.pctool("report")
+
+    measured = evaluated(
+        contest.path / "build/report.html",
+        """[[...page.images].filter((image) => image.naturalWidth > 0).length, page.images.length,
+            page.scripts.length, page.documentElement.scrollWidth <= 360]""",
+    )
+
+    assert measured == "2,2,0,true"
 
 
 def test_it_renders_even_when_the_contests_own_file_is_broken(folder):
