@@ -15,9 +15,13 @@ from pctool.cli.commands import (
     export,
     gen,
     harden,
+    importing,
+    judge,
     pool,
     report,
     scaffold,
+    select,
+    solve,
     statement,
     templates,
     test,
@@ -81,5 +85,9 @@ app.command("build")(build.build_command)
 app.command("pool")(pool.pool_command)
 app.command("report")(report.report_command)
 app.command("statement")(statement.statement_command)
+app.command("import")(importing.import_command)
 app.command("export")(export.export_command)
+app.command("judge")(judge.judge_command)
+app.command("select")(select.select_command)
+app.command("solve")(solve.solve_command)
 app.command("tune")(tune.tune_command)

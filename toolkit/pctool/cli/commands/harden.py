@@ -1,6 +1,8 @@
 """pctool harden"""
 
-from dataclasses import replace
+from contextlib import ExitStack
+from dataclasses import asdict, replace
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -8,9 +10,12 @@ import typer
 from pctool.base.errors import UserError
 from pctool.base.text import plural
 from pctool.cli import output
-from pctool.cli.options import JobsOption, JsonOption, ProblemOption, SandboxOption
+from pctool.cli.isolation import open_isolated_session, percent
+from pctool.cli.options import JobsOption, JsonOption, ProblemOption
 
 if TYPE_CHECKING:
+    from pctool.workflows.bench import Bench
+    from pctool.workflows.bulk.false_positives import Accepted, FalsePositives
     from pctool.workflows.harden.workflow import Fate, Hardened
 
 
@@ -20,8 +25,17 @@ def harden_command(
         float, typer.Option(min=0, metavar="S", help="How long to search, for each problem.")
     ] = 60,
     seed: Annotated[int, typer.Option(metavar="N", help="Another seed tries other inputs.")] = 0,
+    candidates: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="Also attack those of these that pass today's tests."),
+    ] = None,
     jobs: JobsOption = None,
-    sandbox: SandboxOption = False,
+    sandbox: Annotated[
+        bool | None,
+        typer.Option(
+            "--sandbox/--no-sandbox", help="Isolate programs. Default: only with --candidates."
+        ),
+    ] = None,
     as_json: JsonOption = False,
 ) -> None:
     """Search for tests that fail wrong, slow and mutated solutions, or split the writers.
@@ -31,23 +45,39 @@ def harden_command(
     \b
     Example:
       pctool harden -p 4 --seconds 120
+      pctool harden --candidates candidates.jsonl
     """
-    from pctool.cli.session import open_session
+    from pctool.workflows.bulk.false_positives import harden_against
+    from pctool.workflows.bulk.roster import open_roster
     from pctool.workflows.harden import workflow
 
     if not 0 < seconds < float("inf"):
         raise UserError(None, f"--seconds {seconds} is no time to search in", "try --seconds 60")
     results: list[Hardened] = []
-    with open_session(problem, as_json, jobs, sandbox) as session:
+    rates: dict[str, FalsePositives | None] = {}
+    isolated = candidates is not None if sandbox is None else sandbox
+    with open_isolated_session(problem, as_json, jobs, isolated) as session, ExitStack() as stack:
+        roster = None
+        if candidates is not None:
+            roster = stack.enter_context(open_roster(candidates, session.contest, session.folders))
+            session.findings += roster.findings
+
+        def work(bench: "Bench") -> "Hardened":
+            if roster is None:
+                return workflow.harden(bench, seconds, seed)
+            result, rates[bench.problem.slug] = harden_against(bench, roster, seconds, seed)
+            return result
+
         for folder in session.folders:
             alone = replace(session, folders=(folder,))
-            results += alone.each(lambda bench: workflow.harden(bench, seconds, seed), _show)
+            results += alone.each(work, lambda result: _show(result, rates.get(result.problem)))
             if interrupted := any(result.interrupted for result in results):
                 break
-        session.finish(interrupted=interrupted, problems=[_as_json(r) for r in results])
+        problems = [_as_json(r) | _rates_as_json(rates.get(r.problem)) for r in results]
+        session.finish(interrupted=interrupted, problems=problems)
 
 
-def _show(result: "Hardened") -> None:
+def _show(result: "Hardened", rates: "FalsePositives | None") -> None:
     if fates := [fate for fate in result.fates if not fate.is_candidate]:
         output.table(("solution", "verdict", "test"), map(_row, fates))
     if result.added:
@@ -59,6 +89,25 @@ def _show(result: "Hardened") -> None:
         output.say(f"  mutation score: {result.mutants_failed} of {result.mutants} ({share:.0%})")
     tried, added = plural(result.inputs_tried, "input"), plural(len(result.added), "test")
     output.say(f"  tried {tried}, added {added}")
+    if rates:
+        output.say(f"  false positives: {_rate(rates.before)} before, {_rate(rates.after)} after")
+
+
+def _rate(accepted: "Accepted") -> str:
+    share = percent(accepted.false_positive_rate)
+    return f"{accepted.wrong:,} of {accepted.passing:,} passing candidates ({share})"
+
+
+def _rates_as_json(rates: "FalsePositives | None") -> dict[str, object]:
+    if rates is None:
+        return {}
+    times = {"before": rates.before, "after": rates.after}
+    return {
+        "candidates": rates.candidates,
+        "passing": {time: accepted.passing for time, accepted in times.items()},
+        "false_positive_rate": {time: each.false_positive_rate for time, each in times.items()},
+        "exposed": [asdict(each) for each in rates.exposed],
+    }
 
 
 def _row(fate: "Fate") -> tuple[output.Cell, ...]:

@@ -1,0 +1,4 @@
+from support.candidates import contest
+from support.chat_server import server
+
+__all__ = ["contest", "server"]

@@ -1,0 +1,1 @@
+"""Judging many programs that nobody has read: judge, select, and harden's candidates."""

@@ -1,0 +1,143 @@
+"""What candidates are held to: tests with answers that can be trusted, limits and a checker."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import tee
+
+from pctool.base.errors import MachineError
+from pctool.base.findings import Finding, Severity
+from pctool.base.text import plural
+from pctool.contest.tests import Test
+from pctool.execution.engine import Engine
+from pctool.execution.jobs import (
+    EMPTY,
+    Blob,
+    Checker,
+    Interactor,
+    JudgeAll,
+    JudgeAllResult,
+    Limits,
+    Run,
+)
+from pctool.execution.languages import PROBE_INPUT, Language
+from pctool.execution.programs import Program, program_from_source
+from pctool.workflows.answers import answer_finding
+from pctool.workflows.bench import Bench
+from pctool.workflows.bulk.roster import Entry
+from pctool.workflows.inputs import valid_tests
+
+
+@dataclass(frozen=True)
+class Overrides:
+    time: float | None = None  # for every language alike
+    memory: int | None = None
+    checker: Checker | None = None
+
+
+@dataclass(frozen=True)
+class Exam:
+    problem: str
+    tests: tuple[Test, ...]
+    blobs: tuple[tuple[Blob, Blob], ...]  # each test's input and answer
+    limits: Limits
+    checker: Checker
+    interactor: Interactor | None
+    faults: tuple[Finding, ...]  # why tests were left out; with any, passing the rest proves little
+    same_time_for_all: bool = False
+
+    def job(self, program: Program) -> JudgeAll:
+        if self.same_time_for_all:
+            program = replace(program, language=replace(program.language, time_factor=1.0))
+        return JudgeAll(program, self.blobs, self.limits, self.checker, self.interactor)
+
+    def samples(self) -> "Exam":
+        count = sum(test.kind == "sample" for test in self.tests)
+        faults = tuple(f for f in self.faults if (f.test or "").startswith("sample/"))
+        return replace(self, tests=self.tests[:count], blobs=self.blobs[:count], faults=faults)
+
+    def overridden(self, overrides: Overrides) -> "Exam":
+        limits = replace(
+            self.limits,
+            time=overrides.time or self.limits.time,
+            memory=overrides.memory or self.limits.memory,
+        )
+        # The checker of an interaction reads the interactor's words, not the candidate's.
+        checker = self.checker if self.interactor else overrides.checker or self.checker
+        return replace(self, limits=limits, checker=checker, same_time_for_all=bool(overrides.time))
+
+
+def exam_of(bench: Bench) -> Exam:
+    """Of the valid tests whose answer is typed or freshly agreed."""
+    problem = bench.problem
+    with bench.editing() as bench:
+        valid, inputs, faults = valid_tests(bench)
+        tests, blobs = [], []
+        for test, given in zip(valid, inputs, strict=True):
+            if fault := answer_finding(bench, test, given):
+                faults.append(fault)
+            else:
+                tests.append(test)
+                blobs.append((given, bench.answer(test) or EMPTY))
+        present = {test.name for test in problem.tests()}
+        records = bench.suite.records.items()
+        missing = [
+            name
+            for name, record in records
+            if record.origin and name.startswith("generated/") and name not in present
+        ]
+    if missing:
+        message = f"the lock lists {plural(len(missing), 'missing test')}, such as {missing[0]}"
+        faults.append(bench.finding("missing-test", message, "run `pctool gen`"))
+    elif not present:
+        remedy = "type tests/sample/1.in, or run `pctool gen`"
+        faults.append(bench.finding("no-tests", "there is no test", remedy))
+    judging = (problem.limits, problem.checker, problem.interactor)
+    return Exam(problem.slug, tuple(tests), tuple(blobs), *judging, tuple(faults))
+
+
+def judged(
+    bench: Bench, exam: Exam, entries: Iterable[Entry], title: str
+) -> Iterator[tuple[Entry, JudgeAllResult]]:
+    ahead, behind = tee(entries)
+    results = bench.engine.stream(exam.job(entry.program) for entry in ahead)
+    with bench.progress.task(f"{bench.problem.slug}: {title}") as task:
+        for count, pair in enumerate(zip(behind, results, strict=True), 1):
+            task.advance(note=f"{count:,} judged")
+            yield pair
+
+
+def as_warnings(faults: Sequence[Finding], consequence: str) -> list[Finding]:
+    return [
+        replace(fault, message=f"{fault.message}, so {consequence}", severity=Severity.WARNING)
+        for fault in faults
+    ]
+
+
+def checker_failure(exam: Exam, program: Program, message: str) -> Finding:
+    first, _, detail = message.partition("\n")
+    return Finding(
+        "checker-failed",
+        f"{program.name} could not be judged: {first}",
+        "correct the checker or the interactor; until then the candidate counts as failed",
+        Severity.MACHINE,
+        exam.problem,
+        solution=program.name,
+        detail=detail,
+    )
+
+
+def prove_toolchain(engine: Engine, language: Language) -> None:
+    """Raises unless a small program runs, in the sandbox if the engine has one."""
+    if not language.probe:
+        return
+    probe = Run(program_from_source(language.probe, language), engine.store(PROBE_INPUT))
+    try:
+        result = engine.one(replace(probe, cache=False))
+    except MachineError as error:
+        if error.code != "sandbox-unavailable":
+            raise
+        remedy = f"{error.remedy}; or pass --no-sandbox, which gives the programs your rights"
+        raise MachineError(error.location, error.message, remedy, error.code) from None
+    if not result.ok:
+        message = f"a small {language.name} program fails here\n{result.message}"
+        raise MachineError(None, message, "see what `pctool doctor` says")

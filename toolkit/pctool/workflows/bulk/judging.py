@@ -1,0 +1,146 @@
+"""`judge`: every candidate on all of its problem's tests, up to the first failure."""
+
+from collections import Counter, deque
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from pctool.base.errors import PctoolError
+from pctool.base.findings import Finding, Severity, finding_from
+from pctool.base.progress import Progress, Task
+from pctool.base.text import plural
+from pctool.contest.contest import Contest, ProblemFolder
+from pctool.execution.engine import Engine
+from pctool.execution.jobs import JudgeAll, JudgeAllResult, Verdict
+from pctool.workflows.bench import Bench
+from pctool.workflows.bulk.exams import Exam, Overrides, checker_failure, exam_of
+from pctool.workflows.bulk.results import Outcome, Results, open_results
+from pctool.workflows.bulk.roster import Entry, Roster, open_roster
+from pctool.workflows.bulk.scores import Score
+
+_MESSAGE_LENGTH = 1000
+
+
+@dataclass(frozen=True)
+class Request:
+    candidates: Path
+    out: Path
+    folders: Sequence[ProblemFolder]
+    ks: Sequence[int]
+    overrides: Overrides
+
+
+@dataclass(frozen=True)
+class Judgement:
+    scores: tuple[Score, ...]
+    verdicts: dict[str, int]
+    programs_run: int  # distinct ones that no earlier result answered
+    findings: tuple[Finding, ...]
+
+
+@dataclass
+class _Tally:
+    results: Results
+    task: Task
+    findings: list[Finding]
+    difficulties: dict[str, str | None] = field(default_factory=dict)  # of the judged problems
+    verdicts: Counter[str] = field(default_factory=Counter)
+    passed: Counter[str] = field(default_factory=Counter)
+    unjudgeable: set[str] = field(default_factory=set)
+    programs_run: int = 0
+
+    def add(self, exam: Exam, entry: Entry, outcome: Outcome) -> None:
+        self.results.put(exam.problem, entry, outcome)
+        count = len(entry.members)
+        self.verdicts[outcome.verdict] += count
+        self.passed[exam.problem] += count * (outcome.verdict == Verdict.AC)
+        if outcome.verdict == Verdict.JE and exam.problem not in self.unjudgeable:
+            self.unjudgeable.add(exam.problem)
+            self.findings.append(checker_failure(exam, entry.program, outcome.message))
+        self.task.advance(count, f"{self.verdicts[Verdict.AC]:,} pass")
+
+
+def judge(contest: Contest, request: Request, engine: Engine, progress: Progress) -> Judgement:
+    with (
+        open_roster(request.candidates, contest, request.folders) as roster,
+        open_results(request.out) as results,
+    ):
+        with progress.task("Judging", sum(roster.counts.values())) as task:
+            tally = _Tally(results, task, list(roster.findings))
+            _judge_all(engine, _work(contest, request, engine, roster, tally), tally)
+        # A run that judged nothing, perhaps for a slip in a name, keeps what was there.
+        if tally.verdicts:
+            asked = {folder.slug for folder in request.folders}
+            results.finish(others={folder.slug for folder in contest.folders} - asked)
+    scores = tuple(
+        Score(slug, difficulty, roster.counts[slug], tally.passed[slug])
+        for slug, difficulty in tally.difficulties.items()
+    )
+    verdicts = {verdict.value: tally.verdicts[verdict] for verdict in Verdict}
+    findings = (*tally.findings, *_shortfalls(scores, request.ks))
+    return Judgement(scores, verdicts, tally.programs_run, findings)
+
+
+def _work(
+    contest: Contest, request: Request, engine: Engine, roster: Roster, tally: _Tally
+) -> Iterator[tuple[Exam, Entry]]:
+    """One stream for all problems, as each may have fewer candidates than there are cores."""
+    for folder in roster.folders:
+        try:
+            problem = contest.load(folder)
+            exam = exam_of(Bench(contest, problem, engine, Progress()))
+        except PctoolError as error:
+            tally.findings.append(finding_from(error, folder.slug))
+            continue
+        if exam.faults:
+            count = plural(roster.counts[folder.slug], "candidate")
+            message = f"{count} not judged, as the tests are not ready"
+            left_out = Finding("not-judged", message, "run `pctool build`", problem=folder.slug)
+            tally.findings += [*exam.faults, left_out]
+            continue
+        tally.difficulties[folder.slug] = problem.config.difficulty
+        exam = exam.overridden(request.overrides)
+        for entry in roster.entries(problem):
+            yield exam, entry
+
+
+def _judge_all(engine: Engine, work: Iterator[tuple[Exam, Entry]], tally: _Tally) -> None:
+    waiting: deque[tuple[Exam, Entry, JudgeAll, str | None]] = deque()
+
+    def jobs() -> Iterator[JudgeAll]:
+        for exam, entry in work:
+            job = exam.job(entry.program)
+            key = engine.key(job)
+            if earlier := tally.results.earlier(exam.problem, key):
+                tally.add(exam, entry, earlier)
+            else:
+                tally.programs_run += not engine.remembers(job)
+                waiting.append((exam, entry, job, key))
+                yield job
+
+    for result in engine.stream(jobs()):
+        exam, entry, job, key = waiting.popleft()
+        # What the engine would not cache, such as a run killed from outside, is not reused either.
+        tally.add(exam, entry, _outcome(exam, result, key if engine.remembers(job) else None))
+
+
+def _outcome(exam: Exam, result: JudgeAllResult, key: str | None) -> Outcome:
+    failed = result.verdict not in (Verdict.AC, Verdict.CE)
+    return Outcome(
+        result.verdict.value,
+        exam.tests[result.passed].name if failed else None,
+        result.passed,
+        round(result.cpu, 3),
+        round(result.memory, 1),
+        result.message[:_MESSAGE_LENGTH],
+        key,
+    )
+
+
+def _shortfalls(scores: Sequence[Score], ks: Sequence[int]) -> Iterator[Finding]:
+    for k in ks:
+        if short := [score for score in scores if score.candidates < k]:
+            count = plural(short[0].candidates, "candidate")
+            message = f"pass@{k} cannot be estimated, as {short[0].problem} has only {count}"
+            remedy = f"give each problem at least {k}, or lower --k"
+            yield Finding("too-few-candidates", message, remedy, Severity.WARNING)

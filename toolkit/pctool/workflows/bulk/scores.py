@@ -1,0 +1,26 @@
+"""pass@k."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from math import comb, fsum
+
+
+@dataclass(frozen=True)
+class Score:
+    problem: str
+    difficulty: str | None
+    candidates: int
+    passed: int
+
+
+def chance_of_a_pass(candidates: int, passed: int, k: int) -> float:
+    """That `k` of them, drawn without replacement, hold one that passes. `k <= candidates`."""
+    ways = comb(candidates, k)
+    return (ways - comb(candidates - passed, k)) / ways
+
+
+def pass_at(scores: Sequence[Score], k: int) -> float | None:
+    """The mean estimate. None if one has under `k` candidates: then none is unbiased."""
+    if not scores or any(score.candidates < k for score in scores):
+        return None
+    return fsum(chance_of_a_pass(s.candidates, s.passed, k) for s in scores) / len(scores)
