@@ -1,7 +1,8 @@
 """One valid input from a spec, a plan's restrictions and the search's choices."""
 
-from collections.abc import Mapping
-from contextlib import suppress
+import gc
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, suppress
 
 from pctool.base.errors import Location, UserError
 from pctool.base.parameters import Chooser, Parameter, Restriction
@@ -22,6 +23,19 @@ _MOST_TRIES = 300
 _EFFORT = 1_500_000
 
 
+@contextmanager
+def _without_collection() -> Iterator[None]:
+    """Columns hold no cycles, and the collector would scan them again each time that they grow."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
+
+
+@_without_collection()
 def generate(
     spec: Spec, restrictions: Mapping[str, Restriction], choose: Chooser, seed: int
 ) -> bytes:

@@ -66,7 +66,7 @@ class _Mender:
         marks = [around.get(name) for name in self.names]
         cost = 1 + sum(len(mark) for mark in marks if isinstance(mark, list | str)) // 8
         tries = max(_FEW_TRIES, min(_TRIES, (_WASTE - self.wasted) // cost))
-        landmarks = self.literals + [mark for mark in marks if isinstance(mark, int)]
+        landmarks = [0, *self.literals, *(mark for mark in marks if isinstance(mark, int))]
         low, high = self.ranges.lows[row], self.ranges.highs[row]
         nearby = _candidates(value, low, high, landmarks, self.settings.random)
         for other in islice(self.step.choices or nearby, tries):

@@ -10,7 +10,8 @@ from pctool.base.errors import UserError
 from pctool.base.parameters import Chooser, Parameter, Restriction, Value
 from pctool.spec.generate.shapes import KINDS
 
-# Under `input/plain`, a choice is "random" or its first option, and a level these, or else 0.5.
+# Under `input/plain`, a knob takes one of these, or else its first option or 0.5.
+_PLAIN_CHOICES = ("uniform", "columns", "random")
 PLAIN_LEVELS = {
     **dict.fromkeys(("width", "variety", "at", "spread", "giant", "jumps", "leaves"), 1.0),
     **dict.fromkeys(("extremes", "defects", "components", "share", "flatness", "root"), 0.0),
@@ -181,5 +182,5 @@ def _has_kind(shape: str, kind: Restriction) -> bool:
 
 def _plain(request: Request) -> Value:
     if request.choices:
-        return "random" if "random" in request.choices else request.choices[0]
+        return next((c for c in _PLAIN_CHOICES if c in request.choices), request.choices[0])
     return PLAIN_LEVELS.get(request.name.rpartition("/")[2], 0.5)

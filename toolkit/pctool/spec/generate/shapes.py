@@ -1,6 +1,6 @@
 """The shapes that each kind of step can take, and the knobs of each shape.
 
-The first shape is the plain one.
+The first shape is the one with the smoothest knobs, where a search starts.
 """
 
 from pctool.spec.generate.steps import Joint, Number, String
@@ -24,11 +24,11 @@ def number_shapes(step: Number, is_top: bool = False) -> dict[str, str]:
     special = {"numbers": f"kind {_BAND} variety"} if is_wide and not step.is_size else {}
     if is_top:
         return {"uniform": ""} | special
-    shapes = {"uniform": "", "array": f"{_BAND} skew variety extremes {_LAYOUT}"}
+    shapes = {"array": f"{_BAND} skew variety extremes {_LAYOUT}", "uniform": ""}
     if step.order:
         shapes["array"] = f"{_BAND} skew variety extremes"
     if step.is_parent:
-        return shapes | {"tree": _TREE, "balanced": "arity"}
+        return {"tree": _TREE, "balanced": "arity"} | shapes
     if step.distinct:
         return shapes | ({} if step.order else {"permutation": f"{_LAYOUT} cycles"})
     shapes |= special
@@ -38,7 +38,7 @@ def number_shapes(step: Number, is_top: bool = False) -> dict[str, str]:
 
 
 def string_shapes(step: String) -> dict[str, str]:
-    shapes = {"uniform": ""}
+    shapes = {"echo": "share gaps offset"} if step.echo and not step.in_grid else {}
     if step.balanced:
         return {"brackets": "depth climb"}
     if step.in_grid and len(step.alphabet) > 1:
@@ -46,7 +46,7 @@ def string_shapes(step: String) -> dict[str, str]:
     shapes["string"] = "variety level kind skew period runs defects"
     if {"(", ")"} <= set(step.alphabet) <= set("()[]{}?"):
         shapes["brackets"] = "depth climb defects"
-    return shapes | ({"echo": "share gaps offset"} if step.echo else {})
+    return shapes | {"uniform": ""}
 
 
 def joint_shapes(joint: Joint) -> dict[str, str]:
