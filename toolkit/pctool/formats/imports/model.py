@@ -29,7 +29,9 @@ class ImportedProblem:
     findings: list[Finding] = field(default_factory=list)
     tests: list[str] = field(default_factory=list)  # like corner/big
     solutions: list[str] = field(default_factory=list)  # like wrong/greedy.py
+    candidates: list[dict[str, object]] = field(default_factory=list)  # programs for `judge`
     number: int | None = None  # in its contest; by default, the next one
+    handled: set[Path] = field(default_factory=set)  # source files that were used or listed
     _taken: set[str] = field(default_factory=set)
 
     def __post_init__(self) -> None:
@@ -56,7 +58,7 @@ class ImportedProblem:
     def add_program(self, folder: str, name: str, files: Files) -> str:
         """One file, or a folder of several, under `folder`. Returns its path."""
         [first, *others] = files
-        # A Java class that is not public is still found by its file's name.
+        # Outside pctool, a Java class compiles only in a file of its own name.
         if others or first in ("build", "run") or _is_renamed_java(first, name):
             base = self.free_path(folder, name)
             self.files |= {f"{base}/{inner}": content for inner, content in files.items()}
@@ -78,6 +80,7 @@ class ImportedProblem:
     def warn(self, code: str, message: str, remedy: str, path: Path | None = None) -> None:
         """Lists something that was not carried over, or not exactly."""
         location = Location(path or self.origin)
+        self.handled |= {path} - {self.origin} if path else set()
         self.findings.append(
             Finding(code, message, remedy, Severity.WARNING, self.slug, location=location)
         )

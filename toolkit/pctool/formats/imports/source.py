@@ -66,6 +66,7 @@ class Source:
     path: Path  # absolute: a folder, or a file that is not a zip
     name: str  # of the folder, or of the file without its suffix
     scratch: Scratch
+    root: Path  # the real folder that all of its files lie in
 
     @property
     def is_unpacked(self) -> bool:
@@ -75,7 +76,12 @@ class Source:
         """A folder or a zip inside this source."""
         if is_zip(path):
             return open_source(path, self.scratch)
-        return Source(path, path.name, self.scratch)
+        return Source(path, path.name, self.scratch, self.root)
+
+    def holds(self, path: Path) -> bool:
+        """Whether this is one of its files. Ask before reading one that another file names."""
+        real = Path(os.path.realpath(path))
+        return real.is_relative_to(self.root) and os.access(real, os.F_OK) and real.is_file()
 
 
 def is_zip(path: Path) -> bool:
@@ -91,7 +97,7 @@ def open_source(path: Path, scratch: Scratch) -> Source:
         path = scratch.unpack(path)
     if path.is_dir():
         _refuse_strange_files(path, path.resolve(), scratch)
-    return Source(path, name, scratch)
+    return Source(path, name, scratch, (path if path.is_dir() else path.parent).resolve())
 
 
 def entries(folder: Path) -> list[Path]:
@@ -110,7 +116,7 @@ def files_under(folder: Path) -> Iterator[Path]:
 
 def _refuse_strange_files(folder: Path, root: Path, scratch: Scratch) -> None:
     """After this, a walk of the visible files ends, never blocks, and stays in the source."""
-    waiting = [(folder, (root,))]
+    waiting: list[tuple[Path, tuple[Path, ...]]] = [(folder, (root,))]
     linked = 0
     while waiting:
         parent, above = waiting.pop()
@@ -134,7 +140,7 @@ def _refuse_escape(link: Path, real: Path, root: Path, scratch: Scratch) -> None
     # In a folder, a link to a file of its maker's machine is common, and is only a missing file.
     if not real.is_relative_to(root) and (real.exists() or link.is_relative_to(scratch.folder)):
         remedy = "if you trust it, make a copy with `cp -RL` and import that"
-        raise _unsafe(link, f"this link leads out of the source, to {os.readlink(link)}", remedy)
+        raise _unsafe(link, f"this link leads out of the source, to {link.readlink()}", remedy)
 
 
 def _unsafe(path: Path, message: str, remedy: str) -> UserError:

@@ -1,0 +1,144 @@
+"""A statement in LaTeX, Markdown or PDF as pctool's statement file, with its images."""
+
+import re
+from dataclasses import dataclass, field
+from pathlib import Path
+from urllib.parse import unquote
+
+from pctool.base.errors import MachineError
+from pctool.base.text import read_bytes
+from pctool.execution.sources import clean_source
+from pctool.formats.imports.model import ImportedProblem
+from pctool.formats.imports.source import Source
+from pctool.rendering.statement import pandoc
+from pctool.rendering.statement.pandoc import NO_ATTRIBUTES, Node, node
+from pctool.rendering.statement.source import IMAGE_TYPES
+from pctool.rendering.statement.vocabulary import ENGLISH, vocabulary
+
+LATEX, MARKDOWN = "latex+raw_tex", f"{pandoc.MARKDOWN}+footnotes"
+
+_IMAGE_SUFFIXES = (*IMAGE_TYPES, ".jpeg", ".pdf")
+_MACROS = r"""
+\newcommand{\problemname}[1]{}
+\newcommand{\illustration}[3]{
+
+\includegraphics[width=#1\textwidth]{#2}
+
+#3
+
+}
+"""
+_SECTION_ENVIRONMENT = re.compile(r"\\(begin|end)\{(Input|Output|Interaction)\}")
+_WRAPPED_FIGURE = re.compile(r"\\begin\{wrapfigure\}(?:\[\w*\])?\{\w*\}(?:\[[^]]*\])?\{[^}]*\}")
+# The branch for the web is the one that needs no TeX.
+_WEB_BRANCH = re.compile(r"\\ifplastex\b(.*?)(?:\\else\b.*?)?\\fi\b", re.DOTALL)
+_ONLY_LAYOUT = re.compile(
+    r"\\((re)?newcommand|providecommand|def|(re)?newenvironment|noindent|centering|label|par"
+    r"|(small|med|big)skip|[hv](space|fill)|(new|clear)page|pagebreak|nextsample|remainingsamples"
+    r"|small|footnotesize|large|normalsize|setlength|medbreak|relax)(?![a-zA-Z])"
+)
+
+
+def read_leniently(path: Path) -> str:
+    """Old statements are often in Latin-1."""
+    data = clean_source(read_bytes(path))
+    try:
+        return data.decode()
+    except UnicodeDecodeError:
+        return data.decode("latin-1")
+
+
+def plain(latex: str | None) -> str | None:
+    """A name that may hold LaTeX's accents and escapes."""
+    if not latex or "\\" not in latex:
+        return latex
+    try:
+        return pandoc.plain_text(pandoc.read(latex, "latex")) or None
+    except MachineError:
+        return latex
+
+
+def statement_name(language: str, suffix: str) -> str:
+    return f"statement{'' if language == ENGLISH else f'.{language}'}{suffix}"
+
+
+def heading(section: str, language: str) -> str:
+    return f"\n\n\\section*{{{vocabulary(language)[section]}}}\n\n"
+
+
+@dataclass
+class Converter:
+    problem: ImportedProblem
+    source: Source
+    path: Path  # of the statement; its images lie beside it
+    language: str
+    lost: list[str] = field(default_factory=list)
+
+    def add(self, text: str, markup: str, title: str | None) -> bool:
+        """Whether it could be converted."""
+        try:
+            blocks = pandoc.read(self._prepared(text) if markup == LATEX else text, markup)
+            blocks = pandoc.rewritten(blocks, self._simplified)
+            if title and title != self.problem.settings.get("name"):
+                blocks.insert(0, node("Header", 1, NO_ATTRIBUTES, pandoc.words(title)))
+            markdown = pandoc.write(blocks, f"{pandoc.MARKDOWN}-raw_html")
+        except (MachineError, RecursionError) as error:
+            message = f"this statement could not be converted: {' '.join(str(error).split())[:300]}"
+            self.problem.warn("statement-left-out", message, "write it in Markdown", self.path)
+            return False
+        name = statement_name(self.language, ".md")
+        self.problem.files[name] = markdown.encode()
+        self.problem.handled.add(self.path)
+        if lost := dict.fromkeys(self.lost + ["a table"] * ("[TABLE]" in markdown)):
+            message = f"these parts did not convert to Markdown: {', '.join(lost)}"
+            self.problem.warn("statement-incomplete", message, f"add them to {name}", self.path)
+        return True
+
+    def _prepared(self, latex: str) -> str:
+        def as_heading(match: re.Match[str]) -> str:
+            return heading(match[2].lower(), self.language) if match[1] == "begin" else "\n\n"
+
+        latex = _WEB_BRANCH.sub(r"\1", _SECTION_ENVIRONMENT.sub(as_heading, latex))
+        latex = _WRAPPED_FIGURE.sub(r"\\begin{figure}", latex)
+        return _MACROS + latex.replace(r"\end{wrapfigure}", r"\end{figure}")
+
+    def _simplified(self, item: Node) -> list[Node] | None:
+        """Leaves only what pctool's Markdown has."""
+        content = item.get("c", [])
+        match item["t"]:
+            case "RawInline" | "RawBlock":
+                if not _ONLY_LAYOUT.match(content[1]) and not content[1].startswith("<!--"):
+                    command = re.match(r"\\begin\{[^}]*\}|\\?[^\s{\[]{1,30}|", content[1])
+                    self.lost.append(command[0] if command else "")
+                return []
+            case "Header":
+                return [node("Header", max(2, content[0]), NO_ATTRIBUTES, content[2])]
+            case "Div" | "Span":
+                return list(content[1])
+            case "Figure":
+                return [*content[2], *content[1][1]] if content[1][1] else list(content[2])
+            case "Plain":
+                return (
+                    [node("Para", content)] if pandoc.is_lone_image(node("Para", content)) else None
+                )
+            case "Note":
+                return [{"t": "Space"}, *pandoc.words(f"({pandoc.plain_text(content)})")]
+            case "Image":
+                return self._image(item)
+        return None
+
+    def _image(self, image: Node) -> list[Node]:
+        name = unquote(image["c"][2][0]).replace("\0", "")
+        paths = (self.path.parent / f"{name}{suffix}" for suffix in ("", *_IMAGE_SUFFIXES))
+        usable = (p for p in paths if p.suffix.lower() in _IMAGE_SUFFIXES and self.source.holds(p))
+        if (path := next(usable, None)) is None:
+            self.lost.append(f"the image {name[:80]}")
+            return []
+        copies = (copy for copy, original in self.problem.files.items() if original == path)
+        copy = next(copies, None) or self.problem.free_path("images/", path.stem, path.suffix)
+        self.problem.files[copy] = path
+        shown = [node("Image", NO_ATTRIBUTES, image["c"][1], [copy, ""])]
+        width = re.match(r"(\d*\.?\d+)(%|\\(?:text|line)width)", pandoc.image_width(image) or "")
+        if width and 1 <= (share := round(float(width[1]) * (1 if width[2] == "%" else 100))) < 100:
+            shown.append(node("Str", f"{{width={share}%}}"))
+        return shown
