@@ -70,7 +70,9 @@ def joint_shapes(joint: Joint) -> dict[str, str]:
 
 def is_on_vertices(joint: Joint) -> bool:
     """Whether two columns with no assert on them may well be edges."""
-    by_a_field = any(high.names for high in joint.highs)
+    by_a_field = any(high.names for high in joint.highs) and not any(
+        low.names for low in joint.lows
+    )
     return by_a_field and (joint.kind == "pairs" or "strict" in joint.rules)
 
 

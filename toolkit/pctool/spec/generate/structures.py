@@ -66,7 +66,8 @@ def _rows(joint: Joint, shape: str, table: Table, low: int, high: int, settings:
         return _chain(joint, size, low, high, knobs)
     if shape in ("tree", "balanced"):
         return _tree(joint, shape, table, low, settings)
-    n = min(high - low + 1, max(_MOST_VERTICES, 2 * size))
+    most = max(_MOST_VERTICES, 2 * size) if joint.kind == "graph" else 4 * size + 100
+    n = min(high - low + 1, most)
     if shape == "trap" and joint.weight and n - 1 <= size <= n * (n - 1) // 2:
         lightest = tightest(tuple(fact.expr for fact in joint.weight.lows), table, True)
         heaviest = tightest(tuple(fact.expr for fact in joint.weight.highs), table, False)
