@@ -1,4 +1,5 @@
 from support.candidates import contest
 from support.chat_server import server
+from support.cluster import cluster
 
-__all__ = ["contest", "server"]
+__all__ = ["cluster", "contest", "server"]

@@ -1,6 +1,7 @@
 """The export formats. A new one is a module with a `Format`, and a line here."""
 
 from pctool.base.errors import UserError, suggest
+from pctool.formats.export.codecontests import CODECONTESTS, CODECONTESTS_PARQUET
 from pctool.formats.export.contestants import CONTESTANTS
 from pctool.formats.export.dmoj import DMOJ
 from pctool.formats.export.domjudge import DOMJUDGE
@@ -9,6 +10,7 @@ from pctool.formats.export.kattis_2025 import KATTIS_2025
 from pctool.formats.export.kattis_legacy import KATTIS_LEGACY
 from pctool.formats.export.package import Format
 from pctool.formats.export.polygon import POLYGON
+from pctool.formats.export.usaco import USACO
 
 FORMATS = {
     target.name: target
@@ -21,6 +23,9 @@ FORMATS = {
         HACKERRANK,
         HACKERRANK_FLAT,
         CONTESTANTS,
+        USACO,
+        CODECONTESTS,
+        CODECONTESTS_PARQUET,
     )
 }
 
