@@ -1,5 +1,7 @@
 """The files to import: a folder or a file as it lies, or a zip unpacked out of the way."""
 
+import errno
+import lzma
 import os
 import stat
 import zipfile
@@ -16,6 +18,16 @@ MAX_UNPACKED_BYTES = 4 << 30
 MAX_UNPACKED_FILES = 200_000
 MAX_DEPTH = 40
 _MAX_LINK_BYTES = 4096
+# zipfile raises RuntimeError for a password, and its subclass for an unknown compression.
+_DAMAGE = (
+    zipfile.BadZipFile,
+    zlib.error,
+    lzma.LZMAError,
+    EOFError,
+    RuntimeError,
+    ValueError,
+    OSError,
+)
 _UNTRUSTED = "ask its maker for a sound one; if you trust it, unpack it and import the folder"
 
 
@@ -43,8 +55,10 @@ class Scratch:
             with zipfile.ZipFile(archive) as opened:
                 self._charge(opened.infolist(), archive)
                 _extract(opened, folder, archive)
-        # zipfile raises RuntimeError for a password, and its subclass for an unknown compression.
-        except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError) as error:
+        except _DAMAGE as error:
+            # A wrong offset and bad bzip2 data are OSErrors, and so is a full disk.
+            if isinstance(error, OSError) and error.errno not in (None, errno.EINVAL):
+                raise
             message = f"the zip cannot be read: {escape(str(error))[:200]}"
             raise UserError(Location(archive), message, _UNTRUSTED, "bad-zip") from None
         return folder
