@@ -292,3 +292,20 @@ def test_a_range_that_depends_on_another_parameter_fails_only_some_trials(proble
 
     assert problem.pctool("gen", "--optimize").exit_code == 0
     assert problem.read("tests/generated/a.out") == "5\n"
+
+
+def test_a_range_typed_with_points_gives_reals_where_nothing_else_tells_the_type(problem):
+    own = 'generator: scale.py, args: "{share} {n}", params: {share: [0.0, 1.0], n: [9e2, 1e3]}'
+    plan(
+        problem,
+        f"{{name: own, {own}}}",
+        "{name: a, params: {n: [5.0, 5.0]}}",
+        "{name: b, params: {n: 6.0}}",
+    )
+    scale = "import sys\nprint(int(float(sys.argv[1]) * int(sys.argv[2])))"
+    problem.write("generators/scale.py", scale)
+
+    assert problem.pctool("gen").exit_code == 0
+
+    assert 0 < origin(problem, "own")["params"]["share"] < 1
+    assert (value(problem, "a"), value(problem, "b")) == (5, 6)

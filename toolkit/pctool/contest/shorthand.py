@@ -3,7 +3,6 @@
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
-from decimal import Decimal
 from typing import Annotated, Any
 
 from pydantic import GetCoreSchemaHandler, GetJsonSchemaHandler, PlainValidator
@@ -32,15 +31,7 @@ class Shorthand:
         return {"anyOf": [self.forms, handler(schema)]}
 
 
-def whole(value: object) -> object:
-    """`1e5` is a float to YAML, and a count to the person who typed it."""
-    if isinstance(value, float) and value.is_integer():
-        return int(Decimal(repr(value)))
-    return value
-
-
 def as_number(value: object) -> int | float:
-    value = whole(value)
     if isinstance(value, bool) or not isinstance(value, int | float) or abs(value) == float("inf"):
         raise fault(f"{value!r:.60} is not a number", "write a plain number, like 100000 or 1e5")
     return value

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
+from decimal import Decimal
 from pathlib import Path
 
 import yaml
@@ -16,13 +17,20 @@ MAX_CHARACTERS = 1 << 20
 MAX_VALUES = 100_000
 MAX_DEPTH = 30
 
+
+def _real(text: str) -> int | float:
+    """`1e5` is a count to the person who typed it, and `1.0` is not."""
+    number = float(text)
+    return int(Decimal(repr(number))) if "e" in text.lower() and number.is_integer() else number
+
+
 # PyYAML resolves scalars as YAML 1.1 does, where `no` is false and `010` is 8.
 _SCALARS: tuple[tuple[str, Callable[[str], object]], ...] = (
     (r"|~|null|Null|NULL", lambda _: None),
     (r"true|True|TRUE|false|False|FALSE", lambda text: text.lower() == "true"),
     (r"[-+]?[0-9]{1,4000}", int),
     (r"0o[0-7]+|0x[0-9a-fA-F]+", lambda text: int(text, 0)),
-    (r"[-+]?(\.[0-9]+|[0-9]+(\.[0-9]*)?)([eE][-+]?[0-9]+)?", float),
+    (r"[-+]?(\.[0-9]+|[0-9]+(\.[0-9]*)?)([eE][-+]?[0-9]+)?", _real),
 )
 _CONFLICT = re.compile(r"^(<{7}|>{7})( |$)", re.MULTILINE)
 
