@@ -62,7 +62,7 @@ def main():
                 make(Path(folder), scale)
                 (cold, memory), (warm, _) = compare(folder), compare(folder)
             print(
-                f"{title:<26} x{scale:<3} cold {cold:6.2f} s  again {warm:6.2f} s  {memory:4.0f} MiB"
+                f"{title:<25} x{scale:<3} cold {cold:6.2f} s, again {warm:6.2f} s, {memory:4.0f} MiB"
             )
 
 

@@ -28,17 +28,19 @@ def report_command(
     """
     from pctool.cli.session import open_session
     from pctool.contest.contest import contest_root, find_contest
+    from pctool.rendering.report.sheets import Sheet
     from pctool.workflows.report import broken_sheet, sheet_of, write_report
 
     root = contest_root(Path.cwd())
     path = out / _NAME if out and out.is_dir() else out or root / "build" / _NAME
+    sheets: list[Sheet] = []
     try:
         find_contest(root)
     except UserError as error:
-        title, sheets, findings = root.name, [], [finding_from(error)]
+        title, findings = root.name, [finding_from(error)]
     else:
         with open_session(problem, as_json, jobs, sandbox) as session:
-            title, sheets, findings = session.contest.config.name, [], []
+            title, findings = session.contest.config.name, []
             for folder in session.folders:
                 try:
                     sheets.append(sheet_of(session.bench(folder)))

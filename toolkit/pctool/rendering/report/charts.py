@@ -4,6 +4,7 @@ import base64
 import io
 import warnings
 from collections.abc import Callable
+from typing import Any
 
 import matplotlib
 import networkx
@@ -16,7 +17,7 @@ from pctool.rendering.report.sheets import Searched, Sheet
 
 BLUE, RED, GREY = "#2563a8", "#b3261e", "#6b7280"
 
-_STYLE: dict[str, object] = {
+_STYLE: dict[Any, object] = {
     "text.parse_math": False,  # names stay text, whatever they hold
     "svg.fonttype": "none",  # the browser has fonts for every script
     "svg.hashsalt": "pctool",
