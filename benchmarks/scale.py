@@ -61,9 +61,7 @@ def main():
             with tempfile.TemporaryDirectory() as folder:
                 make(Path(folder), scale)
                 (cold, memory), (warm, _) = compare(folder), compare(folder)
-            print(
-                f"{title:<25} x{scale:<3} cold {cold:6.2f} s, again {warm:6.2f} s, {memory:4.0f} MiB"
-            )
+            print(f"{title}, x{scale}: cold {cold:.2f} s, again {warm:.2f} s, {memory:.0f} MiB")
 
 
 if __name__ == "__main__":

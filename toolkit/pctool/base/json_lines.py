@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any, TextIO
 
 from pctool.base.errors import Location, UserError
-from pctool.base.text import _encoding_of
+from pctool.base.text import encoding_of
 
 Record = dict[str, Any]
 
@@ -72,7 +72,7 @@ def open_text(path: Path) -> Iterator[TextIO]:
         if start.startswith(_PACKED):
             message = "this is a compressed file, not text"
             raise UserError(Location(path), message, "unpack it, or convert it to JSON Lines")
-        encoding = _encoding_of(start)
+        encoding = encoding_of(start)
         if encoding == "utf-8":
             yield io.TextIOWrapper(binary, "utf-8-sig", "surrogateescape")
         else:

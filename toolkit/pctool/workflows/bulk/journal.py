@@ -11,7 +11,7 @@ from pathlib import Path
 from pctool.base.errors import Location, UserError
 from pctool.base.files import replacing
 from pctool.base.json_lines import Line, Record, as_line, read_lines
-from pctool.base.text import _encoding_of
+from pctool.base.text import encoding_of
 
 _OWN_START = '{"format": 1, "problem": '
 _ELSEWHERE = "choose another --out, or delete it"
@@ -28,7 +28,7 @@ class Journal:
         A file is refused unless each line has these keys. A line cut short by a crash is dropped.
         """
         with self.path.open("rb") as stream:
-            if _encoding_of(stream.read(4)) != "utf-8":
+            if encoding_of(stream.read(4)) != "utf-8":
                 raise UserError(Location(self.path), "it is not UTF-8", "save it as UTF-8")
         wanted = {"problem", "id", *keys}
         whole, tail = self._split_tail()
