@@ -184,7 +184,8 @@ def test_a_checker_program_judges_many_right_answers(peak):
         """
         import sys
         a = list(map(int, open(sys.argv[1]).read().split()))[1:]
-        exit(42 if sys.stdin.read().strip() in [str(i) for i, x in enumerate(a) if x == max(a)] else 43)
+        peaks = [str(i) for i, x in enumerate(a) if x == max(a)]
+        exit(42 if sys.stdin.read().strip() in peaks else 43)
         """,
     )
     peak.write("tests/sample/1.ans", "1")
@@ -201,8 +202,8 @@ def test_a_checker_program_judges_many_right_answers(peak):
 @pytest.mark.slow
 def test_an_interactive_problem_is_hardened(problem):
     guess = (
-        "low, high = {}, 100\nwhile True:\n    middle = (low + high) // 2\n    print(middle, flush=True)\n"
-        "    reply = input()\n    if reply == 'yes': break\n"
+        "low, high = {}, 100\nwhile True:\n    middle = (low + high) // 2\n"
+        "    print(middle, flush=True)\n    reply = input()\n    if reply == 'yes': break\n"
         "    low, high = (middle + 1, high) if reply == 'higher' else (low, middle - 1)"
     )
     problem.write("problem.yaml", "name: Guess\ninteractor: {program: talk.py, protocol: icpc}")

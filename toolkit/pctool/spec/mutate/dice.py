@@ -38,7 +38,9 @@ class Dice:
         half, last = length // 2, length - 1
         whole = [(0, length)] * 6
         parts = [(0, a + 1), (b, length), (0, half or 1), (half, length), (a, b + 1)]
-        return self.pick([*whole, *parts, (a, a + 1), (b, b + 1), (0, 1), (last, length)])
+        seam = self.notable(0, last)  # where a block of some solution may end
+        items = [(index, index + 1) for index in (a, 0, last, seam, seam)]
+        return self.pick([*whole, *parts, *items, (seam, length)])
 
     def notable(self, low: int, high: int) -> int:
         """A number at which programs tend to go wrong, within bounds."""

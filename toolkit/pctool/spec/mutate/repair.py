@@ -14,8 +14,10 @@ from pctool.spec.mutate.layout import Column, Layout, decimal, layout_of, paths
 from pctool.spec.mutate.rows import keep_rows
 from pctool.spec.runtime.meter import NO_VALUE, TooCostly
 from pctool.spec.tree import (
+    Arm,
     Array,
     Block,
+    Branch,
     Cases,
     Char,
     Field,
@@ -34,15 +36,18 @@ from pctool.spec.tree import (
     field_names,
     fields_in,
 )
-from pctool.spec.validator import validate
+from pctool.spec.validator import InvalidInput, validate
 from pctool.spec.writer import write_document
 
 Names = dict[str, Any]
 _LONGEST_LIST = 10**7
+_QUICK_BYTES = 2000
 
 
 def render(spec: Spec, document: Document) -> bytes | None:
     """The nearest valid input to a document, which is changed to match; None if there is none."""
+    if len(data := _as_it_is(spec, document)) > _QUICK_BYTES and not validate(spec, data):
+        return data
     try:
         fitter = _Fitter()
         fitter.block(spec.body, document, {}, 0)
@@ -54,11 +59,20 @@ def render(spec: Spec, document: Document) -> bytes | None:
     return None if validate(spec, data) else data
 
 
+def _as_it_is(spec: Spec, document: Document) -> bytes:
+    """Many edits need no repair, and on a long input that is far quicker to check than to do."""
+    try:
+        return write_document(spec, document)
+    except (InvalidInput, TypeError, AttributeError, KeyError):
+        return b""
+
+
 class _Fitter:
     """Walks the spec, moving each value within its bounds and each list to its count."""
 
     def __init__(self) -> None:
         self._compiled: dict[int, Callable[[Names], Any]] = {}
+        self._skipped: dict[int, list[Field]] = {}  # by the branch that is taken
 
     def value(self, expr: Expr, names: Names) -> Any:
         if expr.is_literal:
@@ -98,15 +112,16 @@ class _Fitter:
         return list(zip(*members, strict=True))
 
     def scalars(self, kind: Scalar, items: list[Any], names: Names) -> list[Any]:
-        if isinstance(kind, OneOf | Char):
-            options = kind.values if isinstance(kind, OneOf) else tuple(kind.charset.chars)
-            return [item if item in options else options[0] for item in items]
-        low, high = self.value(kind.low, names), self.value(kind.high, names)
         if isinstance(kind, Int):
+            low, high = self.value(kind.low, names), self.value(kind.high, names)
             return [
                 item if type(item) is int and low <= item <= high else _within(item, low, high)
                 for item in items
             ]
+        if isinstance(kind, OneOf | Char):
+            options = kind.values if isinstance(kind, OneOf) else tuple(kind.charset.chars)
+            return [item if item in options else options[0] for item in items]
+        low, high = self.value(kind.low, names), self.value(kind.high, names)
         if isinstance(kind, Float):
             return [_float(item, low, high, kind) for item in items]
         return [_string(item, low, high, kind) for item in items]
@@ -135,23 +150,28 @@ class _Fitter:
         names.update(lists)
 
     def branch(self, statement: If | Match, values: Names, names: Names, depth: int) -> None:
+        taken: Branch | Arm
+        own: tuple[Field, ...] = ()
         if isinstance(statement, If):
-            body = next(
-                branch.body
+            taken = next(
+                branch
                 for branch in statement.branches
                 if branch.condition is None or self.value(branch.condition, names)
             )
-            read = set(field_names(body))
         else:
-            self.fields((statement.field,), values, names)
-            arm = next(arm for arm in statement.arms if values[statement.field.name] in arm.values)
-            self.fields(arm.fields, values, names)
-            body = arm.body
-            read = {statement.field.name, *(f.name for f in arm.fields), *field_names(body)}
-        self.block(body, values, names, depth)
-        for field in fields_in((statement,)):
-            if field.name not in read:
-                values[field.name] = names[field.name] = unread(field, depth)
+            token = values.get(statement.field.name)
+            arms = [arm for arm in statement.arms if arm.values]
+            taken = next((arm for arm in arms if token in arm.values), arms[0])
+            token = token if token in taken.values else taken.values[0]
+            values[statement.field.name] = names[statement.field.name] = token
+            self.fields(taken.fields, values, names)
+            own = (statement.field, *taken.fields)
+        self.block(taken.body, values, names, depth)
+        if id(taken) not in self._skipped:
+            read = {*(field.name for field in own), *field_names(taken.body)}
+            self._skipped[id(taken)] = [f for f in fields_in((statement,)) if f.name not in read]
+        for field in self._skipped[id(taken)]:
+            values[field.name] = names[field.name] = unread(field, depth)
 
 
 def _independent_scalars(loop: For) -> dict[str, Scalar]:

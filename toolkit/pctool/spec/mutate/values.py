@@ -1,5 +1,6 @@
 """New values for a stretch of one column. `repair` moves any that stray back within bounds."""
 
+import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from itertools import cycle, islice
@@ -105,6 +106,17 @@ def repeat(old: Stretch, dice: Dice) -> Values:
     return list(islice(cycle(old.numbers[:period]), count))
 
 
+def sorted_in_blocks(old: Stretch, dice: Dice) -> Values:
+    """In order, except where one block meets the next."""
+    count = len(old.numbers)
+    sizes = [size for size in (*dice.constants, *(1 << k for k in range(1, 11))) if size < count]
+    size = dice.pick([*sizes, math.isqrt(count)])
+    start, falling = dice.pick((0, 0, 1, size - 1)), dice.chance(0.25)
+    numbers = sorted(old.numbers, reverse=falling)
+    blocks = [(max(at, 0), min(at + size, count)) for at in range(start - size, count, size)]
+    return [number for first, end in blocks for number in numbers[count - end : count - first]]
+
+
 def mirror(old: Stretch, _dice: Dice) -> Values:
     half = len(old.numbers) // 2
     return old.numbers[: len(old.numbers) - half] + old.numbers[:half][::-1]
@@ -126,5 +138,5 @@ def magnify(old: Stretch, dice: Dice) -> Values:
 OPERATIONS: tuple[Callable[[Stretch, Dice], Values], ...] = (
     *(all_notable, all_notable, each_notable, each_notable, sprinkle),
     *(near_a_bound, near_a_bound, narrow, narrow, nudge, echo, borrow),
-    *(ramp, reorder, reorder, repeat, mirror, flip, magnify),
+    *(ramp, reorder, reorder, sorted_in_blocks, repeat, mirror, flip, magnify),
 )

@@ -9,7 +9,7 @@ from pctool.contest.solutions import Solution
 from pctool.execution.jobs import Verdict
 from pctool.execution.programs import Program
 from pctool.workflows.bench import Bench
-from pctool.workflows.harden.climbing import MIDDLING, Climb, Peak, Scores
+from pctool.workflows.harden.climbing import MIDDLING, TIMEABLE, Climb, Peak
 from pctool.workflows.harden.extremes import Extremes
 from pctool.workflows.harden.keeping import Keeper, Merit
 from pctool.workflows.harden.making import Maker
@@ -20,17 +20,19 @@ from pctool.workflows.harden.schedule import Tactic
 from pctool.workflows.harden.specimens import Clock, Specimen
 from pctool.workflows.harden.splits import Splits
 from pctool.workflows.harden.targets import Hunter, Target
-from pctool.workflows.harden.work import TOTAL, work_of
+from pctool.workflows.harden.work import TOTAL, Scores, can_count, lines_run, time_taken
 
 _SMALL_BYTES = 1_500
 _SMALL_BATCH = 24  # drawn, and as many mutated
 _CORPUS = 300
+_ROOMY = 5_000  # values
 _CLIMBED_WRITERS = 2
 _CLIMBED_TARGETS = 6  # at a time
+_SUPERLINEAR = 20  # lines run for each value of the input
 _GLANCE_SECONDS = 0.4  # for a side job within one step
 _COMPILE_SECONDS = 3  # with less time left, no program is compiled for mutants or for counting
 # Shares of the budget.
-_SCALE_UP_FROM = 0.55
+_SCALE_UP_FROM = 0.5
 _SHRINK_LARGE_FROM = 0.3
 
 
@@ -52,13 +54,22 @@ class Campaign:
         self._corpus = [s for s in self.keeper.tests.values() if s.input.size <= _SMALL_BYTES]
         self._seen = set(self.keeper.tests)
         self._climbs: list[Climb] = []
-        self._presets: dict[str | None, list[Specimen]] = {}
+        self._presets: dict[tuple[int, str | None], list[Specimen]] = {}
         self._has_mutants = False
+        self._for_mutants: list[Specimen] = []  # answered, and not yet put to them
 
     def tactics(self) -> Iterator[Tactic]:
-        yield Tactic("small inputs", self._small, lambda: 2 + 2 * self._any_alive("wrong"))
+        yield Tactic("small inputs", self._small, lambda: 0.8 + 3 * self._any_alive("wrong"))
+        yield Tactic(
+            "mutated shapes", self._mutate_shapes, lambda: 0.4 + 2 * self._any_alive("wrong")
+        )
         yield Tactic("shrinking", self._shrink, lambda: 6 * bool(self._to_shrink()))
         yield Tactic("mutants", self._survey_mutants, self._mutants_weight)
+        yield Tactic(
+            "mutants",
+            self._hunt_mutants,
+            lambda: 1.5 * bool(self._for_mutants and self.mutants.survivors),
+        )
         yield Tactic("bounds", self._reach, lambda: 2 * bool(self.bounds.worth_trying))
         yield Tactic("large inputs", self._large, lambda: 0.5 + 1.5 * bool(self.hunter.alive))
         answers = Climb(self.maker, self.rng, self._answer_scores, "largest answer")
@@ -67,7 +78,7 @@ class Campaign:
             self.bench.problem.writers, key=lambda w: w.program != reference_of(self.bench)
         )
         for writer in writers[:_CLIMBED_WRITERS]:
-            climb = Climb(self.maker, self.rng, partial(self._work, writer.program), TOTAL)
+            climb = self._work_climb(writer.program, can_count(self.bench, writer.program))
             yield from self._climbing(f"{writer.name}'s work", climb, lambda: 0.8, writer)
         for target in self.hunter.alive:
             yield from self._chasing(target)
@@ -107,10 +118,26 @@ class Campaign:
         ]
         answered = self.try_out([*made, *maker.mutate(orders, parents)], slow_ones=False)
         self._stress(answered)
-        self.mutants.attack(self.clock.within(2 * _GLANCE_SECONDS), answered)
+        self._for_mutants += answered
         self.extremes.consider(answered)
         self._corpus += [s for s in answered if s.input.size <= _SMALL_BYTES]
         self._corpus = rng.sample(self._corpus, min(len(self._corpus), _CORPUS))
+
+    def _mutate_shapes(self) -> None:
+        """Pure shapes with a blemish, long enough to outgrow a solution's blocks and buffers."""
+        shapes = self._shapes(_ROOMY, self._some_group())
+        shapes = shapes or [s for s in self.keeper.tests.values() if s.input.size < 10 * _ROOMY]
+        orders = [
+            (self.rng.choice(shapes), self.maker.seeds(self.rng.choice((1, 1, 2))))
+            for _ in range(_SMALL_BATCH if shapes else 0)
+        ]
+        self._for_mutants += self.try_out(self.maker.mutate(orders), slow_ones=False)[:8]
+
+    def _shapes(self, size: int, group: str | None) -> list[Specimen]:
+        if (size, group) not in self._presets:
+            made = self.maker.make(self.maker.presets(size, group))
+            self._presets[size, group] = self.try_out(made, slow_ones=False)
+        return self._presets[size, group]
 
     def _stress(self, specimens: Sequence[Specimen]) -> None:
         """Hold the other writers, and the slow solutions as oracles, to the reference's answers."""
@@ -154,7 +181,7 @@ class Campaign:
                 w.program.language.family != "python" for w in self.bench.problem.writers
             )
             return 2 * (self.clock.left > _COMPILE_SECONDS or not compiles)
-        return 1.5 * self.mutants.has_pending
+        return 1.0 * self.mutants.has_pending
 
     def _survey_mutants(self) -> None:
         if not self._has_mutants:
@@ -162,6 +189,14 @@ class Campaign:
             self.mutants.build(self.clock)
             self.mutants.survey(self.clock, largest=_SMALL_BYTES)
         self.mutants.survey(self.clock.within(1))
+
+    def _hunt_mutants(self) -> None:
+        self.rng.shuffle(self._for_mutants)
+        batch, self._for_mutants = (
+            self._for_mutants[:_SMALL_BATCH],
+            self._for_mutants[_SMALL_BATCH:_CORPUS],
+        )
+        self.mutants.attack(self.clock.within(2 * _GLANCE_SECONDS), batch)
 
     def _reach(self) -> None:
         self.try_out(self.maker.make(self.bounds.recipes(self.maker, self.rng)))
@@ -181,22 +216,25 @@ class Campaign:
 
     def _weigh_large(self, answered: Sequence[Specimen]) -> None:
         self.extremes.consider(answered)
-        self.mutants.attack(self.clock.within(_GLANCE_SECONDS), answered, only_compiled=True)
+        self.mutants.attack(self.clock.within(_GLANCE_SECONDS), answered, only_narrowed=True)
 
     def _answer_scores(self, specimens: Sequence[Specimen]) -> list[tuple[Specimen, Scores]]:
         return [(s, self.extremes.scores(s)) for s in self._answered(specimens)]
 
-    def _work(
-        self, program: Program, specimens: Sequence[Specimen]
-    ) -> Iterator[tuple[Specimen, Scores]]:
-        return work_of(self.bench, self.clock, program, self._answered(specimens))
+    def _work_climb(self, program: Program, counted: bool, target: Target | None = None) -> Climb:
+        def measure(specimens: Sequence[Specimen]) -> Iterator[tuple[Specimen, Scores]]:
+            answered = self._answered([s for s in specimens if not target or target.counts(s)])
+            return (lines_run if counted else time_taken)(self.bench, self.clock, program, answered)
+
+        group = target.group_name if target else None
+        return Climb(self.maker, self.rng, measure, TOTAL, group, MIDDLING if counted else TIMEABLE)
 
     def _climbing(
         self, title: str, climb: Climb, weight: Callable[[], float], writer: Solution | None
     ) -> Iterator[Tactic]:
         def scale_up_weight() -> float:
             late = self.clock.spent > _SCALE_UP_FROM * self.clock.budget
-            return 3 * bool(late and climb.peak())
+            return 3 * bool(late and (climb.peak() or (writer and climb.outlier())))
 
         def climb_weight() -> float:
             return weight() * (climb in self._climbs or self.clock.left > _COMPILE_SECONDS)
@@ -205,66 +243,74 @@ class Campaign:
         yield Tactic(title, partial(self._scale_up_record, climb, writer), scale_up_weight)
 
     def _chasing(self, target: Target) -> Iterator[Tactic]:
-        solution, is_slow = target.solution, target.solution.role == "slow"
+        """Climb on its lines; and on its time, all the more while its lines show no slow part."""
+        program, is_slow = target.solution.program, target.solution.role == "slow"
+        by_lines, by_time = (self._work_climb(program, each, target) for each in (True, False))
 
-        def measure(specimens: Sequence[Specimen]) -> Iterator[tuple[Specimen, Scores]]:
-            return self._work(solution.program, [s for s in specimens if target.counts(s)])
-
-        def weight() -> float:
+        def weight(climb: Climb) -> float:
             rivals = sorted(self.hunter.alive, key=lambda t: t.solution.role != "slow")
-            return (4 if is_slow else 1) * (target in rivals[:_CLIMBED_TARGETS])
+            if target not in rivals[:_CLIMBED_TARGETS]:
+                return 0
+            if climb is by_lines:
+                return (2.5 if is_slow else 1.5) * can_count(self.bench, program)
+            return 0.3 if not is_slow else 1.5 if by_lines.height > _SUPERLINEAR * MIDDLING else 6
 
-        def scale_up() -> None:
+        def scale_up_weight(climb: Climb) -> float:
+            return weight(climb) * 0.7 * bool(climb.peak(is_slow))
+
+        def scale_up(climb: Climb) -> None:
             if peak := climb.peak(is_slow):
                 self._weigh_large(self._scaled_up(climb, peak))
 
-        climb = Climb(self.maker, self.rng, measure, TOTAL, target.group_name)
-        yield Tactic(solution.name, partial(self._climb, climb), weight)
-        yield Tactic(solution.name, scale_up, lambda: weight() * 0.7 * bool(climb.peak(is_slow)))
+        for climb in (by_lines, by_time):
+            yield Tactic(program.name, partial(self._climb, climb), partial(weight, climb))
+            yield Tactic(program.name, partial(scale_up, climb), partial(scale_up_weight, climb))
 
     def _climb(self, climb: Climb) -> None:
         if climb not in self._climbs:
             self._climbs.append(climb)
             self._start(climb)
             return
-        guests = [s for other in self._climbs if other is not climb for s in other.leaders]
-        answered = self.try_out(climb.step(guests), slow_ones=False)
-        self.mutants.attack(self.clock.within(_GLANCE_SECONDS / 4), answered[:3])
+        guests = [
+            s
+            for other in self._climbs
+            if other is not climb and other.size == climb.size
+            for s in other.leaders
+        ]
+        self._for_mutants += self.try_out(climb.step(guests), slow_ones=False)[
+            : 4 * (climb.size == MIDDLING)
+        ]
 
     def _start(self, climb: Climb) -> None:
-        if climb.group not in self._presets:
-            made = self.maker.make(self.maker.presets(MIDDLING, climb.group))
-            self._presets[climb.group] = self.try_out(made, slow_ones=False)
         origins = (s.test and self.bench.suite.origin(s.test) for s in self.keeper.tests.values())
         has_default_plan = any(origin and origin.kind == "default" for origin in origins)
-        climb.learn(self._presets[climb.group], covered=has_default_plan and climb.group is None)
+        climb.learn(
+            self._shapes(climb.size, climb.group), covered=has_default_plan and climb.group is None
+        )
         if not self.maker.sources:
             climb.learn(sorted(self.keeper.tests.values(), key=lambda s: s.input.size)[:20])
 
     def _scaled_up(self, climb: Climb, peak: Peak) -> list[Specimen]:
-        climb.mark_scaled(peak.specimen)
+        climb.mark_scaled(peak)
         recipe = peak.specimen.recipe
         if recipe is None:
             self.hunter.attack([peak.specimen])
             return [peak.specimen]
-        versions = [recipe.at_full_size(False), recipe.at_full_size(True)]
-        made = self.maker.make(versions[: 1 + (versions[0] != versions[1])])
-        return self.try_out(made)
+        return self.try_out(self.maker.make(recipe.at_full_size()))
 
     def _scale_up_record(self, climb: Climb, writer: Solution | None) -> None:
-        peak = climb.peak()
+        peak = climb.peak() or climb.outlier()
         assert peak is not None
         title = f"{writer.name} {peak.title}".removesuffix(f" {TOTAL}") if writer else peak.title
-        earlier = self.keeper.named(Merit.WORK, title)
-        if writer and earlier:
-            climb.mark_scaled(peak.specimen)
+        if writer and self.keeper.named(Merit.WORK, title):
+            climb.mark_scaled(peak)
             return
         answered = self._scaled_up(climb, peak)
         self._weigh_large(answered)
         if writer and answered:
-            what = "work hardest" if peak.title == TOTAL else f"run {peak.title} most often"
-            busiest = (
-                max(answered, key=lambda s: s.cpu or 0) if peak.title == TOTAL else answered[0]
-            )
-            if test := self.keeper.adopt(busiest, Merit.WORK, title, f"makes {writer.name} {what}"):
+            what = {TOTAL: "work hardest", "line": f"run {peak.title} most often"}
+            kind = peak.title.split()[0]
+            reason = f"makes {writer.name} {what.get(kind, 'run its lines in new proportions')}"
+            largest = max(answered, key=lambda s: s.cpu or 0 if kind == TOTAL else s.input.size)
+            if test := self.keeper.adopt(largest, Merit.WORK, title, reason):
                 self.keeper.credit(Merit.WORK, title, test, alone=True)

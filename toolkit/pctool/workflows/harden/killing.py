@@ -22,7 +22,7 @@ from pctool.workflows.harden.recipes import SEEDS, Lean, Source
 from pctool.workflows.harden.running import answer_all, judge_each
 from pctool.workflows.harden.specimens import Clock, Specimen
 from pctool.workflows.harden.targets import confirmed
-from pctool.workflows.harden.work import TOTAL, work_of
+from pctool.workflows.harden.work import TOTAL, can_count, lines_run, time_taken
 
 # Each a cap on a generator's integers, and a ceiling on the derived generator's size knobs.
 _TINY = ((2, 0.05), (3, 0.07), (5, 0.09), (8, 0.11), (12, 0.14), (30, 0.2))
@@ -103,7 +103,8 @@ class _Proposer:
         if not self._asked or len(drafts) < self._asked:
             return
         answered = [specimen for specimen in made if specimen.cpu is not None]
-        measured = work_of(self._bench, Clock(math.inf), self._solution.program, answered)
+        measure = lines_run if can_count(self._bench, self._solution.program) else time_taken
+        measured = measure(self._bench, Clock(math.inf), self._solution.program, answered)
         work = {specimen.input: scores[TOTAL] for specimen, scores in measured}
         outcomes: list[Outcome[None]] = []
         for proposal, draft in zip(proposals, drafts, strict=True):
@@ -131,4 +132,4 @@ class _Proposer:
         if self._best is None or self._best[1] is self._scaled:
             return self._draws(2)
         self._scaled = self._best[1]
-        return [self._scaled.at_full_size(rounded_up) for rounded_up in (True, False)]
+        return self._scaled.at_full_size()

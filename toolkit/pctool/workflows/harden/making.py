@@ -68,7 +68,8 @@ class Maker:
     def recipe(
         self, source: Source, size: int | None, fixed: Mapping[str, Value] | None = None
     ) -> Recipe:
-        proposal = source.draw(self._rng)
+        # Under a limit, a first size at its top would leave the others no room.
+        proposal = source.draw(self._rng, 0.4) if size else source.draw(self._rng)
         fixed = {_BALANCE: 1, **(fixed or {})} if source.is_derived else {}
         restrictions = {**proposal.restrictions, **_fixing(fixed)}
         proposal = replace(proposal, restrictions=restrictions, cap=self.cap(source, size))

@@ -68,14 +68,14 @@ class MutantBoard:
                     self._kill(outcome.host, outcome.number, outcome.specimen)
 
     def attack(
-        self, clock: Clock, specimens: Sequence[Specimen], only_compiled: bool = False
+        self, clock: Clock, specimens: Sequence[Specimen], only_narrowed: bool = False
     ) -> None:
         """Keep the few of these inputs that fail the most survivors."""
         self._hosts = self._hosts[1:] + self._hosts[:1]  # when time is short, each leads in turn
         work = [
             (host, specimens if self._forks(host) else specimens[:_INPUTS_PER_ROUND_ALONE])
             for host in self._hosts
-            if _is_compiled(host) or not only_compiled
+            if not (only_narrowed and host.has_original)
         ]
         kills: dict[Specimen, list[Outcome]] = defaultdict(list)
         for outcome in self._sweep(clock, work):

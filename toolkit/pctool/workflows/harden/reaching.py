@@ -41,9 +41,13 @@ class Bounds:
 
     def survey(self, tests: Sequence[Specimen]) -> None:
         """A found test gets the credit for a bound only if no other reaches it."""
-        found = [s for s in tests if s.test and s.test.kind == "found"]
-        self.consider([s for s in tests if s not in found])
-        self.consider(found)
+        for found in (False, True):
+            own = [s for s in tests if found == (s.test is not None and s.test.kind == "found")]
+            pending = sorted(own, key=lambda specimen: specimen.input.size)
+            # The two ends reach most bounds, and a large input is slow to read.
+            while pending and self.unreached:
+                self.consider(list(dict.fromkeys([*pending[:4], *pending[-2:]])))
+                pending = pending[4:-2]
 
     def consider(self, specimens: Sequence[Specimen]) -> None:
         for group in dict.fromkeys(group for group, _ in self.unreached):

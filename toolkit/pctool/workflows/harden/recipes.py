@@ -22,7 +22,7 @@ class Lean(Proposal):
 
     cap: int | None = None  # integers stay this near their smallest
     ceiling: float = 1.0  # on the derived generator's size knobs, which run from 0 to 1
-    sizes: frozenset[str] = frozenset()  # those knobs
+    sizes: frozenset[str] = frozenset()  # those knobs, and the size fields themselves
     plainness: float = 0.0  # the share of the derived generator's free knobs that stay plain
 
     def axis(self, parameter: Parameter) -> Parameter:
@@ -60,6 +60,9 @@ class Lean(Proposal):
                 positions[parameter.name] = position_of(axis, setting.value)
             else:
                 kept[parameter.name] = setting
+            # A field outside all loops obeys its `at` only as a restriction; else it is asked for.
+            if parameter.name.endswith("/at"):
+                positions[parameter.name.removesuffix("/at")] = float(setting.value)
         return replace(self, kept=kept, positions=positions)
 
     def varied(self, rng: Random) -> "Lean":
@@ -74,10 +77,18 @@ class Lean(Proposal):
             plainness=min(self.plainness, 0.2),
         )
 
-    def at_full_size(self, rounded_up: bool) -> "Lean":
-        """With `rounded_up`, each size in the upper half of its range goes to the top."""
-        positions = {n: 1.0 if rounded_up and at >= 0.5 else at for n, at in self.positions.items()}
-        return replace(self, cap=None, ceiling=1.0, positions=positions)
+    def at_full_size(self) -> list["Lean"]:
+        """Sizes that were not small go to their tops; in a second version, only the largest do."""
+        versions = []
+        for large in (0.25, 0.9):
+            sizes = self.sizes or self.positions
+            tops = {
+                name: 1.0 for name, at in self.positions.items() if name in sizes and at >= large
+            }
+            versions.append(
+                replace(self, cap=None, ceiling=1.0, positions={**self.positions, **tops})
+            )
+        return versions[: 1 + (versions[0] != versions[1])]
 
 
 @dataclass(frozen=True, eq=False)
@@ -92,21 +103,21 @@ class Source:
     def lean(self, proposal: Proposal) -> Lean:
         spec = self.generator.spec
         labels = size_parameters(spec) if spec and self.is_derived else frozenset()
-        sizes = frozenset(f"{label}/at" for label in labels if "/" not in label)
+        sizes = frozenset(name + knob for name in labels if "/" not in name for knob in ("", "/at"))
         fields = (proposal.restrictions, proposal.kept, proposal.positions, proposal.draw_seed)
         return Lean(proposal.seed, *fields, sizes=sizes)
 
-    def draw(self, rng: Random) -> Lean:
-        """A random proposal that leans to the largest sizes, in few cases."""
+    def draw(self, rng: Random, at_top: float = 0.85) -> Lean:
+        """A random proposal that leans to few cases, and has that share of sizes at their tops."""
         seed, spec = rng.randrange(SEEDS), self.generator.spec
         lean = self.lean(Proposal(seed, self.generator.restrictions, draw_seed=seed))
         count = spec.cases.loop.count if spec and spec.cases else None
-        counts = {f"{name}/at" for name in (count.names if count else ["cases"])}
-        positions = {
-            name: rng.choice((0.0, 0.0, 0.2, 1.0)) if name in counts else 1.0
-            for name in sorted(lean.sizes)
-            if rng.random() < 0.8
-        }
+        positions = {}
+        for name in sorted(lean.sizes):
+            if name in (count.names if count else {"cases"}):
+                positions[name] = rng.choice((0.0, 0.0, 0.2, 0.5, 1.0))
+            else:
+                positions[name] = 1.0 if rng.random() < at_top else rng.uniform(0.3, 1)
         plainness = rng.choice((0.0, 0.3, 0.6)) if self.is_derived else 0.0
         return replace(lean, positions=positions, plainness=plainness)
 
@@ -118,5 +129,5 @@ class Recipe:
     size: int | None  # about the most values in the input; None for no limit but the spec's
     mutations: tuple[int, ...] = ()  # their seeds
 
-    def at_full_size(self, rounded_up: bool) -> "Recipe":
-        return replace(self, proposal=self.proposal.at_full_size(rounded_up), size=None)
+    def at_full_size(self) -> list["Recipe"]:
+        return [replace(self, proposal=each, size=None) for each in self.proposal.at_full_size()]

@@ -187,7 +187,7 @@ def _forked(
                 job = Run(host.program, bench.engine.store(request), limits, cache=False)
                 yield (host, batch), job
 
-    for (host, batch), run in streamed(bench, clock, jobs()):
+    for (host, batch), run in streamed(bench, clock, jobs(), 1):
         for trial in batch_trials(bench.engine.read(run.stdout)):
             yield host, batch[trial.input], trial
 
@@ -196,7 +196,7 @@ def _batches(
     host: Host, numbers: Callable[[], Sequence[int]], specimens: Sequence[Specimen]
 ) -> Iterator[tuple[list[Specimen], list[int]]]:
     """Many small inputs for all mutants, or one large input for a few."""
-    start_up, slowness = (0.002, 8) if host.program.language.family == "python" else (0.0005, 1.5)
+    start_up, slowness = (0.003, 8) if host.program.language.family == "python" else (0.0008, 1.5)
     pending = deque(specimens)
     while pending and numbers():
         alive = [number for number in numbers() if number]

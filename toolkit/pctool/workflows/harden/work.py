@@ -1,4 +1,4 @@
-"""A steady measure of how hard a program works on an input."""
+"""Measures of how hard a program works on an input."""
 
 import math
 from collections.abc import Iterator, Sequence
@@ -12,25 +12,39 @@ from pctool.workflows.harden.running import judge_job, streamed
 from pctool.workflows.harden.specimens import Clock, Specimen
 
 TOTAL = "work"
-ENDLESS = 1e15  # the work of a run that was stopped
+_ENDLESS = 1e15  # the work of a run that was stopped
 _SECONDS = 0.1  # the engine allows ten times as much for counting
+_STEP, _NOISE = 1.25, 0.003
+
+Scores = dict[str, float]
 
 
-def work_of(
+def can_count(bench: Bench, program: Program) -> bool:
+    return can_count_hits(program.language) and not bench.problem.interactor
+
+
+def lines_run(
     bench: Bench, clock: Clock, program: Program, specimens: Sequence[Specimen]
-) -> Iterator[tuple[Specimen, dict[str, float]]]:
-    """Lines run, in all and by line; CPU time where lines cannot be counted."""
+) -> Iterator[tuple[Specimen, Scores]]:
+    """In all and by line: exact, but blind to work inside a library. It ends at a timeout."""
     limits = bench.problem.limits
-    if bench.problem.interactor or not can_count_hits(program.language):
-        judged = ((s, judge_job(bench, program, s, limits.time)) for s in specimens)
-        for specimen, result in streamed(bench, clock, judged):
-            # On a coarse scale, so that noise does not pass for progress.
-            yield specimen, {TOTAL: 1.5 ** round(math.log(result.run.cpu * 1000 + 10, 1.5))}
-        return
     brief = replace(limits, time=min(limits.time, _SECONDS))
     counted = ((s, CountHits(program, s.input, brief, cache=False)) for s in specimens)
     for specimen, hits in streamed(bench, clock, counted):
-        lines = {
-            f"line {n}": float(k) for (name, n), k in hits.counts.items() if name == program.entry
-        }
-        yield specimen, lines | {TOTAL: ENDLESS if hits.run.status is Verdict.TLE else hits.total}
+        if hits.run.status is Verdict.TLE:
+            yield specimen, {TOTAL: _ENDLESS}
+            return
+        own = ((line, n) for (name, line), n in hits.counts.items() if name == program.entry)
+        yield specimen, {TOTAL: hits.total, **{f"line {line}": n for line, n in own}}
+
+
+def time_taken(
+    bench: Bench, clock: Clock, program: Program, specimens: Sequence[Specimen]
+) -> Iterator[tuple[Specimen, Scores]]:
+    """On a coarse scale, so that noise does not pass for progress. It ends at a timeout."""
+    judged = ((s, judge_job(bench, program, s, bench.problem.limits.time)) for s in specimens)
+    for specimen, result in streamed(bench, clock, judged, 1):
+        if result.verdict is Verdict.TLE:
+            yield specimen, {TOTAL: _ENDLESS}
+            return
+        yield specimen, {TOTAL: _STEP ** round(math.log(result.run.cpu + _NOISE, _STEP)) * 1e6}
