@@ -309,3 +309,17 @@ def test_a_range_typed_with_points_gives_reals_where_nothing_else_tells_the_type
 
     assert 0 < origin(problem, "own")["params"]["share"] < 1
     assert (value(problem, "a"), value(problem, "b")) == (5, 6)
+
+
+def test_an_input_never_changes_under_a_typed_answer(problem):
+    plan(problem, "{name: a, params: {n: 5}}")
+    problem.pctool("gen")
+    problem.write("tests/generated/a.ans", "2")
+    plan(problem, "{name: a, params: {n: 50}}")
+
+    assert problem.pctool("gen", "--json").codes == ["edited-test"]
+    assert value(problem, "a") == 5
+
+    (problem.path / "tests/generated/a.ans").unlink()
+    assert problem.pctool("gen").exit_code == 0
+    assert problem.read("tests/generated/a.out") == "25\n"

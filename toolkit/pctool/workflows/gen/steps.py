@@ -51,6 +51,11 @@ def save(bench: Bench, planned: Planned, draft: Draft, origin: Origin, action: A
     test = planned.test
     if bench.suite.input_state(test) == "unknown" and bench.input(test) != draft.input:
         return Step(planned, "failed", (foreign_input_finding(bench, planned, "unknown"),))
+    earlier = bench.suite.origin(test)
+    if earlier and earlier.made != draft.input.digest and test.ans_path.exists():
+        message = f"it is left alone, as {test.ans_path.name} was typed for its present input"
+        remedy = "move both to tests/corner/, or delete the .ans; then run `pctool gen`"
+        return Step(planned, "failed", (bench.finding("edited-test", message, remedy, test),))
     bench.suite.put_input(test, bench.path(draft.input), origin)
     return Step(planned, action)
 
