@@ -7,7 +7,9 @@ from support.real_judges import installed
 SUM = "a, b = map(int, input().split())\n"
 PAIRS = {"sample/1": (1, 2), "corner/2": (-5, 4), "corner/10": (600, 401)}
 
+# Unoptimised, testlib compiles much faster.
 SPLIT_TESTLIB = """
+    #pragma GCC optimize("O0")
     #include "testlib.h"
     int main(int argc, char **argv) {
         registerTestlibCmd(argc, argv);
@@ -45,6 +47,7 @@ ASK_ICPC = """
     sys.exit(42 if sys.stdin.buffer.readline().strip() == b"%d" % (a + b) else 43)
 """
 ASK_TESTLIB = """
+    #pragma GCC optimize("O0")
     #include "testlib.h"
     #include <iostream>
     int main(int argc, char **argv) {

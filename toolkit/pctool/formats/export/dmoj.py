@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from pctool.contest.problem import Problem
 from pctool.execution.jobs import MIB, Checker, Interactor, Verdict
-from pctool.formats.export.bundling import TESTLIB, language_name, one_file, suffix_of, testlib_of
+from pctool.formats.export.bundling import language_name, one_file, suffix_of
 from pctool.formats.export.checkers import as_program_checker, follows_interaction
 from pctool.formats.export.package import Checked, CheckedTest, Format, Judged, Package, file_name
 from pctool.formats.export.solutions import (
@@ -103,12 +103,12 @@ def _judging(package: Package, problem: Problem) -> dict[str, object]:
 
 def _bridged(package: Package, role: str, part: Checker | Interactor) -> dict[str, object]:
     assert part.program is not None
-    sources = {role + suffix_of(part.program): one_file(part.program, [TESTLIB]) or b""}
-    sources |= testlib_of(part.program)
-    package.files |= sources
+    # Even testlib.h is inlined, as DMOJ would compile a header of its own a second time.
+    name = role + suffix_of(part.program)
+    package.files[name] = one_file(part.program) or b""
     executor = _EXECUTORS[language_name(part.program)]
     # testlib takes longer to compile than DMOJ allows by default.
-    settings = {"files": list(sources), "lang": executor, "compiler_time_limit": 60}
+    settings = {"files": [name], "lang": executor, "compiler_time_limit": 60}
     if part.protocol == "testlib" and not part.args:
         settings["type"] = "testlib"
         if role == "interactor":
