@@ -323,3 +323,18 @@ def test_an_input_never_changes_under_a_typed_answer(problem):
     (problem.path / "tests/generated/a.ans").unlink()
     assert problem.pctool("gen").exit_code == 0
     assert problem.read("tests/generated/a.out") == "25\n"
+
+
+@pytest.mark.parametrize("entries", [[], ["generate: [{name: top, goals: {answer: max}}]"]])
+def test_gen_gets_past_a_validator_that_comes_after_the_tests(problem, entries):
+    halving.set_up(problem, "quorum: 2", *entries)
+    problem.write("input.spec", "n: int(7, 10)")
+    problem.write("tests/corner/negative.in", "7")
+    problem.pctool("gen", "--optimize", "--trials", "8")
+    assert b"10\n" in problem.snapshot("tests/generated").values()
+    problem.write("below.py", "import sys\nsys.exit(3 if int(input()) == 10 else 0)")
+    halving.configure(problem, "validator: {program: below.py, protocol: testlib}", *entries)
+
+    assert problem.pctool("gen", "--optimize", "--trials", "8", "--json").codes == []
+
+    assert b"10\n" not in problem.snapshot("tests/generated").values()

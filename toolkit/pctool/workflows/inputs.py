@@ -81,7 +81,7 @@ def valid_tests(bench: Bench) -> tuple[list[Test], list[Blob], list[Finding]]:
 
 def _invalid_finding(bench: Bench, test: Test, fault: Invalidity, is_test: bool = True) -> Finding:
     remedies = {
-        "generated": "run `pctool gen`, or correct the spec or the generator",
+        "generated": "run `pctool gen`; if it stays, narrow its params or correct its generator",
         "found": "delete the test, or correct the spec",
     }
     return bench.finding(

@@ -18,7 +18,8 @@ from pctool.workflows.gen.steps import (
     save,
     unrepeatable,
 )
-from pctool.workflows.generators import make, replay
+from pctool.workflows.generators import Draft, make, replay
+from pctool.workflows.inputs import invalidities
 
 
 def replay_tests(bench: Bench, planned: Sequence[Planned]) -> list[Step]:
@@ -52,7 +53,9 @@ def draw_tests(bench: Bench, planned: Sequence[Planned]) -> list[Step]:
     drafts = make(bench, orders, "generating")
     made = [each for each in zip(planned, generators, drafts, strict=True) if not each[2].failure]
     steps = [failed(bench, p, d) for p, d in zip(planned, drafts, strict=True) if d.failure]
-    if made:
+    drawn = {each.test.name for each in planned}
+    origins = (record.origin for name, record in bench.suite.records.items() if name not in drawn)
+    if made or any(origin and origin.kind == "default" for origin in origins):
         steps = [_left_out(bench, step) if step.planned.index is None else step for step in steps]
     seen: set[str] = set()
     for (each, _, draft), repeatable in zip(made, repeats(bench, made), strict=True):
@@ -66,8 +69,31 @@ def draw_tests(bench: Bench, planned: Sequence[Planned]) -> list[Step]:
     return steps
 
 
+def leave_out_rejected(bench: Bench, steps: Sequence[Step]) -> list[Step]:
+    """A validator can come after the default plan, whose tests have no params to narrow."""
+    kept = [s.planned for s in steps if s.action == "kept" and s.planned.index is None]
+    if not kept or not bench.problem.validators:
+        return list(steps)
+    faults = invalidities(bench, [bench.input(each.test) for each in kept])
+    if all(faults):  # the validator is more likely at fault, and `compare` reports that
+        return list(steps)
+    rejected = {
+        each.test: failed(bench, each, Draft(each.seed, failure=f"its input is invalid: {fault}"))
+        for each, fault in zip(kept, faults, strict=True)
+        if fault
+    }
+    return [
+        _left_out(bench, rejected[step.planned.test]) if step.planned.test in rejected else step
+        for step in steps
+    ]
+
+
 def _left_out(bench: Bench, step: Step) -> Step:
     """Nobody asked for this default test by name, so the plan does without it."""
     bench.suite.remove(step.planned.test)
-    warnings = (replace(f, code="test-left-out", severity=Severity.WARNING) for f in step.findings)
+    remedy = "the default plan does without it; say the rule in input.spec to get such a test"
+    warnings = (
+        replace(finding, code="test-left-out", remedy=remedy, severity=Severity.WARNING)
+        for finding in step.findings
+    )
     return replace(step, findings=tuple(warnings))

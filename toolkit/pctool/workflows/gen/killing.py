@@ -21,6 +21,7 @@ from pctool.workflows.gen.steps import (
 )
 from pctool.workflows.generators import Generator
 from pctool.workflows.harden.killing import find_kill
+from pctool.workflows.inputs import invalidities
 
 
 def kill_test(bench: Bench, planned: Planned, generator: Generator, budget: Budget) -> Step:
@@ -28,6 +29,8 @@ def kill_test(bench: Bench, planned: Planned, generator: Generator, budget: Budg
     if broken := compile_errors(bench, [solution, *bench.problem.writers]):
         return Step(planned, "failed", tuple(broken))
     origin = bench.suite.origin(planned.test) if state_of(bench, planned) == "fresh" else None
+    if origin and invalidities(bench, [bench.input(planned.test)]) != [None]:
+        origin = None  # a validator has come since
     if origin and origin.fails and _still_fails(bench, planned, solution):
         return Step(planned, "kept")
     # A second search goes on with other seeds.

@@ -21,6 +21,7 @@ from pctool.workflows.gen.steps import (
     with_missed_goals,
 )
 from pctool.workflows.generators import Draft, Generator, make, replay
+from pctool.workflows.inputs import invalidities
 
 
 def tune_test(
@@ -76,9 +77,12 @@ def _present_best(
     origin = bench.suite.origin(planned.test)
     if origin is None or state_of(bench, planned) != "fresh":
         return []
+    given = bench.input(planned.test)
+    if invalidities(bench, [given]) != [None]:  # a validator has come since
+        return []
     [again] = replay(bench, [(generator, origin)])
     # The committed file is what must be beaten, whatever the generator gives today.
-    draft = replace(again, input=bench.input(planned.test), replies=origin.replies, failure=None)
+    draft = replace(again, input=given, replies=origin.replies, failure=None)
     [outcome] = _outcomes(meter, [draft])
     return [] if outcome.failure else [Trial(origin.seed, outcome)]
 

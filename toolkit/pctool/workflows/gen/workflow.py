@@ -11,7 +11,7 @@ from pctool.contest.tests import Test
 from pctool.search.trials import Budget, Trial
 from pctool.workflows.bench import Bench
 from pctool.workflows.compare import compare
-from pctool.workflows.gen.drawing import draw_tests, replay_tests
+from pctool.workflows.gen.drawing import draw_tests, leave_out_rejected, replay_tests
 from pctool.workflows.gen.plan import Planned, planned_tests, state_of, unplanned_tests
 from pctool.workflows.gen.steps import Action, Step, foreign_input_finding, generators_of
 
@@ -97,6 +97,7 @@ def _sorted_out(bench: Bench, planned: Sequence[Planned]) -> tuple[list[Step], l
 
 def _make_inputs(bench: Bench, planned: Sequence[Planned], request: Request) -> list[Step]:
     steps, to_make = _sorted_out(bench, [each for each in planned if not each.entry.mutate])
+    steps = leave_out_rejected(bench, steps)
     steps += replay_tests(bench, to_make)
     settled = {step.planned.test for step in steps}
     to_draw = [each for each in to_make if each.test not in settled]
