@@ -338,3 +338,14 @@ def test_gen_gets_past_a_validator_that_comes_after_the_tests(problem, entries):
     assert problem.pctool("gen", "--optimize", "--trials", "8", "--json").codes == []
 
     assert b"10\n" not in problem.snapshot("tests/generated").values()
+
+
+def test_a_later_writer_does_not_override_a_metric(problem):
+    plan(problem, "{name: a, params: {n: 8}, goals: {first: 1, second: 2, answer: 4}}")
+    prints = "import sys\nprint('{}', file=sys.stderr)\n" + halving.FLOOR
+    problem.write("solutions/alice.py", prints.format("first=1"))
+    problem.write("solutions/bob.py", prints.format("first=9 second=2 answer=9"))
+
+    result = problem.pctool("gen", "--optimize", "--trials", "2", "--json")
+
+    assert result.json["tests"][0]["metrics"] == {"first": 1, "second": 2, "answer": 4}

@@ -86,7 +86,7 @@ class Meter:
             if not any(run.ok for run in runs):
                 failure = failure or _failure(solution, runs[0])
             if mine := self._unplaced.keys() & set(printed):
-                self._gauges.append(_Gauge(lambda _, run: printed_metrics(run.stderr), solution))
+                self._gauges.append(_printed(solution, mine))
                 self._unplaced = {n: at for n, at in self._unplaced.items() if n not in mine}
             if not self._unplaced:
                 return None
@@ -110,6 +110,15 @@ def printed_metrics(stderr: str) -> dict[str, Number]:
     pairs += [(word.partition("=")[0], word.partition("=")[2]) for word in words if "=" in word]
     numbers = ((name, as_number(text.rstrip(",;"))) for name, text in pairs)
     return {name: number for name, number in numbers if number is not None}
+
+
+def _printed(solution: Solution, names: set[str]) -> _Gauge:
+    """Only these names, as it may also print one that is built in, or is another writer's."""
+
+    def read(_: Blob, run: RunResult) -> dict[str, Number]:
+        return {name: value for name, value in printed_metrics(run.stderr).items() if name in names}
+
+    return _Gauge(read, solution)
 
 
 def _failure(solution: Solution, run: RunResult) -> str:
