@@ -229,3 +229,9 @@ def test_a_validator_program_runs_as_well_as_the_spec(problem):
     problem.write("positive.py", "raise SystemExit(42 if int(input()) > 0 else 43)")
 
     assert [f["test"] for f in problem.pctool("validate", "--json").errors] == ["corner/negative"]
+
+
+def test_nobody_is_told_to_rename_an_out_over_a_typed_answer(problem):
+    problem.write("tests/sample/1.out", "5")
+
+    assert "rename" not in problem.pctool("compare", "--json").finding("unknown-output")["remedy"]

@@ -40,10 +40,13 @@ def foreign_out_finding(bench: Bench, test: Test) -> Finding | None:
     if state not in ("unknown", "edited"):
         return None
     cause = "the lock does not know this file" if state == "unknown" else "it was edited by hand"
+    remedy = f"if it is a typed answer, rename it to {test.ans_path.name}; else delete it"
+    if test.ans_path.exists():
+        remedy = f"delete it, as {test.ans_path.name} is this test's answer"
     return bench.finding(
         f"{state}-output",
         f"{cause}, and only pctool writes .out files",
-        f"if it is a typed answer, rename it to {test.ans_path.name}; else delete it",
+        remedy,
         test,
         location=Location(test.out_path),
     )
