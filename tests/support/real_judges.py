@@ -90,8 +90,10 @@ def p2d(package, scratch):
 def dmoj(package, scratch):
     """Runs the self-test of init.yml. Its sandbox takes only the system's own programs."""
     # The sandbox's tracing counts as the solution's time, which a busy machine inflates.
+    # The watchdog, which also covers compiling the jury's programs, allows twice that time.
     init = yaml.safe_load((package / "init.yml").read_text())
-    init["tests"] = [{**test, "time": 5} for test in init["tests"]]
+    for test in init["tests"]:
+        test["time"] = 5 if "TLE" in test["expect"] else 150
     (package / "init.yml").write_text(yaml.safe_dump(init))
     runtime = {"python3": "/usr/bin/python3", "g++17": "/usr/bin/g++"}
     config = scratch / "judge.yml"

@@ -108,7 +108,7 @@ def _bridged(package: Package, role: str, part: Checker | Interactor) -> dict[st
     package.files[name] = one_file(part.program) or b""
     executor = _EXECUTORS[language_name(part.program)]
     # testlib takes longer to compile than DMOJ allows by default.
-    settings = {"files": [name], "lang": executor, "compiler_time_limit": 60}
+    settings = {"files": [name], "lang": executor, "compiler_time_limit": 180}
     if part.protocol == "testlib" and not part.args:
         settings["type"] = "testlib"
         if role == "interactor":
