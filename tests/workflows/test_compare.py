@@ -235,3 +235,15 @@ def test_nobody_is_told_to_rename_an_out_over_a_typed_answer(problem):
     problem.write("tests/sample/1.out", "5")
 
     assert "rename" not in problem.pctool("compare", "--json").finding("unknown-output")["remedy"]
+
+
+def test_writers_whom_the_checker_rejects_alike_are_not_said_to_disagree(problem):
+    halving.configure(problem, "checker: exact")
+    for writer in ("alice", "bob"):
+        problem.write(f"solutions/{writer}.py", "print(int(input()) // 2, end='')")
+
+    errors = problem.pctool("compare", "--json").errors
+
+    [message] = [error["message"] for error in errors if error["test"] == "corner/negative"]
+    assert message.startswith("the checker rejects the output of alice.py, bob.py")
+    assert not (problem.path / OUT).exists()

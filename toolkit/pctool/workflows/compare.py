@@ -146,6 +146,9 @@ def _dispute_finding(bench: Bench, test: Test, poll: Consensus, explained: set[s
     elif test.ans_path.is_file():
         message = f"{test.ans_path.name} differs from the output of {', '.join(wrong)}"
         remedy = "correct the solution, or the typed answer if that is wrong"
+    elif len(camps(bench, poll)) == 2 and all(v.verdict is not Verdict.AC for v in poll.votes):
+        message = f"the checker rejects the output of {split}, even as its own answer"
+        remedy = "correct what is printed (`exact` needs a last newline), or the checker"
     else:
         message = f"the writers disagree: {split}"
         remedy = "work this input out by hand, correct the wrong solution, and compare again"
