@@ -349,3 +349,15 @@ def test_a_later_writer_does_not_override_a_metric(problem):
     result = problem.pctool("gen", "--optimize", "--trials", "2", "--json")
 
     assert result.json["tests"][0]["metrics"] == {"first": 1, "second": 2, "answer": 4}
+
+
+def test_missing_mutations_come_back_the_same_after_a_solution_changes(problem):
+    plan(problem, "{name: v, mutate: sample, count: 8}")
+    problem.pctool("gen")
+    first = problem.snapshot("tests")
+    shutil.rmtree(problem.path / "tests/generated")
+    problem.write("solutions/wrong/odd.py", "print(int(input()) in (77, 333, 612, 905))")
+
+    problem.pctool("gen")
+
+    assert problem.snapshot("tests") == first

@@ -7,7 +7,7 @@ import json
 from pathlib import Path
 from typing import Literal
 
-from pydantic import ConfigDict
+from pydantic import ConfigDict, Field
 
 from pctool.base.errors import Location, UserError
 from pctool.base.parameters import Value
@@ -43,6 +43,8 @@ class Origin(Record):
     params: dict[str, Value] = {}
     args: tuple[str, ...] = ()
     replies: tuple[str, ...] = ()
+    # The solutions' numbers that a mutation drew on, in one line.
+    constants: str | None = Field(None, pattern=r"^(-?[0-9]+ ?)*$")
     tuning: Tuning | None = None
     fails: tuple[str, ...] = ()  # the solutions that it was made to fail
 

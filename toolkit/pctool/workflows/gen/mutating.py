@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from pctool.base.files import digest_values
 from pctool.base.findings import Finding
+from pctool.contest.lock import Origin
 from pctool.execution.jobs import Blob
 from pctool.execution.mutants.constants import constants_in
 from pctool.spec.mutate.inputs import mutate_input
@@ -24,31 +25,35 @@ def mutate_tests(bench: Bench, index: int, planned: Sequence[Planned]) -> list[S
     spec = spec_of_group(bench, planned[0].entry.group)
     sources = [problem.input_bytes(test) for test in mutation_sources(bench, index)]
     programs = [solution.program for solution in problem.solutions]
-    constants = sorted({n for program in programs for n in constants_in(program.source.encode())})
+    numbers = {n for program in programs for n in constants_in(program.source.encode())}
+    present = " ".join(map(str, sorted(numbers)))
     replaced = {each.test for each in planned}
     taken = {bench.input(test) for test in tests if test not in replaced}
     steps: list[Step] = []
     splits: dict[str, Finding] = {}
 
-    def attempt(each: Planned, number: int) -> Draft | None:
-        origin = bench.suite.origin(each.test)
-        recorded = origin.seed if origin and origin.recipe == each.recipe and not number else None
-        seed = recorded or int(digest_values(each.seed, number), 16) % 2**31
-        data = mutate_input(
-            spec, sources[seed % len(sources)], seed, constants=constants, others=sources
-        )
-        return Draft(seed, bench.engine.store(data)) if data else None
+    def attempt(each: Planned, number: int) -> tuple[Draft, Origin] | None:
+        seed, constants = int(digest_values(each.seed, number), 16) % 2**31, present
+        known = bench.suite.origin(each.test)
+        if known and known.recipe == each.recipe and not number:
+            seed, constants = known.seed, present if known.constants is None else known.constants
+        source, values = sources[seed % len(sources)], list(map(int, constants.split()))
+        data = mutate_input(spec, source, seed, constants=values, others=sources)
+        if not data:
+            return None
+        draft = Draft(seed, bench.engine.store(data))
+        return draft, origin_of(each, draft).model_copy(update={"constants": constants})
 
     waiting = list(planned)
     for number in range(_MOST_ATTEMPTS if sources else 0):
-        drafts = [(each, draft) for each in waiting if (draft := attempt(each, number))]
-        inputs = [draft.input for _, draft in drafts if draft.input not in taken]
+        drafts = [(each, *made) for each in waiting if (made := attempt(each, number))]
+        inputs = [draft.input for _, draft, _ in drafts if draft.input not in taken]
         usable = _usable(bench, planned[0], inputs, splits)
-        for each, draft in drafts:
+        for each, draft, origin in drafts:
             if draft.input in usable and draft.input not in taken:
                 taken.add(draft.input)
                 waiting.remove(each)
-                steps.append(save(bench, each, draft, origin_of(each, draft), "mutated"))
+                steps.append(save(bench, each, draft, origin, "mutated"))
     steps += [Step(each, "failed", (_none_left(bench, each, bool(sources)),)) for each in waiting]
     first = steps[0]
     return [Step(first.planned, first.action, (*first.findings, *splits.values())), *steps[1:]]
