@@ -361,3 +361,18 @@ def test_missing_mutations_come_back_the_same_after_a_solution_changes(problem):
     problem.pctool("gen")
 
     assert problem.snapshot("tests") == first
+
+
+@pytest.mark.parametrize(
+    ("source", "code", "words"),
+    [
+        ("print(", "mutation-failed", "bob.py does not compile"),
+        ("print({9: 4, -7: -4}[int(input())])", "solution-failed", "bob.py gets RTE on a mutation"),
+    ],
+)
+def test_a_writer_who_costs_a_mutation_is_named(problem, source, code, words):
+    plan(problem, "{name: v, mutate: sample}")
+    problem.write("input.spec", "n: int(8, 9)")
+    problem.write("solutions/bob.py", source)
+
+    assert words in problem.pctool("gen", "--json").finding(code)["message"]

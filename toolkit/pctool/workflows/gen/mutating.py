@@ -4,11 +4,12 @@ from collections.abc import Sequence
 
 from pctool.base.files import digest_values
 from pctool.base.findings import Finding
+from pctool.base.text import preview
 from pctool.contest.lock import Origin
-from pctool.execution.jobs import Blob
+from pctool.execution.jobs import Blob, Verdict
 from pctool.execution.mutants.constants import constants_in
 from pctool.spec.mutate.inputs import mutate_input
-from pctool.workflows.agreement import agree
+from pctool.workflows.agreement import agree, compile_errors
 from pctool.workflows.bench import Bench
 from pctool.workflows.disputes import explain, sides
 from pctool.workflows.gen.plan import Planned, mutation_sources
@@ -24,13 +25,15 @@ def mutate_tests(bench: Bench, index: int, planned: Sequence[Planned]) -> list[S
     problem, tests = bench.problem, bench.problem.tests()
     spec = spec_of_group(bench, planned[0].entry.group)
     sources = [problem.input_bytes(test) for test in mutation_sources(bench, index)]
+    if hindrance := _hindrance(bench, bool(sources)):
+        return [_failed(bench, each, *hindrance) for each in planned]
     programs = [solution.program for solution in problem.solutions]
     numbers = {n for program in programs for n in constants_in(program.source.encode())}
     present = " ".join(map(str, sorted(numbers)))
     replaced = {each.test for each in planned}
     taken = {bench.input(test) for test in tests if test not in replaced}
     steps: list[Step] = []
-    splits: dict[str, Finding] = {}
+    doubts: dict[str, Finding] = {}
 
     def attempt(each: Planned, number: int) -> tuple[Draft, Origin] | None:
         seed, constants = int(digest_values(each.seed, number), 16) % 2**31, present
@@ -45,40 +48,60 @@ def mutate_tests(bench: Bench, index: int, planned: Sequence[Planned]) -> list[S
         return draft, origin_of(each, draft).model_copy(update={"constants": constants})
 
     waiting = list(planned)
-    for number in range(_MOST_ATTEMPTS if sources else 0):
+    for number in range(_MOST_ATTEMPTS):
         drafts = [(each, *made) for each in waiting if (made := attempt(each, number))]
         inputs = [draft.input for _, draft, _ in drafts if draft.input not in taken]
-        usable = _usable(bench, planned[0], inputs, splits)
+        usable = _usable(bench, planned[0], inputs, doubts)
         for each, draft, origin in drafts:
             if draft.input in usable and draft.input not in taken:
                 taken.add(draft.input)
                 waiting.remove(each)
                 steps.append(save(bench, each, draft, origin, "mutated"))
-    steps += [Step(each, "failed", (_none_left(bench, each, bool(sources)),)) for each in waiting]
+    message = f"none of {_MOST_ATTEMPTS} mutations was new, valid and agreed on"
+    remedy = "lower the entry's count, or mutate more tests"
+    steps += [_failed(bench, each, message, remedy) for each in waiting]
     first = steps[0]
-    return [Step(first.planned, first.action, (*first.findings, *splits.values())), *steps[1:]]
+    return [Step(first.planned, first.action, (*first.findings, *doubts.values())), *steps[1:]]
 
 
 def _usable(
-    bench: Bench, planned: Planned, inputs: Sequence[Blob], splits: dict[str, Finding]
+    bench: Bench, planned: Planned, inputs: Sequence[Blob], doubts: dict[str, Finding]
 ) -> set[Blob]:
     faults = invalidities(bench, inputs, spec_of_group(bench, planned.entry.group))
     polls = agree(bench, [blob for blob, fault in zip(inputs, faults, strict=True) if not fault])
     for poll in polls:
-        if poll.disputed and (split := sides(bench, poll)) not in splits:
-            splits[split] = bench.warning(
+        if poll.disputed and (split := sides(bench, poll)) not in doubts:
+            doubts[split] = bench.warning(
                 "disagreement",
                 f"the writers disagree on a mutation for '{planned.entry.name}': {split}",
                 "work this input out by hand, and correct the wrong solution",
                 detail=explain(bench, poll),
             )
+        for vote in poll.votes:
+            name = vote.solution.name
+            if vote.verdict not in (Verdict.AC, Verdict.WA) and f"{name} fails" not in doubts:
+                doubts[f"{name} fails"] = bench.warning(
+                    "solution-failed",
+                    f"{name} gets {vote.verdict} on a mutation for '{planned.entry.name}'",
+                    "correct the solution, or the spec if it should refuse the input",
+                    solution=name,
+                    detail=f"{preview(bench.engine.read(poll.question.input))}\n{vote.message}",
+                )
     return {poll.question.input for poll in polls if poll.agreed}
 
 
-def _none_left(bench: Bench, planned: Planned, has_sources: bool) -> Finding:
+def _hindrance(bench: Bench, has_sources: bool) -> tuple[str, str] | None:
+    """Why no mutation at all could be kept, and the remedy."""
     if not has_sources:
-        message, remedy = "there is no test to mutate", "add a test to what `mutate` names"
-    else:
-        message = f"none of {_MOST_ATTEMPTS} mutations was new, valid and agreed on"
-        remedy = "lower the entry's count, or mutate more tests"
-    return bench.finding("mutation-failed", message, remedy, planned.test)
+        return "there is no test to mutate", "add a test to what `mutate` names"
+    if not bench.problem.writers:
+        return "there is no writer to agree on a mutation", "add a solution to solutions/"
+    if broken := compile_errors(bench, bench.problem.writers):
+        return f"no mutation can be agreed on, as {broken[0].message}", broken[0].remedy
+    return None
+
+
+def _failed(bench: Bench, planned: Planned, message: str, remedy: str) -> Step:
+    return Step(
+        planned, "failed", (bench.finding("mutation-failed", message, remedy, planned.test),)
+    )
