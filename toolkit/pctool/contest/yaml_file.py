@@ -98,6 +98,11 @@ def _syntax_error(error: yaml.YAMLError, text: str, path: Path) -> UserError:
     location = Location(path, mark.line + 1, mark.column + 1)
     if text[mark.index : mark.index + 1] == "\t":
         return UserError(location, "YAML does not allow a tab here", "use spaces instead")
+    first = error.context_mark.line if error.context_mark else mark.line
+    for number, row in enumerate(text.split("\n")[first : mark.line + 1], first + 1):
+        if "\N{NO-BREAK SPACE}" in row:
+            message = "YAML does not take a no-break space for a space"
+            return UserError(Location(path, number), message, "type this line's spaces again")
     message = f"not valid YAML: {error.problem}"
     if error.context and error.context_mark:
         message += f" ({error.context} from line {error.context_mark.line + 1})"
@@ -140,6 +145,9 @@ class _Reader:
                     "a key must be plain text",
                     'quote text that starts with a brace, as in args: "{n} {seed}"',
                 )
+            if ":" in key and value_node.value == "":
+                message = f"'{key}' is read as one word, with no value"
+                raise UserError(self.place(key_node), message, "put a space after the colon")
             if key in own:
                 raise UserError(
                     self.place(key_node),
