@@ -105,7 +105,7 @@ def bare(folder: Path, tests: list[Test], sources: list[str], jobs: int) -> tupl
         path.write_text(text)
 
     def passes(path: Path) -> bool:
-        command = [sys.executable, path]
+        command = [sys.executable, str(path)]
         return all(
             subprocess.run(command, input=given, stdout=subprocess.PIPE).stdout == answer
             for given, answer in tests

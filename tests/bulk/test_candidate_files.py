@@ -77,6 +77,11 @@ def test_a_file_of_another_kind_is_named_as_such(contest, data, words):
         read(contest, contest.write("c.jsonl", data))
 
 
+def test_a_bad_first_line_is_not_taken_for_another_kind_of_file(contest):
+    entries, [finding] = read(contest, write_candidates(contest, "{", a=RIGHT))
+    assert (len(entries), finding.location.line) == (1, 1)
+
+
 def test_half_a_surrogate_pair_is_no_obstacle(contest):
     path = write_candidates(contest, line("x", "#x").replace('x"', '\\ud800"'))
     assert read(contest, path) == ([(["\\ud800"], "python", "#?\n")], [])

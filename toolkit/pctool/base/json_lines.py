@@ -7,6 +7,7 @@ import re
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
+from itertools import islice
 from pathlib import Path
 from typing import Any, TextIO
 
@@ -16,6 +17,7 @@ from pctool.base.text import encoding_of
 Record = dict[str, Any]
 
 _UNDECODED = re.compile("[\udc80-\udcff]")
+_OPENS_DOCUMENT = re.compile(r"\{$|\[\s*(\{|$)")
 _PACKED = (b"\x1f\x8b", b"PK\x03\x04", b"PAR1", b"\x28\xb5\x2f\xfd")
 _ONE_A_LINE = "write one JSON object on each line"
 
@@ -43,20 +45,25 @@ class Line:
         message = f"line {self.location.line} {cause}"
         raise UserError(self.location, message, _ONE_A_LINE, "malformed-line")
 
+    def record_or_none(self) -> Record | None:
+        try:
+            return self.record()
+        except UserError:
+            return None
+
 
 def read_lines(path: Path) -> Iterator[Line]:
     """Those that are not blank. The file is read once, so it may be a pipe."""
     with open_text(path) as stream:
-        is_first = True
-        for number, raw in enumerate(stream, 1):
-            # Files that were joined with `cat` have a mark at the start of each.
-            if text := raw.lstrip("\ufeff").strip():
-                if is_first and (text == "{" or re.match(r"\[\s*(\{|$)", text)):
-                    message = "this is one JSON document, not JSON Lines"
-                    remedy = f"{_ONE_A_LINE}; `jq -c '.[]'` does that to a list"
-                    raise UserError(Location(path, number), message, remedy)
-                is_first = False
-                yield Line(Location(path, number), text)
+        # Files that were joined with `cat` have a mark at the start of each.
+        texts = enumerate((raw.lstrip("\ufeff").strip() for raw in stream), 1)
+        lines = (Line(Location(path, number), text) for number, text in texts if text)
+        first = list(islice(lines, 2))
+        if first and _OPENS_DOCUMENT.match(first[0].text) and not first[-1].record_or_none():
+            remedy = f"{_ONE_A_LINE}; `jq -c '.[]'` does that to a list"
+            raise UserError(Location(path), "this is one JSON document, not JSON Lines", remedy)
+        yield from first
+        yield from lines
 
 
 @contextmanager

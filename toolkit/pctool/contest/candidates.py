@@ -44,13 +44,10 @@ def read_candidates(path: Path) -> Iterator[Callable[[], Candidate]]:
             yield partial(_from_file, path, file, file.name if stems[file.stem] > 1 else file.stem)
 
 
-def folder_of(contest: Contest, candidate: Candidate) -> ProblemFolder:
+def folder_of(contest: Contest, problem: str | int) -> ProblemFolder:
     """A slug made of digits goes before a number, unless the number came as a JSON number."""
-    by_slug = (folder for folder in contest.folders if folder.slug == candidate.problem)
-    try:
-        return next(by_slug, None) or contest.folder(str(candidate.problem))
-    except UserError as error:
-        raise UserError(candidate.location, error.message, error.remedy, error.code) from None
+    by_slug = (folder for folder in contest.folders if folder.slug == problem)
+    return next(by_slug, None) or contest.folder(str(problem))
 
 
 def language_for(candidate: Candidate, languages: Languages) -> Language:

@@ -37,7 +37,7 @@ class Journal:
         for line in read_lines(self.path):
             if unread:
                 raise self._foreign(unread, what)
-            record = _parsed(line)
+            record = line.record_or_none()
             if record is None or not wanted <= record.keys():
                 unread = line
             else:
@@ -76,16 +76,9 @@ def line_for(problem: str, values: Mapping[str, object]) -> bytes:
     return as_line({"format": 1, "problem": problem, **values})
 
 
-def _parsed(line: Line) -> Record | None:
-    try:
-        return line.record()
-    except UserError:
-        return None
-
-
 def _is_torn(tail: Line) -> bool:
     is_ours = tail.text.startswith(_OWN_START) or _OWN_START.startswith(tail.text)
-    return bool(tail.text) and is_ours and "\r" not in tail.text and _parsed(tail) is None
+    return bool(tail.text) and is_ours and "\r" not in tail.text and tail.record_or_none() is None
 
 
 @contextmanager

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from pctool.base.errors import PctoolError
+from pctool.base.files import digest_values
 from pctool.base.findings import Finding, Severity, finding_from
 from pctool.base.progress import Progress, Task
 from pctool.base.text import plural
@@ -111,6 +112,7 @@ def _judge_all(engine: Engine, work: Iterator[tuple[Exam, Entry]], tally: _Tally
         for exam, entry in work:
             job = exam.job(entry.program)
             key = engine.key(job)
+            key = key and digest_values(key, [test.name for test in exam.tests])
             if earlier := tally.results.earlier(exam.problem, key):
                 tally.add(exam, entry, earlier)
             else:

@@ -57,7 +57,7 @@ class Roster:
         self._database = database
         self._contest = contest
         self._wanted = {folder.slug: folder for folder in folders}
-        self._folders: dict[str | int, ProblemFolder] = {}
+        self._folders: dict[str | int, ProblemFolder | UserError] = {}
         self._languages: dict[str, Languages | None] = {}
         database.executescript(_SCHEMA)
 
@@ -93,9 +93,7 @@ class Roster:
             raise UserError(Location(path), message, remedy, "no-candidates")
 
     def _add(self, candidate: Candidate) -> None:
-        if candidate.problem not in self._folders:
-            self._folders[candidate.problem] = folder_of(self._contest, candidate)
-        slug = self._folders[candidate.problem].slug
+        slug = self._slug_of(candidate)
         languages = self._languages_of(slug) if slug in self._wanted else None
         if languages is None:
             return
@@ -115,6 +113,18 @@ class Roster:
             (candidate.id, candidate.known_wrong, candidate.location.line, *identity),
         )
         self.counts[slug] = self.counts.get(slug, 0) + 1
+
+    def _slug_of(self, candidate: Candidate) -> str:
+        """Unknown names are remembered too, as finding the nearest known one is slow."""
+        if candidate.problem not in self._folders:
+            try:
+                self._folders[candidate.problem] = folder_of(self._contest, candidate.problem)
+            except UserError as error:
+                self._folders[candidate.problem] = error
+        found = self._folders[candidate.problem]
+        if isinstance(found, UserError):
+            raise UserError(candidate.location, found.message, found.remedy, found.code)
+        return found.slug
 
     def _languages_of(self, slug: str) -> Languages | None:
         """None for a broken problem, which is reported once and not for each candidate."""
