@@ -1,3 +1,5 @@
+import os
+
 import pytest
 
 from support import halving
@@ -247,3 +249,20 @@ def test_writers_whom_the_checker_rejects_alike_are_not_said_to_disagree(problem
     [message] = [error["message"] for error in errors if error["test"] == "corner/negative"]
     assert message.startswith("the checker rejects the output of alice.py, bob.py")
     assert not (problem.path / OUT).exists()
+
+
+@pytest.mark.parametrize(
+    ("name", "target", "words"),
+    [
+        ("tests/corner/big.in", "gone", "broken link"),
+        ("tests/corner/negative.ans", "gone", "broken link"),
+        (os.fsdecode(b"tests/corner/caf\xe9.in"), "negative.in", "not UTF-8"),
+        ("solutions/carol.py.txt", "alice.py", "rename it to carol.py"),
+    ],
+)
+def test_a_file_that_cannot_count_is_not_passed_over(problem, name, target, words):
+    (problem.path / name).symlink_to(target)
+
+    result = problem.pctool("compare")
+
+    assert (result.exit_code, words in result.text) == (2, True)

@@ -52,6 +52,10 @@ def _program_entries(folder: Path, languages: Languages) -> Iterator[Path]:
         # A file of an unknown language is an error, as that writer's vote would be lost.
         elif language_of(entry, languages) or entry.suffix not in ("", *_NOT_PROGRAMS):
             yield entry
+        elif entry.suffix == ".txt" and language_of(entry.with_suffix(""), languages):
+            message = "this looks like a solution, but its name ends in .txt"
+            remedy = f"rename it to {entry.stem}, or start its name with '_' to have it passed over"
+            raise UserError(Location(entry), message, remedy)
 
 
 def _programs_in(entry: Path, languages: Languages) -> list[Path]:

@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal, get_args
 
+from pctool.base.errors import Location, UserError
+
 Kind = Literal["sample", "corner", "generated", "found"]
 KINDS: tuple[Kind, ...] = get_args(Kind)
 
@@ -54,12 +56,23 @@ def named_test(problem_folder: Path, name: str) -> Test | None:
 
 def list_tests(problem_folder: Path) -> list[Test]:
     """In judging order: samples first, and 2 before 10."""
-    return [
-        Test(kind, path.stem, path)
-        for kind in KINDS
-        for path in visible_entries(problem_folder / "tests" / kind)
-        if path.suffix == ".in" and path.is_file()
-    ]
+    tests = []
+    for kind in KINDS:
+        for path in visible_entries(problem_folder / "tests" / kind):
+            if path.suffix in (".in", ".ans"):
+                _refuse_unusable(path)
+            if path.suffix == ".in":
+                tests.append(Test(kind, path.stem, path))
+    return tests
+
+
+def _refuse_unusable(path: Path) -> None:
+    """To pass over it would drop a test, or a typed answer, in silence."""
+    if not path.is_file():
+        message = "this is a folder or a broken link, not a file"
+        raise UserError(Location(path), message, "put the file itself there, or delete this")
+    if path.name.encode(errors="replace").decode() != path.name:
+        raise UserError(Location(path), "its name is not UTF-8 text", "rename it")
 
 
 def stray_files(problem_folder: Path) -> list[Path]:
