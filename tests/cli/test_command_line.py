@@ -110,3 +110,16 @@ def test_the_shell_is_offered_completions(folder):
     asking = {"_PCTOOL_COMPLETE": "complete_bash", "COMP_WORDS": "pctool comp", "COMP_CWORD": "1"}
 
     assert folder.pctool_process(env=os.environ | asking).stdout.split() == ["compare"]
+
+
+@pytest.mark.parametrize(
+    ("command", "name", "content"),
+    [("test", "solutions/carol.py", "print(0)"), ("validate", "tests/corner/bad.in", "x")],
+)
+def test_a_file_of_a_revoked_problem_is_not_skipped(folder, command, name, content):
+    contest_of_two(folder)
+    folder.write("problems/02-halving/problem.yaml", "name: Halving\nstatus: revoked")
+
+    assert (
+        folder.pctool(command, folder.write(f"problems/02-halving/{name}", content)).exit_code == 1
+    )

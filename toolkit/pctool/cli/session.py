@@ -29,7 +29,7 @@ R = TypeVar("R", bound=Result)
 class Session:
     contest: Contest
     folders: tuple[ProblemFolder, ...]
-    named: bool  # whether one problem was asked for, by --problem or by being in it
+    named: bool  # whether one problem was asked for, by --problem, a file or being in it
     engine: Engine
     progress: Progress
     as_json: bool

@@ -35,6 +35,7 @@ def test_command(
             session.folders = session.contest.select(None, Path(solution))
             if len(session.folders) > 1:
                 raise UserError(None, f"which problem is {solution} for?", "name it with --problem")
+        session.named |= Path(solution).is_file()
         lenient = session.require_solutions([solution])
         tested = session.each(lambda bench: test_solution(bench, solution, lenient), _show)
         session.finish(

@@ -36,5 +36,6 @@ def validate_command(
             session.folders = tuple({f for p in files for f in session.contest.select(None, p)})
         if files and len(session.folders) > 1:
             raise UserError(None, "these files are not of one problem", "name it with --problem")
+        session.named |= bool(files)
         results = session.each(lambda bench: validate_tests(bench, files or ()), show)
         session.finish(checked=sum(result.checked for result in results))
