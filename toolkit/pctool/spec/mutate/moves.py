@@ -45,6 +45,17 @@ def change_values(scene: Scene) -> None:
         _change_run(column, runs[place], pool, operation, own)
 
 
+def break_at_seams(scene: Scene) -> None:
+    """Solutions that work block by block go wrong where the blocks meet."""
+    columns = [c for c in scene.layout.columns if not (c.field.conditional or _is_label(c))]
+    wide = [column for column in columns if column.options is None] or columns
+    if wide:
+        column = scene.dice.pick(wide)
+        for slot in column.runs(scene.document)[:_MOST_RUNS]:
+            if numbers := column.read(slot):
+                column.write(slot, values.sorted_in_blocks(numbers, scene.dice))
+
+
 def _alike(column: Column, other: Column) -> bool:
     """Whether one's values make sense in the other."""
     if column.options is not None or other.options is not None:
@@ -261,7 +272,7 @@ def moves_for(layout: Layout) -> list[Callable[[Scene], None]]:
     """The moves that can apply to a layout, each as often as it should be picked."""
     moves: list[Callable[[Scene], None]] = [change_values] * 10
     if any(axis.members for axis in layout.axes):
-        moves += [reorder_rows, reorder_rows, repeat_rows, cut_rows, resize, splice]
+        moves += [reorder_rows, reorder_rows, repeat_rows, cut_rows, resize, splice, break_at_seams]
     if any(axis.labels for axis in layout.axes):
         moves += [swap_labels]
     if any(column.depth > 0 for column in layout.columns):

@@ -106,15 +106,16 @@ def repeat(old: Stretch, dice: Dice) -> Values:
     return list(islice(cycle(old.numbers[:period]), count))
 
 
-def sorted_in_blocks(old: Stretch, dice: Dice) -> Values:
+def sorted_in_blocks(numbers: list[int], dice: Dice) -> list[int]:
     """In order, except where one block meets the next."""
-    count = len(old.numbers)
-    sizes = [size for size in (*dice.constants, *(1 << k for k in range(1, 11))) if size < count]
-    size = dice.pick([*sizes, math.isqrt(count)])
-    start, falling = dice.pick((0, 0, 1, size - 1)), dice.chance(0.25)
-    numbers = sorted(old.numbers, reverse=falling)
+    count = len(numbers)
+    usual = dice.pick((math.isqrt(count), 1 << dice.between(1, 10)))
+    named = [size for size in dice.constants if 10 < size < count / 2] or [usual]
+    size = dice.pick((usual, dice.pick(named), dice.pick(named)))
+    start = dice.pick((0, 0, 0, size - 1))  # blocks are counted from index 0, or from 1
+    ordered = sorted(numbers, reverse=dice.chance(0.2))
     blocks = [(max(at, 0), min(at + size, count)) for at in range(start - size, count, size)]
-    return [number for first, end in blocks for number in numbers[count - end : count - first]]
+    return [number for first, end in blocks for number in ordered[count - end : count - first]]
 
 
 def mirror(old: Stretch, _dice: Dice) -> Values:
@@ -138,5 +139,5 @@ def magnify(old: Stretch, dice: Dice) -> Values:
 OPERATIONS: tuple[Callable[[Stretch, Dice], Values], ...] = (
     *(all_notable, all_notable, each_notable, each_notable, sprinkle),
     *(near_a_bound, near_a_bound, narrow, narrow, nudge, echo, borrow),
-    *(ramp, reorder, reorder, sorted_in_blocks, repeat, mirror, flip, magnify),
+    *(ramp, reorder, reorder, repeat, mirror, flip, magnify),
 )

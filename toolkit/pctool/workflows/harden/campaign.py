@@ -13,7 +13,7 @@ from pctool.workflows.harden.climbing import MIDDLING, TIMEABLE, Climb, Peak
 from pctool.workflows.harden.extremes import Extremes
 from pctool.workflows.harden.keeping import Keeper, Merit
 from pctool.workflows.harden.making import Maker
-from pctool.workflows.harden.mutation import MutantBoard
+from pctool.workflows.harden.mutation import SHORT_BYTES, MutantBoard
 from pctool.workflows.harden.reaching import Bounds
 from pctool.workflows.harden.running import answer_all, judge_each, reference_of
 from pctool.workflows.harden.schedule import Tactic
@@ -61,14 +61,14 @@ class Campaign:
     def tactics(self) -> Iterator[Tactic]:
         yield Tactic("small inputs", self._small, lambda: 0.8 + 3 * self._any_alive("wrong"))
         yield Tactic(
-            "mutated shapes", self._mutate_shapes, lambda: 0.4 + 2 * self._any_alive("wrong")
+            "mutated shapes", self._mutate_shapes, lambda: 0.4 + 3 * self._any_alive("wrong")
         )
         yield Tactic("shrinking", self._shrink, lambda: 6 * bool(self._to_shrink()))
         yield Tactic("mutants", self._survey_mutants, self._mutants_weight)
         yield Tactic(
             "mutants",
             self._hunt_mutants,
-            lambda: 1.5 * bool(self._for_mutants and self.mutants.survivors),
+            self._hunt_weight,
         )
         yield Tactic("bounds", self._reach, lambda: 2 * bool(self.bounds.worth_trying))
         yield Tactic("large inputs", self._large, lambda: 0.5 + 1.5 * bool(self.hunter.alive))
@@ -131,7 +131,9 @@ class Campaign:
             (self.rng.choice(shapes), self.maker.seeds(self.rng.choice((1, 1, 2))))
             for _ in range(_SMALL_BATCH if shapes else 0)
         ]
-        self._for_mutants += self.try_out(self.maker.mutate(orders), slow_ones=False)[:8]
+        wrong = [t.solution for t in self.hunter.alive if t.solution.role == "wrong"]
+        made = self.maker.mutate(orders, aimed_at=self.rng.sample(wrong, min(len(wrong), 1)))
+        self._for_mutants += self.try_out(made, slow_ones=False)[:8]
 
     def _shapes(self, size: int, group: str | None) -> list[Specimen]:
         if (size, group) not in self._presets:
@@ -181,14 +183,18 @@ class Campaign:
                 w.program.language.family != "python" for w in self.bench.problem.writers
             )
             return 2 * (self.clock.left > _COMPILE_SECONDS or not compiles)
-        return 1.0 * self.mutants.has_pending
+        return 1.2 * self.mutants.has_pending() + 3 * self.mutants.has_pending(SHORT_BYTES)
 
     def _survey_mutants(self) -> None:
         if not self._has_mutants:
             self._has_mutants = True
             self.mutants.build(self.clock)
-            self.mutants.survey(self.clock, largest=_SMALL_BYTES)
         self.mutants.survey(self.clock.within(1))
+
+    def _hunt_weight(self) -> float:
+        """Not before the short tests have failed the easy ones."""
+        ready = self._for_mutants and not self.mutants.has_pending(SHORT_BYTES)
+        return 1.5 * bool(ready and self.mutants.survivors)
 
     def _hunt_mutants(self) -> None:
         self.rng.shuffle(self._for_mutants)

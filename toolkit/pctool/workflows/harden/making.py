@@ -11,6 +11,7 @@ from pctool.base.errors import UserError
 from pctool.base.parameters import Restriction, Setting, Value
 from pctool.contest.groups import load_groups
 from pctool.contest.plan import PlanEntry
+from pctool.contest.solutions import Solution
 from pctool.contest.tests import visible_entries
 from pctool.execution.calls import read_blob, store_blob
 from pctool.execution.jobs import Blob, Call
@@ -49,8 +50,7 @@ class Maker:
         self._guide = problem.spec or _drafted_spec(bench, tests)
         self.sources = [*_derived_sources(bench, self._guide), *_own_sources(bench)]
         self.can_mutate = bool(problem.spec or problem.validators)
-        sources = (solution.program.source.encode() for solution in problem.solutions)
-        self._constants = tuple(sorted(set[int]().union(*map(constants_in, sources))))
+        self._constants = _constants_of(problem.solutions)
         self._tried: Counter[tuple[Source, bool]] = Counter()
         self._worked: Counter[tuple[Source, bool]] = Counter()
         self._oversized: Counter[Source] = Counter()
@@ -143,9 +143,16 @@ class Maker:
         return tuple(self._rng.randrange(SEEDS) for _ in range(count))
 
     def mutate(
-        self, parents: Sequence[tuple[Specimen, tuple[int, ...]]], others: Sequence[Specimen] = ()
+        self,
+        parents: Sequence[tuple[Specimen, tuple[int, ...]]],
+        others: Sequence[Specimen] = (),
+        aimed_at: Sequence[Solution] = (),
     ) -> list[Specimen | None]:
-        """Each parent after the mutations with these seeds. `others` rule out a replay."""
+        """Each parent after the mutations with these seeds.
+
+        They splice from `others`, and use the numbers in the sources that they are `aimed_at`.
+        With either, a child has no recipe.
+        """
         if not self.can_mutate:
             return [None] * len(parents)
         bench, rng = self._bench, self._rng
@@ -158,14 +165,15 @@ class Maker:
             )
             for parent, seeds in parents
         ]
-        calls = [Call(_mutate, (chunk, self._constants)) for chunk in _chunks(orders)]
+        constants = _constants_of(aimed_at) or self._constants
+        calls = [Call(_mutate, (chunk, constants)) for chunk in _chunks(orders)]
         blobs = [blob for results in bench.engine.run(calls) for blob in results]
         made = [blob for blob in blobs if blob]
         faults = invalidities(bench, made) if bench.problem.validators else [None] * len(made)
         valid = {blob for blob, fault in zip(made, faults, strict=True) if not fault}
         children: list[Specimen | None] = []
         for (parent, seeds), blob in zip(parents, blobs, strict=True):
-            recipe = None if others else parent.recipe
+            recipe = None if others or aimed_at else parent.recipe
             recipe = recipe and replace(recipe, mutations=recipe.mutations + seeds)
             fits = blob in valid and self._fits(blob, recipe.size if recipe else None, 1.3)
             children.append(Specimen(blob, recipe) if blob and fits else None)
@@ -182,6 +190,11 @@ class Maker:
             return True
         most = size * slack + 50
         return blob.size < 30 * most and len(_VALUE.findall(self._bench.engine.read(blob))) <= most
+
+
+def _constants_of(solutions: Sequence[Solution]) -> tuple[int, ...]:
+    found = (constants_in(solution.program.source.encode()) for solution in solutions)
+    return tuple(sorted(set[int]().union(*found)))
 
 
 def _fixing(values: Mapping[str, Value]) -> dict[str, Restriction]:

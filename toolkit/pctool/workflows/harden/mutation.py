@@ -12,6 +12,7 @@ from pctool.workflows.harden.keeping import Keeper, Merit
 from pctool.workflows.harden.running import Outcome, sweep
 from pctool.workflows.harden.specimens import Clock, Specimen
 
+SHORT_BYTES = 2_000
 _SECONDS_PER_COMPILATION = 20  # of the budget, for each that serves a single mutant
 _MOST_WRITERS = 4
 _HOST_SLOWDOWN = 3  # a host is built for a quick compilation, and checks its indices
@@ -36,13 +37,15 @@ class MutantBoard:
         self._alive = {id(h): {m.number: m for m in h.mutants} for h in self._hosts}
 
     @property
-    def total(self) -> int:
-        return sum(len(host.mutants) for host in self._hosts)
+    def survivors(self) -> list[Mutant]:
+        """Those that have passed a test. For any others there was no time, so they do not count."""
+        alive = (m for mutants in self._alive.values() for m in mutants.values() if self._passed[m])
+        return sorted(alive, key=lambda mutant: (mutant.solution, mutant.line, mutant.number))
 
     @property
-    def survivors(self) -> list[Mutant]:
-        alive = (mutant for mutants in self._alive.values() for mutant in mutants.values())
-        return sorted(alive, key=lambda mutant: (mutant.solution, mutant.line, mutant.number))
+    def total(self) -> int:
+        built = sum(len(host.mutants) for host in self._hosts)
+        return built - sum(map(len, self._alive.values())) + len(self.survivors)
 
     def untried(self, mutant: Mutant) -> int:
         """How many of the tests it has not been run on."""
@@ -51,21 +54,23 @@ class MutantBoard:
     def is_surveyed(self, specimen: Specimen) -> bool:
         return bool(self._hosts) and not any(self._pending(h, specimen) for h in self._hosts)
 
-    @property
-    def has_pending(self) -> bool:
-        return any(
-            self._pending(h, test) for h in self._hosts for test in self._keeper.tests.values()
-        )
+    def has_pending(self, largest: float = math.inf) -> bool:
+        return any(self._due(host, largest) for host in self._hosts)
 
-    def survey(self, clock: Clock, largest: float = math.inf) -> None:
-        """Run the survivors on tests that they have not met, the cheapest runs first."""
-        tests = sorted(self._keeper.tests.values(), key=lambda specimen: specimen.input.size)
-        hosts = sorted(self._hosts, key=lambda host: (not _is_compiled(host), host.has_original))
-        for size in (min(size, largest) for size in (2_000, 50_000, math.inf)):
-            for host in hosts:
-                due = [s for s in tests if s.input.size <= size and self._pending(host, s)]
-                for outcome in self._sweep(clock, [(host, due)]):
-                    self._kill(outcome.host, outcome.number, outcome.specimen)
+    def survey(self, clock: Clock) -> None:
+        """Run survivors on tests that they have not met: short tests first, the hosts by turns."""
+        for largest in (SHORT_BYTES, 50 * SHORT_BYTES, math.inf):
+            for host in self._hosts.copy():
+                if not clock.is_up and (due := self._due(host, largest)):
+                    self._hosts.remove(host)
+                    self._hosts.append(host)
+                    for outcome in self._sweep(clock, [(host, due)]):
+                        self._kill(outcome.host, outcome.number, outcome.specimen)
+
+    def _due(self, host: Host, largest: float) -> list[Specimen]:
+        """The longest first, as they fail the most."""
+        tests = (s for s in self._keeper.tests.values() if s.input.size <= largest)
+        return sorted((s for s in tests if self._pending(host, s)), key=lambda s: -s.input.size)
 
     def attack(
         self, clock: Clock, specimens: Sequence[Specimen], only_narrowed: bool = False
@@ -126,7 +131,3 @@ class MutantBoard:
     def _kill(self, host: Host, number: int, test: Specimen) -> None:
         if mutant := self._alive[id(host)].pop(number, None):
             self._keeper.credit(Merit.MUTANT, mutant, test)
-
-
-def _is_compiled(host: Host) -> bool:
-    return host.program.language.family == "c"

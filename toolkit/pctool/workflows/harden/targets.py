@@ -95,7 +95,10 @@ class Hunter:
         """Find each target's first failure among the present tests."""
         by_size = sorted(tests, key=lambda specimen: specimen.input.size)
         for solution in sorted(self._solutions(), key=lambda solution: solution.role == "slow"):
-            self._attack(solution, by_size[::-1] if solution.role == "slow" else by_size)
+            own = [target for target in self.targets if target.solution is solution]
+            # A timeout is dear, so the longest tests that serve the most groups go first.
+            dearest = sorted(by_size[::-1], key=lambda s: -sum(t.counts(s) for t in own))
+            self._attack(solution, dearest if solution.role == "slow" else by_size)
         for target in self.targets:
             target.failed_before = target.killer is not None
         self.has_surveyed = not self._clock.is_up
