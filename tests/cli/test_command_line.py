@@ -123,3 +123,8 @@ def test_a_file_of_a_revoked_problem_is_not_skipped(folder, command, name, conte
     assert (
         folder.pctool(command, folder.write(f"problems/02-halving/{name}", content)).exit_code == 1
     )
+
+
+@pytest.mark.parametrize("command", ["gen", "build"])
+def test_an_endless_budget_is_refused(folder, command):
+    assert "--seconds cannot be inf" in folder.pctool(command, "--seconds", "inf").text

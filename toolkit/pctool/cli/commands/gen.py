@@ -3,7 +3,6 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from pctool.base.errors import UserError
 from pctool.base.text import plural
 from pctool.cli import output
 from pctool.cli.options import (
@@ -49,8 +48,6 @@ def gen_command(
     from pctool.cli.session import open_session
     from pctool.workflows.gen.workflow import Request, gen
 
-    if seconds is not None and not seconds < float("inf"):
-        raise UserError(None, f"--seconds cannot be {seconds}", "give a number, like 30")
     request = Request("all" if optimize else "none", trials, seconds, seed)
     with open_session(problem, as_json, jobs, sandbox, scheduler) as session:
         results = session.each(lambda bench: gen(bench, request), show_generation)

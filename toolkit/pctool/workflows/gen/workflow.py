@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
+from pctool.base.errors import UserError
 from pctool.base.findings import Finding
 from pctool.contest.lock import Tuning
 from pctool.contest.tests import Test
@@ -24,6 +25,10 @@ class Request:
     trials: int | None = None
     seconds: float | None = None
     seed: int | None = None  # None keeps the lock's
+
+    def __post_init__(self) -> None:
+        if self.seconds is not None and not self.seconds < float("inf"):
+            raise UserError(None, f"--seconds cannot be {self.seconds}", "give a number, like 30")
 
     @property
     def budget(self) -> Budget:
