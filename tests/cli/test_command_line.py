@@ -128,3 +128,12 @@ def test_a_file_of_a_revoked_problem_is_not_skipped(folder, command, name, conte
 @pytest.mark.parametrize("command", ["gen", "build"])
 def test_an_endless_budget_is_refused(folder, command):
     assert "--seconds cannot be inf" in folder.pctool(command, "--seconds", "inf").text
+
+
+def test_a_fault_that_fails_many_tests_is_shown_once_and_hides_no_other(problem):
+    entries = ["- {name: a, count: 6, params: {m: 1}}", "- {name: b, params: {k: 1}}"]
+    halving.set_up(problem, "generate:", *entries)
+
+    shown = problem.pctool("gen").stdout
+
+    assert (shown.count("no parameter 'm'"), shown.count("no parameter 'k'")) == (1, 1)

@@ -4,7 +4,7 @@ import json
 import os
 import sys
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import groupby
 from typing import NoReturn
 
@@ -134,6 +134,8 @@ def _label(finding: Finding) -> Styled:
 def _show_findings(findings: Sequence[Finding]) -> None:
     if not findings:
         return
+    # One fault in a plan's entry fails each of its tests, and the place shown is the same.
+    findings = list(dict.fromkeys(replace(f, test=None) if f.location else f for f in findings))
     warnings = sum(finding.severity == Severity.WARNING for finding in findings)
     counts = ((len(findings) - warnings, "error"), (warnings, "warning"))
     say()
