@@ -376,3 +376,11 @@ def test_a_writer_who_costs_a_mutation_is_named(problem, source, code, words):
     problem.write("solutions/bob.py", source)
 
     assert words in problem.pctool("gen", "--json").finding(code)["message"]
+
+
+def test_a_test_that_can_no_longer_be_made_does_not_show_its_old_goal_as_met(problem):
+    plan(problem, "{name: a, params: {n: 8}, goals: {answer: 4}}")
+    assert " met " in problem.pctool("gen", "--optimize").stdout
+    problem.write("input.spec", "m: int(-1000, 1000)")
+
+    assert " met " not in problem.pctool("gen").stdout

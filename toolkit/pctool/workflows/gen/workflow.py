@@ -158,6 +158,6 @@ def _make_mutations(bench: Bench) -> list[Step]:
 
 def _generated(bench: Bench, step: Step) -> Generated:
     origin = bench.suite.origin(step.planned.test)
-    tuning = origin.tuning if origin else None
+    tuning = origin.tuning if origin and step.action != "failed" else None
     untuned = step.planned.needs_search and step.action != "failed" and tuning is None
     return Generated(step.planned.test, step.action, untuned, tuning)
