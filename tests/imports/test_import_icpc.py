@@ -175,11 +175,13 @@ def test_a_latex_statement_becomes_markdown(folder):
         \problemname{Caf\'e Sum}
         \newcommand{\maxn}{10^9}
         \illustration{0.3}{scales}{Two pans.}
-        Add \emph{two} numbers.
+        \input{story} % \input{unused}
+        \input{gone}
         \begin{tikzpicture}\draw (0,0) -- (1,1);\end{tikzpicture}
         \begin{Input}Two integers up to $\maxn$.\end{Input}
         """,
     )
+    package.write("problem_statement/story.tex", r"Add \emph{two} numbers.")
     package.write("problem_statement/problem.sv.pdf", b"%PDF")
 
     result, out = imported(folder, package)
@@ -190,7 +192,7 @@ def test_a_latex_statement_becomes_markdown(folder):
     assert "Add *two* numbers." in statement
     assert statement.endswith("## Input\n\nTwo integers up to $10^9$.\n")
     assert {"images/scales.png", "statement.sv.pdf"} <= out.snapshot().keys()
-    assert "tikzpicture" in messages(result, "statement-incomplete")
+    assert messages(result, "statement-incomplete").endswith("gone, \\begin{tikzpicture}")
 
 
 def test_a_contest_of_zips_and_folders_follows_its_list(folder):

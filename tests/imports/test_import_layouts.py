@@ -1,13 +1,16 @@
 import pytest
 
+from support.folders import Folder
 from support.import_packages import (
     SUM,
+    icpc_package,
     imported,
     messages,
     names,
     polygon_package,
     refused,
     settings,
+    zipped,
 )
 
 
@@ -47,6 +50,29 @@ def test_tests_whose_names_become_alike_are_all_kept(folder):
 
     assert len({name.lower() for name in out.snapshot("tests")}) == 8
     assert len(set(out.snapshot("tests").values())) == 4
+
+
+def test_a_zip_beside_loose_pairs_does_not_make_a_contest(folder):
+    folder.write("sum/1.in", "1")
+    folder.write("sum/1.ans", "1")
+    zipped(folder.path / "sum/backup.zip", {"2.in": "2", "2.ans": "2"})
+
+    assert names(imported(folder, "sum")[1], "tests") == ["corner/1.ans", "corner/1.in"]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_settings_as_windows_saves_them_give_the_same_contest(folder, encoding):
+    cup = Folder(folder.path / "cup")
+    icpc_package(cup).write("domjudge-problem.ini", "name = Somme")
+    polygon_package(cup)
+    cup.write("contest.yaml", "name: Café")
+    cup.write("problems.yaml", "# in order\n- id: sum\n- id: package")
+    expected = imported(folder, cup, "clean")[1].snapshot()
+    for name, data in cup.snapshot().items():
+        if name.endswith((".yaml", ".xml", ".ini", ".timelimit")):
+            cup.write(name, data.decode().rstrip().replace("\n", "\r\n").encode(encoding))
+
+    assert imported(folder, cup)[1].snapshot() == expected
 
 
 def test_an_unknown_layout_is_refused_with_the_known_ones(folder):

@@ -93,6 +93,13 @@ def test_the_limit_holds_for_a_zip_inside_a_zip(folder):
     assert refused(folder, archive)["file"] == "cup.zip/a.zip"
 
 
+def test_links_count_toward_the_limit_as_copies(folder):
+    links = {link(f"{number}.in"): "1.in" for number in range(2, 300)}
+    archive = zipped(folder.path / "sum.zip", {**PAIR, "1.in": bytes(16 << 20), **links})
+
+    assert "the limits are 4 GiB" in refused(folder, archive)["message"]
+
+
 def test_a_zip_that_understates_its_size_is_refused(folder):
     archive = declare_size(zipped(folder.path / "sum.zip", {"1.in": "0" * 10**6}), 5)
 

@@ -32,6 +32,13 @@ def collection_of(packages: Sequence[Layout], zipped: Sequence[Layout]) -> Layou
             if is_zip(path) or (path.is_dir() and any(each.recognises(path) for each in packages))
         ]
 
+    def recognises(folder: Path) -> bool:
+        found = members(folder)
+        if any(map(Path.is_dir, found)):
+            return True
+        # Zips beside loose tests are more likely a backup than a contest.
+        return bool(found) and not any(each.recognises(folder) for each in zipped)
+
     def read(source: Source) -> Imported:
         found = members(source.path)
         problems = _problems(source, found, [*packages, *zipped])
@@ -39,7 +46,7 @@ def collection_of(packages: Sequence[Layout], zipped: Sequence[Layout]) -> Layou
             return Imported(problems)
         return Imported(problems, _contest(source))
 
-    return Layout("contest", "a folder or a zip for each problem", lambda p: bool(members(p)), read)
+    return Layout("contest", "a folder or a zip for each problem", recognises, read)
 
 
 def _contest(source: Source) -> dict[str, object]:

@@ -164,8 +164,8 @@ def _add_tests(package: _Package, testset: Element) -> None:
     groups = _declared_groups(package, testset)
     has_points = {name for name, group in groups.items() if group.points}
     for index, test in enumerate(tests, 1):
-        data = package.file(_numbered(testset, "input-path-pattern", "tests/%02d", index))
-        answer = package.file(_numbered(testset, "answer-path-pattern", "tests/%02d.a", index))
+        data = _numbered(package, testset, "input-path-pattern", "tests/%02d", index)
+        answer = _numbered(package, testset, "answer-path-pattern", "tests/%02d.a", index)
         stem, group = f"{index:0{max(2, len(str(len(tests))))}}", test.get("group")
         if data is None:
             name = planned.add(test, stem)
@@ -185,9 +185,15 @@ def _add_tests(package: _Package, testset: Element) -> None:
         set_groups(problem, list(groups.values()))
 
 
-def _numbered(testset: Element, tag: str, default: str, index: int) -> str:
+def _numbered(
+    package: _Package, testset: Element, tag: str, default: str, index: int
+) -> Path | None:
     pattern = (testset.findtext(tag) or default).strip()
-    return re.sub(r"%0?([0-9]?)d", lambda field: str(index).zfill(int(field[1] or 0)), pattern)
+    field = re.fullmatch(r"([^%]*)%0?([0-9]?)d([^%]*)", pattern)
+    if field is None:
+        message = f"{tag} must have one place for the test's number"
+        raise UserError(Location(package.xml_path), message, f"write it like {default}")
+    return package.file(field[1] + str(index).zfill(int(field[2] or 0)) + field[3])
 
 
 def _declared_groups(package: _Package, testset: Element) -> dict[str, ListedGroup]:

@@ -53,7 +53,9 @@ class Scratch:
         self.archives[folder] = archive
         try:
             with zipfile.ZipFile(archive) as opened:
-                self._charge(opened.infolist(), archive)
+                sizes = [entry.file_size for entry in opened.infolist()]
+                # zipfile never gives more than the declared size, so a lie gains nothing.
+                self.charge(sum(sizes), len(sizes), archive)
                 _extract(opened, folder, archive)
         except _DAMAGE as error:
             # A wrong offset and bad bzip2 data are OSErrors, and so is a full disk.
@@ -63,10 +65,9 @@ class Scratch:
             raise UserError(Location(archive), message, _UNTRUSTED, "bad-zip") from None
         return folder
 
-    def _charge(self, entries: list[zipfile.ZipInfo], archive: Path) -> None:
-        """zipfile never gives more of an entry than its declared size, so a lie gains nothing."""
-        self.size += sum(entry.file_size for entry in entries)
-        self.count += len(entries)
+    def charge(self, size: int, count: int, archive: Path) -> None:
+        self.size += size
+        self.count += count
         if self.size > MAX_UNPACKED_BYTES or self.count > MAX_UNPACKED_FILES:
             message = (
                 f"it unpacks to {self.size / (1 << 30):,.1f} GiB in {self.count:,} files; "
@@ -141,8 +142,11 @@ def _refuse_strange_files(folder: Path, root: Path, scratch: Scratch) -> None:
             if path.is_symlink():
                 real = Path(os.path.realpath(path))
                 _refuse_escape(path, real, root, scratch)
+            is_linked = real != root / path.relative_to(folder)
+            if is_linked and folder in scratch.archives and path.is_file():
+                scratch.charge(path.stat().st_size, 1, folder)  # it will be copied
             if path.is_dir():
-                linked += real != root / path.relative_to(folder)
+                linked += is_linked
                 if real in above or linked > MAX_UNPACKED_FILES // 10:
                     raise _unsafe(path, "links lead to this folder without end", "delete the link")
                 waiting.append((path, (*above, real)))

@@ -30,6 +30,7 @@ _MACROS = r"""
 """
 _SECTION_ENVIRONMENT = re.compile(r"\\(begin|end)\{(Input|Output|Interaction)\}")
 _WRAPPED_FIGURE = re.compile(r"\\begin\{wrapfigure\}(?:\[\w*\])?\{\w*\}(?:\[[^]]*\])?\{[^}]*\}")
+_INPUT = re.compile(r"(?<!\\)%.*|\\(?:input|include)\s*\{([^}\0]*)\}")  # or a comment
 # The branch for the web is the one that needs no TeX.
 _WEB_BRANCH = re.compile(r"\\ifplastex\b(.*?)(?:\\else\b.*?)?\\fi\b", re.DOTALL)
 _ONLY_LAYOUT = re.compile(
@@ -98,9 +99,20 @@ class Converter:
         def as_heading(match: re.Match[str]) -> str:
             return heading(match[2].lower(), self.language) if match[1] == "begin" else "\n\n"
 
+        latex = _INPUT.sub(self._included, latex)
         latex = _WEB_BRANCH.sub(r"\1", _SECTION_ENVIRONMENT.sub(as_heading, latex))
         latex = _WRAPPED_FIGURE.sub(r"\\begin{figure}", latex)
         return _MACROS + latex.replace(r"\end{wrapfigure}", r"\end{figure}")
+
+    def _included(self, match: re.Match[str]) -> str:
+        if match[1] is None:
+            return match[0]
+        for path in (self.path.parent / f"{match[1]}{suffix}" for suffix in (".tex", "")):
+            if self.source.holds(path):
+                self.problem.handled.add(path)
+                return read_leniently(path)
+        self.lost.append(f"the file {match[1][:80]}")
+        return ""
 
     def _simplified(self, item: Node) -> list[Node] | None:
         """Leaves only what pctool's Markdown has."""
