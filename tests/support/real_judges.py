@@ -97,6 +97,8 @@ def dmoj(package, scratch):
     (package / "init.yml").write_text(yaml.safe_dump(init))
     runtime = {"python3": "/usr/bin/python3", "g++17": "/usr/bin/g++"}
     config = scratch / "judge.yml"
-    config.write_text(yaml.safe_dump({"problem_storage_globs": [str(package)], "runtime": runtime}))
+    settings = {"problem_storage_globs": [str(package)], "compiler_time_limit": 180}
+    config.write_text(yaml.safe_dump({**settings, "runtime": runtime}))
     options = ["-c", config, "--history", scratch / "history", "--no-ansi", "-e", "PY3,CPP17"]
+    options.append("--skip-self-test")  # which drops a language that is slow to start
     return _run([installed("dmoj/bin/dmoj-cli"), *options, "--", "test", package.name], scratch)
