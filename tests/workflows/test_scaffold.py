@@ -134,3 +134,17 @@ def test_the_pool_shows_who_solved_what_and_what_to_revoke(folder):
     assert rows[4]["next"] == "correct problem.yaml"
     assert result.json["mix"][-1] == {"difficulty": "all", "accepted": 3, "target": 4}
     assert "1 too few" in folder.pctool("pool").stdout
+
+
+@pytest.mark.parametrize("returns", ["none", "float", "str", "bool", "list[list[str]]"])
+def test_starters_under_build_are_renewed_unless_they_hold_work(problem, returns):
+    halving.set_up(problem, f"returns: '{returns}'")
+    problem.pctool("templates")
+    halving.configure(problem, "returns: int")
+    assert problem.pctool("templates", "--json").json["findings"] == []
+
+    worked = problem.read("build/templates/puzzle.py").replace("return 0", "return n // 2")
+    problem.write("build/templates/puzzle.py", worked)
+
+    assert problem.pctool("templates", "--json").finding("file-exists")
+    assert problem.read("build/templates/puzzle.py") == worked

@@ -20,7 +20,7 @@ class Built:
 
 
 def build(bench: Bench, request: Request) -> Built:
-    write_templates(bench, None)
+    kept = [f for f in write_templates(bench, None).findings if f.code == "file-exists"]
     with bench.editing() as bench:
         generation = gen(bench, replace(request, tune="untuned"))
         report = check(bench)
@@ -29,4 +29,4 @@ def build(bench: Bench, request: Request) -> Built:
     made = [finding for finding in generation.findings if finding.code != "missed-goal"]
     told = {finding.test for finding in made if finding.severity != Severity.WARNING} - {None}
     checked = [f for f in report.findings if f.test not in told and f not in made]
-    return Built(generation, report, statements, (*made, *checked, *statements.findings))
+    return Built(generation, report, statements, (*kept, *made, *checked, *statements.findings))

@@ -14,11 +14,9 @@ from pctool.contest.problem import Problem
 from pctool.execution.jobs import Build
 from pctool.execution.languages import Language
 from pctool.execution.programs import Program, program_from_source
-from pctool.rendering.starters.divider import Starter, has_divider, refresh
+from pctool.rendering.starters.divider import Starter, has_divider, holds_work, refresh
 from pctool.rendering.starters.render import render_starter
 from pctool.workflows.bench import Bench
-
-_STUB_BODY = re.compile(r"Write your solution here.*?DO NOT EDIT", re.DOTALL)
 
 
 @dataclass(frozen=True)
@@ -48,7 +46,7 @@ def write_templates(bench: Bench, out: Path | None, language: str | None = None)
     written, findings = [], []
     for _, starter in _starters(bench.problem, language):
         path = folder / starter.filename
-        if out and path.exists() and _holds_work(path, starter):
+        if path.exists() and holds_work(read_bytes(path).decode(errors="replace")):
             findings.append(_left_alone(bench, path))
         else:
             write_atomically(path, starter.text.encode())
@@ -142,13 +140,6 @@ def _refresh(path: Path, starter: Starter) -> bool:
         return False
     write_atomically(path, renewed.encode(errors="surrogateescape"))
     return True
-
-
-def _holds_work(path: Path, starter: Starter) -> bool:
-    """Whether the stub's body is no longer the starter's own. An older starter holds no work."""
-    text = read_bytes(path).decode(errors="replace")
-    theirs, ours = (_STUB_BODY.findall(each) for each in (text, starter.text))
-    return theirs != ours
 
 
 def _left_alone(bench: Bench, path: Path) -> Finding:

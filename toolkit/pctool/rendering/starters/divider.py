@@ -8,6 +8,10 @@ from pctool.base.errors import Location, UserError
 
 MARKER = "---------- DO NOT EDIT BELOW THIS LINE ----------"
 _DIVIDER = re.compile(r"^[ \t]*(?:#|//)[- \t]*DO NOT EDIT BELOW THIS LINE", re.MULTILINE)
+_EMPTY_STUB = re.compile(
+    r"Write your solution here\.\s*"
+    r'(return (0|0\.0|""|[Ff]alse|\[\]|\{\}|new \w+\[0\](\[\])*);?)?\s*\}?\s*\Z'
+)
 
 
 @dataclass(frozen=True)
@@ -18,6 +22,11 @@ class Starter:
 
 def has_divider(source: str) -> bool:
     return _DIVIDER.search(source) is not None
+
+
+def holds_work(source: str) -> bool:
+    """False for a starter, of any spec, whose stub nobody has filled in."""
+    return _EMPTY_STUB.search(source[: _divider_offset(source)]) is None
 
 
 def editable_lines(source: str) -> range:
