@@ -41,7 +41,12 @@ def check(bench: Bench) -> CheckReport:
             *unfit,
             *broken,
             *quorum_findings(bench, tests),
-            *solution_findings(bench, tests, solutions),
+            # The test that fails a survivor may only lack its answer.
+            *(
+                f
+                for f in solution_findings(bench, tests, solutions)
+                if not unfit or f.code != "survivor"
+            ),
             *probe_findings(bench, tests),
             *starter_findings(bench),
             *timing_findings(bench, advice),
@@ -92,10 +97,12 @@ def _open_splits(bench: Bench) -> Iterator[Finding]:
         if not path.is_relative_to(folder) or not path.is_file():
             continue
         given = bench.cleaned(bench.engine.store_file(path))
-        if invalidities(bench, [given]) == [None] and agree(bench, [given])[0].disputed:
+        if invalidities(bench, [given]) != [None] or not bench.problem.writers:
+            continue
+        if not agree(bench, [given])[0].agreed:
             yield bench.finding(
                 "disagreement",
-                f"the writers still disagree on this input\n{split.detail}",
+                f"the writers still do not agree on this input\n{split.detail}",
                 "correct the solution that is wrong, or the spec if it should refuse the input",
                 location=Location(path),
             )
