@@ -352,7 +352,8 @@ def test_a_later_writer_does_not_override_a_metric(problem):
 
 
 def test_missing_mutations_come_back_the_same_after_a_solution_changes(problem):
-    plan(problem, "{name: v, mutate: sample, count: 8}")
+    plan(problem, "{name: v, mutate: sample, count: 20}")
+    problem.write("solutions/bob.py", halving.SHIFT + "\nUNUSED = 77, 333")
     problem.pctool("gen")
     first = problem.snapshot("tests")
     shutil.rmtree(problem.path / "tests/generated")
