@@ -267,3 +267,16 @@ def test_a_full_suite_keeps_only_the_most_useful_found_test(peak):
 
     [kept] = peak.path.glob("tests/found/*.in")
     assert kept.name.startswith("kill-floored")
+
+
+@pytest.mark.slow
+def test_a_found_test_that_another_repeats_is_dropped(peak):
+    peak.write("solutions/wrong/floored.py", FLOORED_AT_ZERO)
+    name = harden(peak, 2).json["problems"][0]["solutions"][0]["test"]
+    peak.write("tests/corner/typed.in", peak.read(f"tests/{name}.in"))
+    peak.write("tests/corner/typed.ans", peak.read(f"tests/{name}.out"))
+
+    result = peak.pctool("harden", "--seconds", 0.1, "--json")
+
+    assert name in result.json["problems"][0]["dropped"]
+    assert not (peak.path / f"tests/{name}.in").exists()

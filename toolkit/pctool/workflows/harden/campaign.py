@@ -33,6 +33,7 @@ _GLANCE_SECONDS = 0.4  # for a side job within one step
 _COMPILE_SECONDS = 3  # with less time left, no program is compiled for mutants or for counting
 # Shares of the budget.
 _SCALE_UP_FROM = 0.5
+_TARGETS_ALONE_UNTIL = 0.3
 _SHRINK_LARGE_FROM = 0.3
 
 
@@ -79,7 +80,12 @@ class Campaign:
         )
         for writer in writers[:_CLIMBED_WRITERS]:
             climb = self._work_climb(writer.program, can_count(self.bench, writer.program))
-            yield from self._climbing(f"{writer.name}'s work", climb, lambda: 0.8, writer)
+            yield from self._climbing(
+                f"{writer.name}'s work",
+                climb,
+                lambda: 0.8 * (not self._targets_come_first()),
+                writer,
+            )
         for target in self.hunter.alive:
             yield from self._chasing(target)
 
@@ -101,6 +107,11 @@ class Campaign:
 
     def _any_alive(self, role: str) -> bool:
         return any(target.solution.role == role for target in self.hunter.alive)
+
+    def _targets_come_first(self) -> bool:
+        """What needs a compilation waits a while, so that a short budget goes to the survivors."""
+        early = self.clock.spent < _TARGETS_ALONE_UNTIL * self.clock.budget
+        return early and any(not target.is_candidate for target in self.hunter.alive)
 
     def _some_group(self) -> str | None:
         groups = [target.group.name for target in self.hunter.alive if target.group]
@@ -178,6 +189,8 @@ class Campaign:
         )
 
     def _mutants_weight(self) -> float:
+        if self._targets_come_first():
+            return 0
         if not self._has_mutants:
             compiles = any(
                 w.program.language.family != "python" for w in self.bench.problem.writers

@@ -7,6 +7,7 @@ from itertools import count
 
 from pctool.contest.lock import Origin
 from pctool.contest.tests import Test, make_test
+from pctool.execution.jobs import Blob
 from pctool.workflows.agreement import agree, record
 from pctool.workflows.bench import Bench
 from pctool.workflows.harden.specimens import Specimen
@@ -31,7 +32,8 @@ class Keeper:
     def __init__(self, bench: Bench, splits: Splits, tests: Sequence[Specimen]) -> None:
         self._bench = bench
         self._splits = splits
-        self.tests = {specimen.input: specimen for specimen in tests}
+        self.tests: dict[Blob, Specimen] = {}
+        self._copies = [s for s in tests if self.tests.setdefault(s.input, s) is not s]
         self._holders: dict[tuple[Merit, Hashable], set[Specimen]] = {}
         self._new: set[Specimen] = set()
         self._dropped: list[str] = []
@@ -44,10 +46,6 @@ class Keeper:
     def dropped(self) -> list[str]:
         """The names of the tests from earlier runs that are gone."""
         return self._dropped
-
-    @property
-    def room(self) -> int:
-        return MOST_TESTS - len(self._bench.problem.tests())
 
     def credit(self, merit: Merit, what: Hashable, specimen: Specimen, alone: bool = False) -> None:
         """Note what a test is good for. With `alone`, no other test gets the credit any more."""
@@ -91,7 +89,7 @@ class Keeper:
 
     def discard(self, specimen: Specimen) -> None:
         """Drop a found test now, if it is no longer good for anything."""
-        if specimen in self._droppable() and specimen in self._new and not self._merits(specimen):
+        if specimen.test and specimen in self._new and not self._merits(specimen):
             self._remove(specimen)
             self._bench.suite.commit()
 
@@ -100,25 +98,26 @@ class Keeper:
 
         A test from an earlier run is only called needless once it has been `surveyed`.
         """
-        excess = -self.room
+        for copy in filter(self._is_droppable, self._copies):
+            self._remove(copy)
         for specimen in sorted(self._droppable(), key=lambda s: -s.input.size):
             known = specimen in self._new or (specimen in surveyed and self._is_judged(specimen))
             if known and not self._merits(specimen):
                 self._remove(specimen)
-                excess -= 1
-        for _ in range(excess):
+        self._bench.suite.commit()
+        for _ in range(len(self._bench.problem.tests()) - MOST_TESTS):
             if droppable := self._droppable():
                 self._remove(max(droppable, key=self._weakness))
         self._bench.suite.commit()
 
     def _droppable(self) -> list[Specimen]:
-        suite = self._bench.suite
-        return [
-            specimen
-            for specimen in self.tests.values()
-            if (test := specimen.test) and test.kind == "found" and not test.ans_path.exists()
-            if suite.input_state(test) == "ours"
-        ]
+        return list(filter(self._is_droppable, self.tests.values()))
+
+    def _is_droppable(self, specimen: Specimen) -> bool:
+        test = specimen.test
+        if test is None or test.kind != "found" or test.ans_path.exists():
+            return False
+        return self._bench.suite.input_state(test) == "ours"
 
     def _is_judged(self, specimen: Specimen) -> bool:
         """Whether this run could see what an older test is for."""
@@ -143,7 +142,8 @@ class Keeper:
         self._bench.suite.remove(specimen.test)
         if specimen not in self._new:
             self._dropped.append(specimen.test.name)
-        del self.tests[specimen.input]
+        if self.tests.get(specimen.input) is specimen:
+            del self.tests[specimen.input]
         specimen.test = None
         for holders in self._holders.values():
             holders.discard(specimen)

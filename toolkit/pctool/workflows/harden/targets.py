@@ -97,7 +97,7 @@ class Hunter:
         for solution in sorted(self._solutions(), key=lambda solution: solution.role == "slow"):
             own = [target for target in self.targets if target.solution is solution]
             # A timeout is dear, so the longest tests that serve the most groups go first.
-            dearest = sorted(by_size[::-1], key=lambda s: -sum(t.counts(s) for t in own))
+            dearest = sorted(tests, key=lambda s: (-sum(t.counts(s) for t in own), -s.input.size))
             self._attack(solution, dearest if solution.role == "slow" else by_size)
         for target in self.targets:
             target.failed_before = target.killer is not None

@@ -74,7 +74,6 @@ def harden(
             code="no-writer",
         )
     with bench.editing() as bench:
-        clock = Clock(seconds)
         errors = compile_errors(bench, problem.solutions)
         broken = {finding.solution for finding in errors}
         if any(writer.name in broken for writer in problem.writers):
@@ -84,7 +83,7 @@ def harden(
         targets = [t for t in targets_of(bench, built) if t.solution.name not in broken]
         with bench.progress.task(f"{problem.slug}: hardening", seconds) as task:
             quiet = replace(bench, progress=Progress())
-            campaign, findings = _prepare(quiet, clock, Random(seed), targets)
+            campaign, findings = _prepare(quiet, Clock(seconds), Random(seed), targets)
             interrupted = False
             try:
                 _search(campaign, task)
@@ -203,6 +202,8 @@ def _survivor_findings(campaign: Campaign) -> Iterator[Finding]:
         if target.killer:
             message = f"{name} can be failed, but there is no room for another test"
             remedy = f"make room under the limit of {MOST_TESTS} tests"
+        elif not campaign.hunter.has_surveyed:
+            message += "; the time ran out before it had met every present test"
         elif target.solution.role == "slow":
             message += (
                 f"; its longest run took {target.longest:.2f} times the time limit,"
