@@ -129,6 +129,16 @@ def test_a_legacy_output_validator_is_used_only_if_asked_for(folder, validation,
     assert checker == (program if is_used else {"float": 1e-3})
 
 
+def test_a_problem_that_lost_its_checker_is_a_draft(folder):
+    package = icpc_package(folder, config="validation: custom")
+    package.write("output_validators/check.py", "print 'old'")
+
+    result, out = imported(folder, package)
+
+    assert "Python 2" in messages(result, "checker-left-out")
+    assert settings(out)["status"] == "draft"
+
+
 def test_checktestdata_becomes_a_validator_that_rejects(folder):
     package = icpc_package(folder)
     package.write("input_validators/pair.ctd", "INT(-9, 70) SPACE INT(0, 9) NEWLINE EOF")

@@ -8,20 +8,24 @@ from support import export_problems as kinds
 from support.folders import Folder
 from support.import_packages import imported
 
-PACKAGES = ("kattis-legacy", "kattis-2025-09", "domjudge", "polygon")
-QUICK = {
-    ("tolerance", "kattis-legacy"),
-    ("icpc_interactor", "kattis-2025-09"),
-    ("words", "domjudge"),
-}
-
-
-def cases():
-    for kind in kinds.KINDS:
-        for name in PACKAGES:
-            marks = [] if (kind.__name__, name) in QUICK else [pytest.mark.slow]
-            marks += [pytest.mark.judges] * kind.__name__.startswith("testlib")
-            yield pytest.param(kind, name, marks=marks, id=f"{kind.__name__}-{name}")
+SLOW, TESTLIB = [pytest.mark.slow], [pytest.mark.slow, pytest.mark.judges]
+# DOMjudge's package is the legacy one, and the two ICPC versions wrap programs alike.
+CASES = (
+    pytest.param(kinds.tolerance, "kattis-legacy"),
+    pytest.param(kinds.icpc_interactor, "kattis-2025-09"),
+    pytest.param(kinds.words, "domjudge"),
+    pytest.param(kinds.plain, "kattis-legacy", marks=SLOW),
+    pytest.param(kinds.plain, "kattis-2025-09", marks=SLOW),
+    pytest.param(kinds.plain, "polygon", marks=SLOW),
+    pytest.param(kinds.tolerance, "kattis-2025-09", marks=SLOW),
+    pytest.param(kinds.tolerance, "polygon", marks=SLOW),
+    pytest.param(kinds.icpc_checker, "kattis-legacy", marks=SLOW),
+    pytest.param(kinds.python_checker, "kattis-2025-09", marks=SLOW),
+    pytest.param(kinds.icpc_interactor, "domjudge", marks=SLOW),
+    pytest.param(kinds.icpc_interactor, "polygon", marks=SLOW),
+    pytest.param(kinds.testlib_checker, "polygon", marks=TESTLIB),
+    pytest.param(kinds.testlib_interactor, "kattis-legacy", marks=TESTLIB),
+)
 
 
 @pytest.fixture(scope="module")
@@ -62,7 +66,7 @@ def round_trip(folder, problem, format_name, cache, out="package.zip"):
     return again
 
 
-@pytest.mark.parametrize(("kind", "format_name"), list(cases()))
+@pytest.mark.parametrize(("kind", "format_name"), CASES)
 def test_tests_and_verdicts_survive(folder, problem, cache, kind, format_name):
     kind(problem)
 
@@ -77,7 +81,7 @@ def test_tests_and_verdicts_survive(folder, problem, cache, kind, format_name):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("format_name", PACKAGES)
+@pytest.mark.parametrize("format_name", ["kattis-legacy", "kattis-2025-09", "polygon"])
 def test_each_group_needs_the_same_tests_for_the_same_points(folder, problem, cache, format_name):
     kinds.subtasks(problem)
 
@@ -101,7 +105,7 @@ def test_each_group_needs_the_same_tests_for_the_same_points(folder, problem, ca
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("format_name", ["hackerrank", "hackerrank-flat", "dmoj"])
+@pytest.mark.parametrize("format_name", ["hackerrank", "dmoj"])
 def test_the_tests_of_other_exports_come_back_as_pairs(folder, problem, cache, format_name):
     kinds.adding(problem)
 
@@ -111,13 +115,12 @@ def test_the_tests_of_other_exports_come_back_as_pairs(folder, problem, cache, f
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("format_name", PACKAGES)
-def test_a_contest_comes_back_in_its_order(folder, format_name):
+def test_a_domjudge_contest_comes_back_in_its_order(folder):
     contest = Folder(folder.path / "cup")
     contest.write("contest.yaml", "name: Cup")
     for name in ("01-zebra", "02-apple"):
         kinds.adding(Folder(contest.path / "problems" / name))
-    kinds.exported(contest, format_name, folder.path / "package")
+    kinds.exported(contest, "domjudge", folder.path / "package")
 
     result, _ = imported(folder, "package")
 

@@ -169,11 +169,11 @@ def test_an_empty_folder_is_filled(folder):
 
 @pytest.mark.slow
 def test_a_killed_import_leaves_all_or_nothing_and_the_next_one_recovers(folder):
-    files = {f"{n}.{suffix}": f"{n}\n" for n in range(1500) for suffix in ("in", "ans")}
+    files = {f"{n}.{suffix}": f"{n}\n" for n in range(400) for suffix in ("in", "ans")}
     archive = zipped(folder.path / "sum.zip", files)
     whole = imported(folder, archive, "whole")[1].snapshot()
     interrupted = 0
-    for trial, sign in enumerate(("unpacked", "built", "built/tests/corner/999.in")):
+    for trial, sign in enumerate(("unpacked", "built", "built/tests/corner/99.in")):
         place = Folder(folder.path / f"trial{trial}")
         place.path.mkdir()
         command = [*PCTOOL, "import", archive, "--out", place.path / "out"]

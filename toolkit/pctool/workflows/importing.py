@@ -8,6 +8,7 @@ from pathlib import Path
 from pctool.base.errors import Location, UserError
 from pctool.base.findings import Finding, finding_from
 from pctool.base.json_lines import as_line
+from pctool.base.progress import Progress, Task
 from pctool.base.text import clean_bytes, escape, plural, read_bytes
 from pctool.contest.config import ContestConfig, ProblemConfig
 from pctool.contest.contest import CONTEST_NAME, PROBLEM_NAME
@@ -47,14 +48,14 @@ class ImportResult:
     findings: tuple[Finding, ...]
 
 
-def import_source(path: Path, out: Path) -> ImportResult:
+def import_source(path: Path, out: Path, progress: Progress) -> ImportResult:
     path, out = Path(os.path.normpath(path.absolute())), Path(os.path.realpath(out))
     destination.refuse_occupied(out, path)
-    with destination.workshop(out) as workshop:
+    with destination.workshop(out) as workshop, progress.task("Importing") as task:
         scratch, built = Scratch(workshop / "unpacked"), workshop / "built"
         try:
             layout, source = recognise(open_source(path, scratch), LAYOUTS)
-            results = list(_write(layout.read(source), built))
+            results = list(_write(layout.read(source), built, task))
         except UserError as error:
             location = _as_known(error.location, scratch)
             raise UserError(location, error.message, error.remedy, error.code) from None
@@ -65,7 +66,8 @@ def import_source(path: Path, out: Path) -> ImportResult:
             if isinstance(result, Finding)
         )
         if problems:
-            destination.write_files({NOTES_NAME: _notes(findings)} if findings else {}, built)
+            notes = {NOTES_NAME: _notes(findings, path.parent)} if findings else {}
+            destination.write_files(notes, built)
             destination.publish(built, out)
         elif not any(finding.severity for finding in findings):
             message, remedy = "it holds no problem", "name a folder or a zip that has one"
@@ -77,13 +79,14 @@ def _as_known(location: Location | None, scratch: Scratch) -> Location | None:
     return location and replace(location, path=scratch.shown(location.path))
 
 
-def _write(imported: Imported, folder: Path) -> Iterator[ProblemSummary | Finding]:
+def _write(imported: Imported, folder: Path, task: Task) -> Iterator[ProblemSummary | Finding]:
     slugs: set[str] = set()
     number = 0
     for problem in imported.problems:
         if isinstance(problem, Finding):
             yield problem
             continue
+        task.advance(note=problem.slug)
         name = "."
         if imported.contest is not None:
             number = number + 1 if problem.number is None else problem.number
@@ -110,11 +113,12 @@ def _append_candidates(problem: ImportedProblem, path: Path) -> None:
             stream.writelines(as_line({"problem": problem.slug, **c}) for c in problem.candidates)
 
 
-def _notes(findings: Sequence[Finding]) -> bytes:
+def _notes(findings: Sequence[Finding], around: Path) -> bytes:
     """A terminal shows only the first few of each kind, and an import is not run twice."""
     lines = []
     for finding in findings:
-        lines.append(": ".join(map(str, filter(None, (finding.location, finding.message)))))
+        place = finding.location and os.path.relpath(finding.location.path, around)
+        lines.append(f"{place}: {finding.message}" if place else finding.message)
         lines += [*(f"    {line}" for line in finding.detail.splitlines()), f"  {finding.remedy}"]
     return "".join(f"{escape(line)}\n" for line in lines).encode()
 
@@ -146,6 +150,9 @@ def _complete(problem: ImportedProblem) -> None:
         settings["quorum"] = 1
         message = "there is one writer, so `quorum` is 1 and nothing checks that writer's answers"
         problem.warn("one-writer", message, "add a second solution, and delete `quorum`")
+    lost = {finding.code.removesuffix("-left-out") for finding in problem.findings}
+    if lost & {"checker", "interactor"}:
+        settings["status"] = "draft"  # its verdicts would be wrong, so it must not ship
     known = {key: settings[key] for key in ProblemConfig.model_fields if key in settings}
     problem.files[PROBLEM_NAME] = text = destination.as_yaml(known | settings)
     values = parse_yaml(text.decode(), problem.origin).values

@@ -24,9 +24,10 @@ def import_command(
       pctool import last-year --out contest
       pctool import triplets.zip --out problems/05-triplets
     """
+    from pctool.cli.bars import progress_bars
     from pctool.workflows.importing import import_source
 
-    result = import_source(source, out)
+    result = import_source(source, out, progress_bars())
     path = result.path and shown_path(result.path)
     if not as_json and path is None:
         output.say("Nothing was imported.")

@@ -9,7 +9,7 @@ from pctool.rendering.statement.latex import as_latex, latex_images, latex_text
 from pctool.rendering.statement.model import Statement
 from pctool.rendering.statement.pdf import as_pdf
 
-_LANGUAGES = {
+LANGUAGE_NAMES = {
     "ar": "arabic",
     "de": "german",
     "en": "english",
@@ -41,7 +41,7 @@ _PARTS: dict[str | None, str] = {
 def add_statements(package: Package, checked: Checked, root: Element) -> None:
     names, statements = SubElement(root, "names"), SubElement(root, "statements")
     for statement in checked.statements:
-        language = _LANGUAGES.get(statement.language, statement.language)
+        language = LANGUAGE_NAMES.get(statement.language, statement.language)
         SubElement(names, "name", language=language, value=statement.title)
         package.add(f"statement-sections/{language}", _sections(statement))
         pdf, font_warnings = as_pdf(statement, contest_name(checked.contest))

@@ -11,7 +11,7 @@ from pctool.base.errors import Location, UserError
 from pctool.base.text import read_text
 from pctool.contest.solutions import Role
 from pctool.execution.jobs import MIB
-from pctool.formats.export.polygon_statements import _LANGUAGES as LANGUAGE_NAMES
+from pctool.formats.export.polygon_statements import LANGUAGE_NAMES
 from pctool.formats.imports.groups import ListedGroup, SharedTests, set_groups
 from pctool.formats.imports.leftovers import list_leftovers
 from pctool.formats.imports.model import Imported, ImportedProblem, Layout
