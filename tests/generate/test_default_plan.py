@@ -9,8 +9,6 @@ from pctool.spec.validator import read_document
 from support.contest_specs import SPECS
 from support.derived import made, spec_of
 
-# Its whole plan is too slow here: an exact sum can give an element the value that is banned.
-TOO_SLOW = ("zero-sum",)
 QUICK = ("array", "tree", "connected-simple", "maze", "stack", "intervals", "backspace", "floats")
 
 
@@ -36,7 +34,7 @@ def test_the_plan_reaches_every_bound(name):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("name", [name for name in SPECS if name not in QUICK + TOO_SLOW])
+@pytest.mark.parametrize("name", [name for name in SPECS if name not in QUICK])
 def test_every_test_of_a_plan_can_be_made(name):
     assert "smallest" in inputs_of(scaled_down(name))
 

@@ -23,6 +23,37 @@ def allot(loop: Repeat, table: Table, settings: Settings) -> None:
             table.columns[name] = [parts[place] for place in order]
 
 
+def traded(
+    budgets: tuple[Budget, ...], rows: list[int], table: Table, settings: Settings
+) -> list[int]:
+    """Move part of an exact sum between pairs of failed rounds, whose shares may be the fault.
+
+    Returns the rounds to draw again, among which is a partner for the odd one out.
+    """
+    exact = [budget for budget in budgets if {budget.share, budget.due} <= table.columns.keys()]
+    if not exact or table.size == 1:
+        return rows
+    stream, rows = settings.random, rows.copy()
+    if len(rows) % 2 and len(rows) < table.size:
+        failed = set(rows)
+        while (partner := stream.integer(0, table.size - 1)) in failed:
+            pass
+        rows.append(partner)
+    stream.shuffle(rows)
+    for budget in exact:
+        shares, dues = table.columns[budget.share], table.columns[budget.due]
+        least, most = table.around[budget.due], table.around[budget.share]
+        for giver, taker in zip(rows[::2], rows[1::2], strict=False):
+            amount = stream.integer(
+                -min(dues[taker] - least, most - shares[giver]),
+                min(dues[giver] - least, most - shares[taker]),
+            )
+            for column in (shares, dues):
+                column[giver] -= amount
+                column[taker] += amount
+    return sorted(rows)
+
+
 def _parts(
     budget: Budget, least: int, most: int, table: Table, label: str, settings: Settings
 ) -> dict[str, list[int]]:

@@ -142,7 +142,9 @@ def _column(step: Number, ranges: Ranges, table: Table, settings: Settings) -> l
         values = [pool[place] for place in orders.permutation(knobs, size, 0)]
     elif shape == "array":
         pins: dict[str, float | str] = {"layout": "random"} if step.order else {}
-        pinned = Knobs(settings, step.label, "layout", pins) if pins else knobs
+        if distinct and size == high - low + 1:  # Every value is used, so these would do nothing.
+            pins |= {"width": 1, "level": 0.5, "skew": 0.5}
+        pinned = Knobs(settings, step.label, " ".join(pins), pins) if pins else knobs
         values = arrays.array(pinned, size, low, high, distinct)
     elif distinct:
         values = knobs.stream.sample(size, low, high)

@@ -5,12 +5,13 @@ from itertools import islice
 from typing import Any
 
 from pctool.spec.generate import counting
-from pctool.spec.generate.allotting import allot
+from pctool.spec.generate.allotting import allot, traded
 from pctool.spec.generate.cells import mirrored
 from pctool.spec.generate.columns import draw_number, draw_symbol
 from pctool.spec.generate.settings import Settings
 from pctool.spec.generate.steps import (
     Block,
+    Budget,
     Choice,
     Compute,
     Number,
@@ -27,6 +28,7 @@ from pctool.spec.generate.words import draw_string
 
 # A redraw ends after this many tries in a row that mend little, or this much effort in them.
 _TRIES = 60
+_FEWEST_TRIES = 6
 _EFFORT = 100_000
 _OVERHEAD = 50  # the effort of a step, beside its rows
 _HOPELESS_ROWS = 3
@@ -35,21 +37,25 @@ _HOPELESS_ROWS = 3
 def _attempts(failed: Failures, settings: Settings) -> Iterator[int]:
     """Numbers the tries for as long as `failed`, which the caller keeps up, is worth another."""
     attempt, stalled, fewest, since = 0, 0, len(failed), settings.effort
-    while failed and stalled < _TRIES and (stalled < 2 or settings.effort - since < _EFFORT):
+    # Redraws nest, so their tries would multiply: the later the outer one, the fewer it gives.
+    tries = max(_FEWEST_TRIES, _TRIES // (1 + settings.attempt // 2))
+    while failed and stalled < tries:
+        if stalled >= 2 and (settings.effort - since >= _EFFORT or settings.is_weary):
+            return
         attempt, stalled = attempt + 1, stalled + 1
         yield attempt
         if len(failed) < fewest * 0.9:
             stalled, fewest, since = 0, len(failed), settings.effort
 
 
-def fill(block: Block, table: Table, settings: Settings) -> None:
+def fill(block: Block, table: Table, settings: Settings, budgets: tuple[Budget, ...] = ()) -> None:
     """Add the block's columns to the table, or raise Stuck."""
     failed = attempt_block(block, table, settings)
     if not failed:
         return
     own = block.names
     for attempt in _attempts(failed, settings):
-        rows = list(failed)
+        rows = traded(budgets, list(failed), table, settings)
         part = table.select(rows)
         part.columns = {name: column for name, column in part.columns.items() if name not in own}
         with settings.redrawing(attempt):
@@ -182,7 +188,7 @@ def _rounds(
         table.counts.setdefault(quota.name, []).extend(counts)
     if loop.budgets:
         allot(loop, table, settings)
-    fill(loop.body, table, settings)
+    fill(loop.body, table, settings, loop.budgets)
     table.columns.update({name: mirrored(table.columns[name]) for name in loop.symmetric})
     for names in loop.unique:
         _make_unique(loop, names, table, settings)

@@ -20,7 +20,6 @@ from pctool.spec.writer import write_document
 # A file is redrawn at least and at most this often, and in between until the effort is spent.
 _FEWEST_TRIES = 6
 _MOST_TRIES = 300
-_EFFORT = 1_500_000
 
 
 @contextmanager
@@ -68,7 +67,7 @@ def _peak(plan: Blueprint, settings: Settings) -> dict[str, Restriction]:
 def _write(spec: Spec, plan: Blueprint, settings: Settings, tries: int) -> bytes:
     causes: list[Origin] = []
     for attempt in range(tries):
-        if attempt >= _FEWEST_TRIES and settings.effort > _EFFORT:
+        if attempt >= _FEWEST_TRIES and settings.is_weary:
             break
         try:
             if not attempt:

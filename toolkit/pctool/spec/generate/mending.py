@@ -15,6 +15,7 @@ from pctool.spec.generate.table import Failures, Table
 
 _TRIES = 1500  # Wider than any gap between primes below 10**18.
 _FEW_TRIES = 12
+_SETUP = 100  # effort
 _WASTE = 60_000  # After this much in vain, each further row gets only a few tries.
 
 
@@ -99,6 +100,7 @@ def mend(
     rows = range(table.size) if whole else sorted(table.failures(step.checks))
     if not rows:
         return {}
+    settings.effort += _SETUP
     mender = _Mender(step, values, ranges, table, settings)
     used = {value: row for row, value in enumerate(values)} if step.distinct else {}
     if step.distinct and not step.links:  # A swap may break a later row that was fine.

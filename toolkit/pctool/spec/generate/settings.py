@@ -21,6 +21,9 @@ PLAIN_LEVELS = {
 }
 # What chance draws from: bugs live at the ends, and pcgen caches the scales of a few levels.
 _LEVELS = (0.0, 0.0, 0.5, 1.0, 1.0, *(step / 16 for step in range(17)))
+_LEAST_EFFORT = 400_000
+_EFFORT_PER_VALUE = 100
+_MOST_EFFORT = 1_500_000
 
 
 def as_number(value: Value) -> int | Fraction | None:
@@ -85,8 +88,15 @@ class Settings(Parameters):
         self.plain = bool(self.option("input/plain", "int", 0, 1))
         self.balance = bool(self.option("input/balance", "int", 0, 1))
         self._span = int(self.option("input/span", "int", 1, 10**18) or 0)
+        size = int(self.option("input/size", "int", 1, 10**18) or _MOST_EFFORT)
+        self._patience = min(_MOST_EFFORT, _LEAST_EFFORT + _EFFORT_PER_VALUE * size)
         self.case_size = int(self.option("cases/size", "int", 1, 10**18) or 0)
         self.variety = float(self.option("cases/variety", "float", 0, 1) or 0)
+
+    @property
+    def is_weary(self) -> bool:
+        """Whether the file has had all the effort that one of its size is worth."""
+        return self.effort > self._patience
 
     @property
     def span(self) -> int:
