@@ -71,6 +71,24 @@ def test_a_solution_that_nothing_fails_is_a_survivor(peak):
     assert result.finding("survivor")["solution"] == "wrong/right.py"
 
 
+@pytest.mark.slow
+def test_a_costly_solution_does_not_keep_the_others_from_the_present_tests(peak):
+    for number in range(60):
+        peak.write(f"tests/corner/{number}.in", f"1\n{-1 - number}")
+        peak.write(f"tests/corner/{number}.ans", str(-1 - number))
+    peak.write("solutions/wrong/costly.py", "import time\ntime.sleep(0.3)\n" + BY_MAX)
+    peak.write("solutions/wrong/floored.py", FLOORED_AT_ZERO)
+
+    for seconds in (4, 8, 16):  # A loaded machine needs more, and the costly one then does too.
+        result = peak.pctool("harden", "--seconds", seconds, "--jobs", 1, "--json")
+        if result.codes.count("survivor") == 1:
+            break
+
+    assert result.codes.count("survivor") == 1
+    assert result.finding("survivor")["solution"] == "wrong/costly.py"
+    assert "the time ran out" in result.finding("survivor")["message"]
+
+
 def test_a_split_is_saved_outside_the_tests_and_becomes_one_once_settled(peak):
     peak.write("solutions/carol.py", FLOORED_AT_ZERO)
 

@@ -64,6 +64,9 @@ class Campaign:
         yield Tactic(
             "mutated shapes", self._mutate_shapes, lambda: 0.4 + 3 * self._any_alive("wrong")
         )
+        yield Tactic(
+            "present tests", self.hunter.survey_more, lambda: 8 * (not self.hunter.has_surveyed)
+        )
         yield Tactic("shrinking", self._shrink, lambda: 6 * bool(self._to_shrink()))
         yield Tactic("mutants", self._survey_mutants, self._mutants_weight)
         yield Tactic(

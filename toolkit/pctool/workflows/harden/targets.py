@@ -16,6 +16,9 @@ from pctool.workflows.harden.splits import Splits
 TIME_MARGIN = 2  # a slow solution is failed only by this multiple of the time limit
 _READABLE_BYTES = 30  # an input this short is not worth shrinking
 _WORTH_READING_BYTES = 400  # a shrunk input above this is no reason for another test
+_SURVEY_SHARE = 0.3  # of the budget; after it, the search no longer waits for slow solutions
+_FIRST_TURN, _FIRST_TURN_IF_SLOW = 8, 2  # tests
+_CHEAP_SECONDS = 1  # until a solution has had this long, its turns double
 
 
 @dataclass(eq=False)
@@ -55,6 +58,17 @@ class Target:
         return self.wants_shrinking and shorter and self.counts(specimen)
 
 
+@dataclass
+class _Queue:
+    """The tests that were there at the start, in the order in which a solution meets them."""
+
+    solution: Solution
+    targets: list[Target]
+    tests: list[Specimen]
+    done: int = 0
+    seconds: float = 0.0
+
+
 def targets_of(bench: Bench, candidates: Sequence[Solution]) -> list[Target]:
     declared, groups = declared_groups(bench.problem), load_groups(bench.problem)
     targets = []
@@ -81,7 +95,7 @@ class Hunter:
         self, bench: Bench, clock: Clock, keeper: Keeper, splits: Splits, targets: list[Target]
     ) -> None:
         self.targets = targets
-        self.has_surveyed = False
+        self._queues: list[_Queue] | None = None
         self._bench = bench
         self._clock = clock
         self._keeper = keeper
@@ -91,17 +105,54 @@ class Hunter:
     def alive(self) -> list[Target]:
         return [target for target in self.targets if target.killer is None]
 
+    @property
+    def has_surveyed(self) -> bool:
+        return self._queues is not None and not self._waiting()
+
     def survey(self, tests: Sequence[Specimen]) -> None:
-        """Find each target's first failure among the present tests."""
+        """Find each target's first failure among the present tests.
+
+        A slow solution may be costly on every test, so `survey_more` may be left some of them.
+        """
         by_size = sorted(tests, key=lambda specimen: specimen.input.size)
+        queues = []
         for solution in sorted(self._solutions(), key=lambda solution: solution.role == "slow"):
-            own = [target for target in self.targets if target.solution is solution]
+            own = [target for target in self.targets if target.solution.name == solution.name]
             # A timeout is dear, so the longest tests that serve the most groups go first.
             dearest = sorted(tests, key=lambda s: (-sum(t.counts(s) for t in own), -s.input.size))
-            self._attack(solution, dearest if solution.role == "slow" else by_size)
-        for target in self.targets:
+            queues.append(_Queue(solution, own, dearest if solution.role == "slow" else by_size))
+        self._queues = queues
+        while (waiting := self._waiting()) and not self._clock.is_up:
+            is_late = self._clock.spent > _SURVEY_SHARE * self._clock.budget
+            if is_late and all(queue.solution.role == "slow" for queue in waiting):
+                return
+            self.survey_more()
+
+    def survey_more(self) -> None:
+        """The turn goes to the solution that has had the least time, so that none starves."""
+        queue = min(self._waiting(), key=lambda queue: queue.seconds)
+        alive = [target for target in queue.targets if target.killer is None]
+        first = _FIRST_TURN_IF_SLOW if queue.solution.role == "slow" else _FIRST_TURN
+        count = max(first, queue.done) if queue.seconds < _CHEAP_SECONDS else first
+        started = self._clock.spent
+        self._attack(queue.solution, queue.tests[queue.done : queue.done + count])
+        queue.seconds += self._clock.spent - started
+        if not self._clock.is_up:  # Otherwise some of them may not have run.
+            queue.done += count
+        for target in alive:
             target.failed_before = target.killer is not None
-        self.has_surveyed = not self._clock.is_up
+
+    def untried(self, target: Target) -> int:
+        """At most how many of the tests that were there at the start it has not met."""
+        queues = (queue for queue in self._queues or () if target in queue.targets)
+        return sum(target.counts(s) for queue in queues for s in queue.tests[queue.done :])
+
+    def _waiting(self) -> list[_Queue]:
+        return [
+            queue
+            for queue in self._queues or ()
+            if queue.done < len(queue.tests) and any(t.killer is None for t in queue.targets)
+        ]
 
     def attack(self, specimens: Sequence[Specimen], slow_ones: bool = True) -> None:
         by_size = sorted(specimens, key=lambda specimen: specimen.input.size)

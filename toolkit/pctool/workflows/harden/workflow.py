@@ -202,8 +202,9 @@ def _survivor_findings(campaign: Campaign) -> Iterator[Finding]:
         if target.killer:
             message = f"{name} can be failed, but there is no room for another test"
             remedy = f"make room under the limit of {MOST_TESTS} tests"
-        elif not campaign.hunter.has_surveyed:
-            message += "; the time ran out before it had met every present test"
+        elif untried := campaign.hunter.untried(target):
+            message += f"; the time ran out with up to {plural(untried, 'present test')} to run"
+            remedy = "run `pctool harden` again, which keeps what has run, or raise --seconds"
         elif target.solution.role == "slow":
             message += (
                 f"; its longest run took {target.longest:.2f} times the time limit,"
