@@ -106,8 +106,11 @@ def test_refresh_renews_only_the_parsing(contest):
     problem.write("input.spec", "n: int(1, 9)\nfor _ in range(n):\n    a: float(0, 9)")
     problem.write("tests/sample/1.in", "3\n1.5\n2.5\n3.5")
 
+    (problem.path / "solutions/alice.py").chmod(0o750)
+
     assert problem.pctool("templates", "--refresh").exit_code == 0
 
+    assert (problem.path / "solutions/alice.py").stat().st_mode & 0o777 == 0o750
     assert problem.read("solutions/alice.py").startswith(above)
     assert problem.pctool("test", "alice").exit_code == 0
 

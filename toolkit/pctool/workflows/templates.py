@@ -138,7 +138,9 @@ def _refresh(path: Path, starter: Starter) -> bool:
     text = decode(data, path) if b"\0" in data else data.decode(errors="surrogateescape")
     if not has_divider(text) or (renewed := refresh(text, starter, path)) == text:
         return False
-    write_atomically(path, renewed.encode(errors="surrogateescape"))
+    mode = path.stat().st_mode
+    write_atomically(path.resolve(), renewed.encode(errors="surrogateescape"))
+    path.chmod(mode)
     return True
 
 
