@@ -56,6 +56,15 @@ n: int(1, 10**5); m: int(0, 10**5)
 for _ in range(m):
     u: int(1, n); v: int(1, n)
 assert dag(n, u, v) and simple(u, v, directed=True)
+## no-dead-ends
+n: int(1, 1000); m: int(1, 2000)
+for _ in range(m):
+    u: int(1, n); v: int(1, n)
+assert len(set(u)) == n
+## so-many-colours
+n: int(1, 1000); k: int(1, 1000)
+a: array(n, int(1, 10**9))
+assert len(set(a)) == k
 ## multi-dag
 n: int(1, 50); m: int(0, 500)
 for _ in range(m):

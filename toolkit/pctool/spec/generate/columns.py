@@ -17,6 +17,7 @@ from pctool.spec.generate.settings import Settings, as_number
 from pctool.spec.generate.shapes import MOST_KINDS, SYMBOL_ORDERS, number_shapes
 from pctool.spec.generate.steps import Number, Symbol, wish
 from pctool.spec.generate.table import Failures, Table
+from pctool.spec.generate.variety import varied
 
 T = TypeVar("T")
 
@@ -51,6 +52,8 @@ def draw_number(step: Number, table: Table, settings: Settings) -> Failures:
         pool = [*range(low, min(high, low + _FILLERS) + 1), *(item for item, _, _ in counts)]
         counting.meet(values, counts, step.choices or pool, settings.knobs(step.label))
         values = ranges.clamped(values)
+    if step.fewest_values or step.most_values:
+        values = varied(step, values, ranges, table, settings.stream(step.label))
     if step.choices:
         values = _snapped(step, values, ranges, failed)
     table.columns[step.name] = [stored(step, v) for v in values] if step.digits else values

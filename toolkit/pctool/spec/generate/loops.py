@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from pctool.spec.expressions import UNBOUNDED, Expr, conjuncts
-from pctool.spec.generate import algebra, cells, predicates, rounds, sums
+from pctool.spec.generate import algebra, cells, predicates, rounds, sums, variety
 from pctool.spec.generate.algebra import literal, minus, substitute, times, whole
 from pctool.spec.generate.joints import with_guesses
 from pctool.spec.generate.steps import (
@@ -25,10 +25,11 @@ def with_condition(loop: Repeat, fact: Fact, later: frozenset[str]) -> Repeat:
         return loop
     if (matrix := cells.symmetric_matrix(fact.expr)) and matrix in loop.body.names:
         return replace(loop, symmetric=(*loop.symmetric, matrix))
-    rule = predicates.sequence_rule(fact.expr)
+    rule = predicates.sequence_rule(fact.expr, loop.count)
     names = rule and rounds.columns(rule[0], loop)
     if rule and names:
         loop = predicates.with_sequence(loop, names, rule[1], rule[2])
+    loop = variety.with_variety(loop, fact.expr)
     pushed = predicates.permutation_bounds(fact.expr, loop)
     if algebra.called(fact.expr, "simple") and (edge := rounds.columns(fact.expr.args[:2], loop)):
         steps = [predicates.step_named(loop.body, name) for name in edge]
@@ -143,6 +144,7 @@ def exported(loop: Repeat, needs: list[Fact], origin: Origin) -> Iterator[Fact]:
                 slack = _unless_empty(slack, count)
             yield Fact(slack, fact.origin)
     yield from (Fact(slack, origin) for slack in predicates.room_for_distinct(loop))
+    yield from (Fact(slack, origin) for slack in variety.room_for_variety(loop))
     yield from _room_for_sums(loop, origin)
 
 

@@ -21,8 +21,8 @@ from pctool.spec.generate.steps import (
 _SHORT_WORD = 12  # Longer words are too many to run out.
 
 
-def sequence_rule(condition: Expr) -> tuple[tuple[Expr, ...], bool, int] | None:
-    """The lists that a condition is on, whether it makes them distinct, and their order."""
+def sequence_rule(condition: Expr, length: Expr) -> tuple[tuple[Expr, ...], bool, int] | None:
+    """The lists of this length that a condition is on, if it makes them distinct, their order."""
     args = condition.args
     if called(condition, "distinct"):
         return args, True, 0
@@ -36,7 +36,7 @@ def sequence_rule(condition: Expr) -> tuple[tuple[Expr, ...], bool, int] | None:
                 return (other,), False, -1 if one.args[1].value else 1
             if called(one, "len") and called(one.args[0], "set"):
                 listed = one.args[0].args[0]
-                if other.op == "name" or called(other, "len"):
+                if called(other, "len") or algebra.key(other) == algebra.key(length):
                     return (listed,), True, 0
     return None
 
@@ -155,7 +155,7 @@ def with_string_rule(step: String, condition: Expr) -> tuple[String, list[Expr]]
         low, high = map(literal, length_range(args[1].value))
         implied = [algebra.test("<=", low, length), algebra.test("<=", length, high)]
         return replace(step, regex=step.regex or args[1].value), implied
-    rule = sequence_rule(condition)
+    rule = sequence_rule(condition, length)
     if rule and is_it(rule[0]):
         implied = [algebra.test("<=", length, literal(len(step.alphabet)))] * rule[1]
         return replace(

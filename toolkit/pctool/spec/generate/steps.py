@@ -52,6 +52,8 @@ class Number(Step):
     curves: tuple[Fact, ...] = ()  # slacks that only bisection solves
     links: tuple[Fact, ...] = ()  # conditions on this round and the one before
     distinct: bool = False
+    fewest_values: tuple[Expr, ...] = ()  # bounds on how many different ones the column has
+    most_values: tuple[Expr, ...] = ()
     order: int = 0  # 1 ascending, -1 descending
     echo: str | None = None  # an earlier list whose values this one may reuse
     is_parent: bool = False  # bounded by its own position, as in p: int(1, i)
