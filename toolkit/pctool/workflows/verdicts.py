@@ -15,6 +15,7 @@ from pctool.workflows.bench import Bench
 
 _REMEDIES = {
     Verdict.WA: "correct the solution, or the test's answer if that is wrong",
+    Verdict.RTE: "correct the solution, or the spec if this input should not be valid",
     Verdict.TLE: "make the solution faster, or raise time_limit or its language's time_factor",
     Verdict.MLE: "make the solution leaner, or raise memory_limit",
     Verdict.OLE: "make the solution print less, or raise output_limit",
