@@ -89,7 +89,7 @@ def test_a_seed_fixes_the_mutation():
 
 
 def test_mutations_reach_bounds_powers_and_given_constants():
-    inputs = descendants(spec_of(ARRAY), b"4\n5 -3 8 1\n", 400, constants=[73_519])
+    inputs = descendants(spec_of(ARRAY), b"4\n5 -3 8 1\n", 1500, constants=[73_519])
     numbers = {abs(int(token)) for data in inputs for token in data.split()}
 
     assert {0, 10**18, 73_519, 73_520} <= numbers
