@@ -4,7 +4,7 @@ import pytest
 
 from pctool.base.errors import UserError
 from pctool.base.parameters import Restriction
-from pctool.search.proposal import draw
+from pctool.search.proposal import Proposal
 from pctool.spec.generate import generate, parameter_names, size_parameters
 from pctool.spec.validator import read_document
 from support.contest_specs import SPECS
@@ -24,7 +24,7 @@ def test_random_draws_are_valid_varied_and_ask_only_for_listed_names(name):
         data = made(spec, {"input/size": size}, seed)
         restrictions = {"input/size": Restriction(choices=(size,))}
 
-        proposal = draw(seed, restrictions)
+        proposal = Proposal(seed, restrictions, draw_seed=seed)
 
         def choose(parameter, proposal=proposal):
             asked.add(parameter.name)
@@ -102,7 +102,7 @@ def test_the_parameters_do_not_grow_with_the_input():
 
     def choose(parameter):
         asked.append(parameter.name)
-        return draw(0, restrictions).choose(parameter)
+        return Proposal(0, restrictions, draw_seed=0).choose(parameter)
 
     generate(spec, restrictions, choose, 0)
     assert len(asked) == len(set(asked)) < 20

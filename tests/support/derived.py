@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from pctool.base.parameters import Restriction
-from pctool.search.proposal import draw
+from pctool.search.proposal import Proposal
 from pctool.spec.generate import generate
 from pctool.spec.parser import parse_spec
 from pctool.spec.validator import validate
@@ -21,8 +21,8 @@ def restriction(value):
 
 
 def made(spec, params, seed=0):
-    """A random draw under these `params`, which must be valid."""
+    """A draw in any shape under these `params`, which must be valid."""
     restrictions = {name: restriction(value) for name, value in params.items()}
-    data = generate(spec, restrictions, draw(seed, restrictions).choose, seed)
+    data = generate(spec, restrictions, Proposal(seed, restrictions, draw_seed=seed).choose, seed)
     assert validate(spec, data) is None, (params, seed, data[:200])
     return data

@@ -2,12 +2,14 @@
 
 import random
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from pctool.base.parameters import Parameter, Restriction, Setting, Value
-from pctool.search.space import admitted, is_ordered, narrow, random_value, value_at
+from pctool.search.neutral import neutral_value, start_of
+from pctool.search.space import admitted, narrow, random_value, value_at
 
 Restrictions = Mapping[str, Restriction]
+_PATTERNED_SHARE = 0.25
 
 
 @dataclass(frozen=True)
@@ -33,11 +35,27 @@ class Proposal:
         if name in self.positions:
             return value_at(axis, self.positions[name])
         if self.draw_seed is None:
-            # Named choices have no middle, and people list the plainest first.
-            return value_at(axis, 0.5 if is_ordered(axis) else 0.0)
+            return value_at(axis, start_of(axis))
         return random_value(axis, random.Random(f"{self.draw_seed} {name}"))
 
 
+@dataclass(frozen=True)
+class _Ordinary(Proposal):
+    """Numbers are uniform over their whole ranges, and pcgen's knobs add no pattern."""
+
+    def choose(self, parameter: Parameter) -> Value:
+        if parameter.name not in self.restrictions and parameter.name not in self.kept:
+            neutral = neutral_value(parameter)
+            if neutral is not None:
+                return neutral
+        return super().choose(replace(parameter, log=False))
+
+
 def draw(seed: int, restrictions: Restrictions) -> Proposal:
-    """A plain random draw. Each parameter has its own stream, so adding one moves no other."""
-    return Proposal(seed, dict(restrictions), draw_seed=seed)
+    """A test with no goal: mostly an ordinary random one, now and then any shape at all.
+
+    Each parameter has its own stream, so adding one moves no other.
+    """
+    # A plan that names `input/plain` has said for itself what its free knobs do.
+    is_free = "input/plain" in restrictions or random.Random(seed).random() < _PATTERNED_SHARE
+    return (Proposal if is_free else _Ordinary)(seed, dict(restrictions), draw_seed=seed)
