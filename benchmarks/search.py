@@ -9,15 +9,17 @@ import time
 from functools import cache
 from statistics import fmean
 
+from search_spec_tasks import SPEC_TASKS
 from search_tasks import PCGEN_TASKS, PLAIN_TASKS, BadTrial, Knobs
 
 from pctool.search.goals import Goal, closeness, loss
 from pctool.search.loop import Search, run_search
-from pctool.search.proposal import Proposal, draw
+from pctool.search.proposal import Proposal
 from pctool.search.space import is_ordered, position_of
 from pctool.search.trials import Budget, Outcome
 
 COST_TRIALS = 200
+GROUPS = {"without pcgen": PLAIN_TASKS, "with pcgen": PCGEN_TASKS, "from a spec": SPEC_TASKS}
 
 
 def run(task, proposal):
@@ -30,14 +32,15 @@ def run(task, proposal):
 
 
 def pctool_search(task, seed, trials):
-    search = Search(task.goals, {}, seed)
+    search = Search(task.goals, task.restrictions, seed)
     result = run_search(lambda batch: [run(task, p) for p in batch], search, Budget(trials))
     return [trial.outcome for trial in result.trials]
 
 
 def random_search(task, seed, trials):
     rng = random.Random(seed)
-    return [run(task, draw(rng.getrandbits(31), {})) for _ in range(trials)]
+    seeds = [rng.getrandbits(31) for _ in range(trials)]
+    return [run(task, Proposal(each, task.restrictions, draw_seed=each)) for each in seeds]
 
 
 @cache
@@ -60,7 +63,7 @@ def plain_tpe(task, seed, trials):
     outcomes, rng = [], random.Random(seed)
 
     def objective(positions):
-        outcomes.append(run(task, Proposal(rng.getrandbits(31), positions=positions)))
+        outcomes.append(run(task, Proposal(rng.getrandbits(31), task.restrictions, {}, positions)))
         return min(loss(task.goals, outcomes[-1].metrics), 1e9)
 
     fmin(objective, space, tpe.suggest, trials, rstate=np.random.default_rng(seed), verbose=False)
@@ -86,25 +89,29 @@ def print_row(name, errors):
 
 
 def compare(title, tasks, seeds, trials):
-    print(f"\n{title:24}", *(f"{method:>15}" for method in METHODS), sep="   ")
-    totals = {method: [] for method in METHODS}
+    methods = dict(METHODS)
+    if tasks[0] in SPEC_TASKS:  # With their many knobs, plain TPE would double the whole run.
+        del methods["plain TPE"]
+    print(f"\n{title:24}", *(f"{method:>15}" for method in methods), sep="   ")
+    totals = {method: [] for method in methods}
     for task in tasks:
         errors = {
             method: [error(task, search(task, seed, trials)) for seed in range(seeds)]
-            for method, search in METHODS.items()
+            for method, search in methods.items()
         }
         print_row(task.name, errors)
         for method, row in errors.items():
             totals[method] += row
     print_row("all", totals)
-    ours, theirs = fmean(totals["pctool"]), fmean(totals["plain TPE"])
+    ours, theirs = fmean(totals["pctool"]), fmean(totals.get("plain TPE", [0]))
     if theirs:
         print(f"pctool's mean error is {ours / theirs:.3f} of plain TPE's (wanted: at most 0.2)")
 
 
 def own_cost(task):
     """CPU milliseconds a trial spent outside the generator, on targets that nothing can hit."""
-    search = Search([Goal(goal.metric, goal.target / 2 + 0.25) for goal in task.goals], {}, 0)
+    goals = [Goal(goal.metric, goal.target / 2 + 0.25) for goal in task.goals]
+    search = Search(goals, task.restrictions, 0)
     spent = 0.0
     while len(search.trials) < COST_TRIALS:
         started = time.process_time()
@@ -123,12 +130,12 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("--seeds", type=int, default=10)
     parser.add_argument("--trials", type=int, default=50)
-    names = [task.name for task in (*PLAIN_TASKS, *PCGEN_TASKS)]
+    names = [task.name for tasks in GROUPS.values() for task in tasks]
     parser.add_argument("--task", action="append", choices=names, metavar="NAME")
     options = parser.parse_args()
     groups = {
         title: [task for task in tasks if task.name in (options.task or names)]
-        for title, tasks in (("without pcgen", PLAIN_TASKS), ("with pcgen", PCGEN_TASKS))
+        for title, tasks in GROUPS.items()
     }
 
     started = time.process_time()

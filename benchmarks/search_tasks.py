@@ -5,11 +5,11 @@ import random
 from bisect import bisect_left, insort
 from collections import Counter, defaultdict
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import accumulate, pairwise
 
 from pcgen.generator import Generator
-from pctool.base.parameters import Parameter, Setting
+from pctool.base.parameters import Parameter, Restriction, Setting
 from pctool.search.goals import Goal
 
 
@@ -48,11 +48,12 @@ class BadTrial(Exception):
     pass
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Task:
     name: str
     run: Callable[[Knobs], Mapping[str, float]]
     goals: tuple[Goal, ...]
+    restrictions: Mapping[str, Restriction] = field(default_factory=dict)
 
 
 def task(run, **targets):

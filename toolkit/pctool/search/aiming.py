@@ -1,7 +1,7 @@
 """Choosing the lines along which to close in on a target."""
 
 import math
-from collections.abc import Generator
+from collections.abc import Generator, Sequence
 
 from pctool.search.goals import closeness
 from pctool.search.line import Line
@@ -22,6 +22,11 @@ class Aiming:
     def promise(self) -> float:
         """Of new seeds on a line. One that looks blocked may only have been unlucky."""
         return max((0.15 if line.blocked else 1 for line in self._lines), default=0)
+
+    @property
+    def is_rough(self) -> bool:
+        """Whether small moves seem to redraw the input, so that one seed cannot be steered."""
+        return sum(line.roughness for line in self._lines) > 0
 
     def straddled_goal(self, sample: Sample) -> int | None:
         """Of the targets that the sample misses and another trial overshoots, the farthest."""
@@ -53,6 +58,16 @@ class Aiming:
             self._lines.append(Line(record, goal, *pair))
             yield from self._lines[-1].bisect()
         self._used.update(sample.residuals for sample in (end, *record.own[count:]))
+
+    def line_from(self, start: Sample, ends: Sequence[Sample]) -> Tactic:
+        """Close in between `start` and the nearest of `ends` that lies across a target from it."""
+        goal = self.straddled_goal(start)
+        across = [end for end in ends if goal is not None and _straddle(start, end, goal)]
+        if goal is not None and across:
+            count = len(self._record.own)
+            self._lines.append(Line(self._record, goal, start, min(across, key=lambda s: s.loss)))
+            yield from self._lines[-1].bisect()
+            self._used.update(sample.residuals for sample in self._record.own[count:])
 
     def fine_line(self) -> Tactic:
         """Hold the knobs that matter most, and trim the last of the error with the others."""

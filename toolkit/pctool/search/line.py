@@ -23,6 +23,8 @@ class Line:
         self._points = [(self._point(0, start), start.seed), (self._point(1, end), end.seed)]
         self._seen = {start, end}
         self._zero = 0.5
+        self._jumps = False  # whether the last cuts found nothing between the two sides
+        self.roughness = 0  # cuts that came out of order, less those that met a plateau
         self._fresh: list[float] = []  # the residuals of new seeds
         self._refined: list[bool] = []  # whether a lucky seed could be steered closer
 
@@ -37,7 +39,7 @@ class Line:
         sides = ([r for r in self._fresh if r < 0], [r for r in self._fresh if r > 0])
         spreads = [max(side) - min(side) for side in sides if len(side) > 1]
         nearest = min(abs(point[1]) for point, _ in self._points)
-        return 2 * max(spreads, default=0.2) < nearest
+        return 2 * max(spreads, default=0.02 if self._jumps else 0.2) < nearest
 
     def bisect(self) -> Tactic:
         yield from self._squeeze([point for point, _ in self._points], self._start.seed)
@@ -64,10 +66,12 @@ class Line:
 
     def _squeeze(self, points: list[Point], seed: int) -> Tactic:
         """Narrow a bracket at one seed, until noise or a jump in the metric stops the gains."""
-        stalls, trusted = 0, True
+        stalls, trusted, self._jumps = 0, True, False
         while stalls < 2 and (bracket := _bracket(points)):
             low, high, outer = bracket
             places = _cuts(low, high, outer, trusted, self._record.width)
+            if self._jumps and not _at_a_cliff(low, high):
+                places = _even_cuts(low[0], high[0], self._record.width)
             self._zero = places[0]
             found = yield from self._visit([(place, seed) for place in places])
             if not found:
@@ -76,7 +80,12 @@ class Line:
             points += [point for point, _ in found]
             trusted = new_error < error / 2
             orderly = all(low[1] <= point[1] <= high[1] for point, _ in found)
-            if new_error < 0.9 * error and orderly:
+            self._jumps = all(point[1] in (low[1], high[1]) for point, _ in found)
+            plateau = any(point[1] in (low[1], high[1]) for point, _ in found)
+            self.roughness += (not orderly) - plateau
+            if self._jumps and high[0] - low[0] < 0.15 and not _at_a_cliff(low, high):
+                stalls += 1 if high[0] - low[0] > 0.03 else 2
+            elif new_error < 0.9 * error and orderly:
                 stalls = 0
             elif high[0] - low[0] < (0.04 if orderly else 0.2) and not _at_a_cliff(low, high):
                 stalls += 1
@@ -122,6 +131,10 @@ def _at_a_cliff(low: Point, high: Point) -> bool:
     return steep and high[0] - low[0] < 0.2 and 5 * near < far and far > 1e-15
 
 
+def _even_cuts(low: float, high: float, count: int) -> list[float]:
+    return [low + (high - low) * (k + 1) / (count + 1) for k in range(count)]
+
+
 def _cuts_by_magnitude(low: float, high: float, count: int) -> list[float]:
     if low > 0.5:
         return [1 - cut for cut in _cuts_by_magnitude(1 - high, 1 - low, count)]
@@ -136,7 +149,7 @@ def _cuts(low: Point, high: Point, outer: Point | None, trusted: bool, count: in
     if (guess is None or not trusted) and _at_a_cliff(low, high):
         return _cuts_by_magnitude(low[0], high[0], count)
     if guess is None:
-        return [low[0] + width * (k + 1) / (count + 1) for k in range(count)]
+        return _even_cuts(low[0], high[0], count)
     near, far = sorted((low[0], high[0]), key=lambda end: abs(end - guess))
     straight = linear_crossing(low, high)
     if outer is None and abs(straight - guess) > width / 10:

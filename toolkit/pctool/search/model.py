@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -178,4 +178,8 @@ def model_step(record: Record) -> Tactic:
     if record.axes:
         model = Model(record)
         record.relevance = model.relevance
-        yield model.propose(record.width)
+        *proposals, last = model.propose(record.width)
+        # One seed's luck can pass for a peak, and hold the search at the wrong place.
+        if record.is_down_to_luck:
+            last = replace(last, seed=record.new_seed())
+        yield [*proposals, last]

@@ -5,6 +5,7 @@ import random
 from collections.abc import Generator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import pairwise
+from statistics import fmean
 
 from pctool.base.errors import UserError
 from pctool.base.parameters import Parameter, Setting, Value
@@ -58,7 +59,7 @@ class Record:
     relevance: dict[str, float] = field(default_factory=dict)  # as the last model saw it, 0..1
     _asked_next: dict[str, set[str]] = field(default_factory=dict)
     _first_at: dict[tuple[Value, ...], Sample] = field(default_factory=dict)
-    _seed_mattered: list[bool] = field(default_factory=list)  # at each point run again
+    _seed_effects: list[float] = field(default_factory=list)  # at each point run again
 
     @property
     def best(self) -> Sample:
@@ -73,7 +74,13 @@ class Record:
 
     @property
     def seed_matters(self) -> bool:
-        return len(self._seed_mattered) < 2 or any(self._seed_mattered)
+        return len(self._seed_effects) < 2 or any(self._seed_effects)
+
+    @property
+    def is_down_to_luck(self) -> bool:
+        """Whether a new seed alone has lately moved the metrics by half the gap that is left."""
+        gap = max(map(abs, self.contender.residuals))
+        return 2 * fmean(self._seed_effects[-6:] or [0.0]) > gap
 
     @property
     def working(self) -> list[Sample]:
@@ -122,7 +129,8 @@ class Record:
         self.own.append(sample)
         first = self._first_at.setdefault(tuple(s.value for s in sample.settings.values()), sample)
         if first.seed != sample.seed:
-            self._seed_mattered.append(first.residuals != sample.residuals)
+            alike = first.failed == sample.failed
+            self._seed_effects.append(math.dist(first.residuals, sample.residuals) if alike else 1)
         for name, following in pairwise([*sample.settings, ""]):
             self._asked_next.setdefault(name, set()).add(following)
         self.axes.update(sample.axes)

@@ -8,6 +8,7 @@ from typing import Literal
 from pctool.search.aiming import Aiming
 from pctool.search.explore import opening, other_branch, parzen_step, rescue, survey
 from pctool.search.record import Record, Sample, Tactic
+from pctool.search.scan import Scan
 from pctool.search.steps import Compass, new_seeds, to_ends, to_the_brink
 
 # Climbing: no target is known to lie between two trials. Aiming: the only target does.
@@ -89,17 +90,26 @@ def _arms(record: Record, aiming: Aiming) -> list[_Arm]:
     def late() -> float:
         return len(record.own) > TRIALS_BEFORE_TPE
 
-    compass = Compass(record)
+    def unopened() -> float:
+        return scan.has_branches() * (1 if record.contender.loss > 0.03 else 0.3)
+
+    def lucky_seeds() -> float:
+        return seeds() * (6 if record.is_down_to_luck else 1)
+
+    compass, scan = Compass(record), Scan(record, aiming)
     return [
         _Arm(aiming.new_line, 0, 3, 1, keenness=far_off),
+        _Arm(scan.trim, 0, 10, 0, keenness=scan.is_steerable),
         _Arm(aiming.reseed_line, 0, 14, 0, keenness=one_noisy_goal),
+        _Arm(scan.next_branch, 6, 10, 0.3, keenness=unopened),
+        _Arm(scan.next_plain_knob, 3, 5, 0, spent=0.1, keenness=scan.has_plain_knobs),
         _Arm(partial(model_step, record), 6, 1, 6),
         _Arm(partial(to_ends, record), 1, 0, 0, spent=0.1),
         _Arm(aiming.fine_line, 0, 1.5, 0, spent=0.4),
         _Arm(partial(newton, record), 0, 1, 4, spent=0.5),
         _Arm(partial(to_the_brink, record), 1.5, 0, 0, spent=1, keenness=some_failed),
         _Arm(compass.step, 2, 0.2, 0.5, spent=0.5, keenness=compass.keenness),
-        _Arm(partial(new_seeds, record), 1, 0, 1, spent=2, keenness=seeds),
+        _Arm(partial(new_seeds, record), 1, 0.2, 1, spent=0.3, keenness=lucky_seeds),
         _Arm(partial(other_branch, record), 1.5, 0.3, 0.3, spent=1, keenness=branches),
         _Arm(partial(survey, record), 0.4, 0.2, 0.2, spent=3),
         _Arm(partial(parzen_step, record), 0.8, 0.3, 0.3, spent=4, keenness=late),
