@@ -61,7 +61,7 @@ class Scan:
         """Nudge each knob of the best trial alone, then follow the gentlest ones to the target."""
         record, base = self._record, self._record.contender
         goal = self._aiming.straddled_goal(base)
-        if goal is None:
+        if goal is None or not self._numeric(base):
             return
         error, self._trims = base.residuals[goal], self._trims + 1
         reach = min(max(abs(error), 0.03), 0.1) * (1, -3, 3, -1)[(self._trims - 1) % 4]
