@@ -63,3 +63,13 @@ def test_small_cases_are_all_there():
 def test_a_spec_with_few_inputs_gets_no_test_twice():
     spec = spec_of("n: int(1, 2)")
     assert sorted(made(spec, test.restrictions) for test in default_plan(spec)) == [b"1\n", b"2\n"]
+
+
+def test_under_a_joint_bound_each_size_gets_its_top_with_the_rest_filling_the_room():
+    grid = 'h: int(1, 200); w: int(1, 200)\n{}for _ in range(h):\n    row: word(w, w, "ab")'
+    spec = spec_of(grid.format("assert h * w <= 1000\n"))
+    plan = {test.name: test.restrictions for test in default_plan(spec)}
+
+    for name, sizes in (("largest-h-first", b"200 5\n"), ("largest-w-first", b"5 200\n")):
+        assert made(spec, plan[name]).startswith(sizes)
+    assert not any(test.name.endswith("-first") for test in default_plan(spec_of(grid.format(""))))

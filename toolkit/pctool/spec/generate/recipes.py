@@ -140,6 +140,10 @@ def by_size(outline: Outline) -> Iterator[Recipe]:
         knobs = _sized(outline, 0) | _on(step.label, {"at": 1.0}) | {"input/peak": step.label}
         about = f"{step.label} at its upper bound, the other sizes as small as that allows"
         yield Recipe(f"largest-{step.label}-only", about, knobs)
+    for step in inner if len(inner) > 1 and any(map(_shares_a_bound, inner)) else ():
+        knobs = large | {"input/balance": 0, "input/peak": step.label}
+        about = f"{step.label} at its upper bound, the other sizes as large as that allows"
+        yield Recipe(f"largest-{step.label}-first", about, knobs)
     if outline.cases:
         yield from _cases(outline)
     for number, (size, span) in enumerate(((8, 2), (14, 3), (30, 5), (100, 10)), start=1):
@@ -160,6 +164,12 @@ def by_size(outline: Outline) -> Iterator[Recipe]:
     for number, size in enumerate((60, 2000, 20_000), start=1):
         free = medium | {"input/plain": 0, "input/size": size}
         yield Recipe(f"any-shape-{number}", "shapes drawn at random", free, False)
+
+
+def _shares_a_bound(step: Number) -> bool:
+    """As under `h * w <= 10**6`, where the sizes cannot all be at their tops."""
+    facts = (*step.highs, *step.curves)
+    return any(fact.strength == "balancing" and fact.origin.line for fact in facts)
 
 
 def _cases(outline: Outline) -> Iterator[Recipe]:
