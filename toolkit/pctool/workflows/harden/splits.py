@@ -19,6 +19,7 @@ from pctool.workflows.harden.specimens import Clock, Specimen
 
 FOLDER = "disagreements"
 _MOST_SPLITS = 5
+_SHRINK_SHARE = 0.15  # of the budget, when each try runs a slow solution
 
 Fault = frozenset[tuple[str, Verdict]]
 
@@ -73,9 +74,10 @@ class Splits:
         else:
             # Saved before it is shrunk too, so that Ctrl-C cannot lose it.
             first = self._save(fault, consensus)
-            small = shrunk(
-                bench, self._clock, specimen.input, lambda b: _alike(bench, b, consensus)
+            clock = (
+                self._clock.within(_SHRINK_SHARE * self._clock.budget) if oracle else self._clock
             )
+            small = shrunk(bench, clock, specimen.input, lambda b: _alike(bench, b, consensus))
             if small != specimen.input:
                 [consensus] = agree(bench, [small], voters)
                 first.unlink()
