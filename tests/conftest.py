@@ -1,7 +1,12 @@
+import signal
+
 import pytest
 from hypothesis import HealthCheck, settings
 
 from support.folders import Folder
+
+# A shell's `&` starts pytest with Ctrl-C ignored, which the processes under test would inherit.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 settings.register_profile(
     "seeded",

@@ -201,7 +201,6 @@ def test_an_interrupt_ends_with_a_short_message_and_no_process(problem, tmp_path
         cwd=problem.path,
         stderr=subprocess.PIPE,
         text=True,
-        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
     )
     while not mark.is_symlink() and process.poll() is None:
         time.sleep(0.02)
