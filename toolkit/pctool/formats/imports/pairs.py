@@ -13,6 +13,7 @@ _ANSWER = re.compile(
     r"outputs?|answers?|(?<![a-z])(ans|out|ok|o|a|sol|res|expected)(?![a-z])", re.IGNORECASE
 )
 _SAMPLE = re.compile("sample|example", re.IGNORECASE)
+_PROSE = (".md", ".tex", ".html", ".pdf")  # input-format.md and output-format.md are no test
 _MARK = "\0"
 
 
@@ -21,7 +22,7 @@ def find_pairs(folder: Path) -> Iterator[tuple[str, Path, Path | None]]:
     files = {
         PurePosixPath(path.relative_to(folder)): path
         for path in files_under(folder)
-        if path.is_file()
+        if path.is_file() and path.suffix.lower() not in _PROSE
     }
     answers: dict[str, Path] = {}
     # Where there are both, an .ans is the jury's and an .out is some program's.
