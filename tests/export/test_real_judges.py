@@ -104,7 +104,8 @@ def test_dmoj_judges_the_right_and_the_wrong_solutions(made, tmp_path):
 
     report = real_judges.dmoj(tmp_path / "sum", tmp_path)
 
-    assert report.count("Skipped") == (kind is plain), "only its Java writer has no runtime here"
+    skipped = report.replace("Skipped self-tests", "").count("Skipped")
+    assert skipped == (kind is plain), "only its Java writer has no runtime here"
     assert re.search(r"solutions/alice.py: Success", report)
     assert re.search(r"solutions/unsigned.py: Success", report)
     assert re.search(r"Test case +\d+ WA", report)

@@ -25,7 +25,7 @@ SPLIT_ICPC = """
     #include <iostream>
     #include <string>
     int main(int argc, char **argv) {
-        if (argc < 5 || std::string(argv[4]) != "strict") return 1;
+        if (argc < 5 || std::string(argv[argc - 1]) != "strict") return 1;
         long long a, b, x, y;
         std::string rest;
         std::ifstream(argv[1]) >> a >> b;
@@ -44,7 +44,8 @@ ASK_ICPC = """
     import sys
     a, b = map(int, open(sys.argv[1]).read().split())
     print(a, b, flush=True)
-    sys.exit(42 if sys.stdin.buffer.readline().strip() == b"%d" % (a + b) else 43)
+    right = sys.stdin.buffer.readline().strip() == b"%d" % (a + b)
+    sys.exit(42 if right and not sys.stdin.buffer.read().strip() else 43)
 """
 ASK_TESTLIB = """
     #pragma GCC optimize("O0")
@@ -55,6 +56,7 @@ ASK_TESTLIB = """
         int a = inf.readInt(), b = inf.readInt();
         std::cout << a << " " << b << std::endl;
         if (ouf.readInt() != a + b) quitf(_wa, "not the sum");
+        if (!ouf.seekEof()) quitf(_wa, "more after the sum");
         quitf(_ok, "the sum");
     }
 """

@@ -1,6 +1,7 @@
 """The judges' own tools, as .ci/install-judges installs them."""
 
 import os
+import re
 import shutil
 import subprocess
 from pathlib import Path
@@ -59,8 +60,9 @@ def _run(command, scratch, cwd=None):
         text=True,
         timeout=900,
     )
-    assert done.returncode == 0, done.stdout
-    return done.stdout
+    printed = re.sub(r"\x1b\[[0-9;]*m", "", done.stdout)  # BAPCtools colours even a pipe
+    assert done.returncode == 0, printed
+    return printed
 
 
 def unzipped(archive, folder):
