@@ -73,3 +73,17 @@ def test_under_a_joint_bound_each_size_gets_its_top_with_the_rest_filling_the_ro
     for name, sizes in (("largest-h-first", b"200 5\n"), ("largest-w-first", b"5 200\n")):
         assert made(spec, plan[name]).startswith(sizes)
     assert not any(test.name.endswith("-first") for test in default_plan(spec_of(grid.format(""))))
+
+
+@pytest.mark.parametrize("condition", ["simple(u, v)", "simple(u, v) and connected(n, u, v)"])
+def test_many_small_graphs_have_cycles(condition):
+    source = f"""n: int(2, 999); m: int(1, 999)
+for _ in range(m):
+    u: int(1, n); v: int(1, n); w: int(1, 10**9)
+assert {condition}
+"""
+    inputs = inputs_of(spec_of(source))
+
+    small = [data for name, data in inputs.items() if name.startswith(("small-", "tiny-"))]
+    sizes = [tuple(map(int, data.split()[:2])) for data in small]
+    assert 2 * sum(m >= n for n, m in sizes) > len(sizes), sizes

@@ -26,6 +26,9 @@ from pctool.spec.generate.steps import (
 )
 
 _SIZE = Origin("the size budget", None)
+# A size that only bounds labels, like a graph's vertices, must leave them room to recur: with as
+# many vertices as values, every small graph would be a forest.
+_VALUES_PER_LABEL = 5
 
 
 @dataclass(frozen=True)
@@ -75,18 +78,21 @@ def narrow(
     pool = _Pool([])
     pool.require(block.facts)
     pool.add(slacks)
-    each = None
+    each, costless = None, frozenset[str]()
     if allowance is not None:
         plain, varying = context.costs.split(block)
         pool.add([Fact(minus(allowance, plain), _SIZE, "soft")])
         each = algebra.divided(allowance, literal(max(1, len(varying))))
+        costless = costless if varying else block.names - plain.names
     steps: list[Step] = []
     for step in reversed(block.steps):
         checks, own = pool.take(names_of(step))
         step = replace(step, checks=tuple(checks))
         if isinstance(step, Number):
             if allowance is not None and step.is_size and context.costs.counts_values:
-                own.append(Fact(minus(allowance, step.unknown), _SIZE, "soft"))
+                share = literal(_VALUES_PER_LABEL if step.name in costless else 1)
+                room = minus(algebra.divided(allowance, share), step.unknown)
+                own.append(Fact(room, _SIZE, "soft"))
             step = _number(step, own, pool, context)
         elif isinstance(step, String):
             step = _string(step, own, pool)
