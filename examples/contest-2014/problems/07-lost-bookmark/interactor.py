@@ -29,6 +29,8 @@ def converse(n, page):
 
 try:
     fault = converse(*map(int, Path(sys.argv[1]).read_text().split()))
+    if not fault and sys.stdin.buffer.read(1000).strip():
+        fault = "the solution went on after it named the page"
 except BrokenPipeError:
     fault = "the solution stopped before it named a page"
 if fault:
