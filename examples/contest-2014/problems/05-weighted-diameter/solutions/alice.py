@@ -30,6 +30,7 @@ def weighted_diameter(n: int, u: list[int], v: list[int], w: list[int]) -> int:
 # ---------- DO NOT EDIT BELOW THIS LINE ----------
 # What follows reads the input and calls your function, then prints its answer.
 
+import sys
 from itertools import chain, islice
 
 
