@@ -20,12 +20,13 @@ SPLIT_TESTLIB = """
     }
 """
 SPLIT_ICPC = """
+    #include <algorithm>
     #include <cstdlib>
     #include <fstream>
     #include <iostream>
     #include <string>
     int main(int argc, char **argv) {
-        if (argc < 5 || std::string(argv[argc - 1]) != "strict") return 1;
+        if (!std::count(argv + 4, argv + argc, std::string("strict"))) return 1;
         long long a, b, x, y;
         std::string rest;
         std::ifstream(argv[1]) >> a >> b;

@@ -63,7 +63,9 @@ def output_validator(problem: Problem) -> tuple[Files, list[str]]:
         return {}, _default_flags(checker)
     checker = as_program_checker(checker)
     assert checker.program is not None
-    if checker.protocol == "icpc" and _runs_as_it_is(checker.program, checker.args):
+    # BAPCtools probes a checker without the groups' flags, so a script carries its arguments.
+    bare = is_scripted(checker.program) or not checker.args
+    if checker.protocol == "icpc" and bare and _runs_as_it_is(checker.program, checker.args):
         return _as_it_is("checker", checker.program), list(checker.args)
     launch = _checker_launch(checker)
     return _wrapped("run-output-validator.sh.j2", interactor=None, checker=launch), []
