@@ -10,7 +10,7 @@ import pypdf
 import pytest
 
 from pctool.contest.contest import find_contest
-from pctool.rendering.statement.latex import as_latex, latex_images, latex_to_markdown
+from pctool.rendering.statement.latex import as_latex, latex_images
 from pctool.rendering.statement.markdown import as_markdown
 from pctool.rendering.statement.model import load_statements
 from support.real_judges import on_path
@@ -216,25 +216,6 @@ def test_the_booklet_has_the_accepted_problems_and_the_same_bytes_each_time(fold
     ]
     assert len(first.images) == 1
     assert "No further constraints" in third.extract_text()
-
-
-def test_a_judge_s_latex_becomes_markdown_without_reading_files(tmp_path):
-    (tmp_path / "secret.tex").write_text("hidden words")
-    latex = (
-        r"\problemname{Hello} \illustration{0.3}{map.png}{A map} Say ``\texttt{hi}'' $n \le 10^5$ "
-        rf"times.\input{{{tmp_path}/secret.tex}} \begin{{Input}}One line.\end{{Input}}"
-        r"\section*{Output}\begin{itemize}\item \emph{all}\end{itemize}"
-    )
-
-    assert [line for line in latex_to_markdown(latex).splitlines() if line] == [
-        "![](map.png){width=30%}",
-        "*A map*",
-        r"Say “`hi`” $n \le 10^5$ times.",
-        "## Input",
-        "One line.",
-        "## Output",
-        "- *all*",
-    ]
 
 
 @pytest.mark.slow

@@ -1,4 +1,4 @@
-"""A statement as the plain LaTeX that judges' document classes take, and LaTeX as Markdown."""
+"""A statement as the plain LaTeX that judges' document classes take."""
 
 import re
 from collections.abc import Iterable, Mapping
@@ -77,48 +77,3 @@ def _tabular(table: list[Any]) -> Node:
             inlines += [_raw(" & ")] * bool(position) + [i for b in cell[4] for i in b["c"]]
         inlines.append(_raw(" \\\\ \\hline\n"))
     return node("Para", [*inlines, _raw("\\end{tabular}\n\\end{center}")])
-
-
-# What the ICPC and Polygon document classes define, in terms that pandoc knows.
-_JUDGES_MACROS = r"""
-\newcommand{\problemname}[1]{}
-\newcommand{\illustration}[3]{\includegraphics[width=#1\textwidth]{#2}\par\emph{#3}\par}
-\newenvironment{Input}{\section*{Input}}{}
-\newenvironment{Output}{\section*{Output}}{}
-\newenvironment{Interaction}{\section*{Interaction}}{}
-\newenvironment{problem}[5]{}{}
-\newcommand{\InputFile}{\section*{Input}}
-\newcommand{\OutputFile}{\section*{Output}}
-\newcommand{\Interaction}{\section*{Interaction}}
-\newcommand{\Scoring}{\section*{Subtasks}}
-\newcommand{\Note}{\section*{Notes}}
-\newcommand{\Notes}{\section*{Notes}}
-\newcommand{\t}[1]{\texttt{#1}}
-"""
-
-
-def latex_to_markdown(latex: str) -> str:
-    """For importers. Images keep the names that the LaTeX gives them; no file is read."""
-    blocks = pandoc.read(_JUDGES_MACROS + latex.replace("$$$", "$"), "latex")
-    return pandoc.write(pandoc.rewritten(blocks, _for_markdown), f"{pandoc.MARKDOWN}-raw_html")
-
-
-def _for_markdown(item: Node) -> list[Node] | None:
-    kind, content = item["t"], item.get("c", [])
-    if kind == "Header":
-        return [node(kind, min(content[0] + 1, 3), NO_ATTRIBUTES, content[2])]
-    if kind in ("Div", "Span"):
-        return list(content[1])
-    if kind == "Figure":
-        caption = [node("Para", [node("Emph", b["c"])]) for b in content[1][1] if b["t"] == "Plain"]
-        return [node("Para", b["c"]) if b["t"] == "Plain" else b for b in content[2]] + caption
-    if kind == "Image":
-        percent = re.fullmatch(r"([0-9.]+)(%|\\\w+width)", pandoc.image_width(item) or "")
-        share = round(float(percent[1]) * (1 if percent[2] == "%" else 100)) if percent else 0
-        width = [node("Str", f"{{width={share}%}}")] if 0 < share <= 100 else []
-        return [node(kind, NO_ATTRIBUTES, [], [content[2][0], ""]), *width]
-    if kind == "Note":
-        return [node("Str", " ("), *pandoc.words(pandoc.plain_text(content)), node("Str", ")")]
-    if kind == "Math":
-        return [node(kind, content[0], " ".join(content[1].split()))]
-    return None
