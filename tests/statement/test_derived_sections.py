@@ -9,6 +9,8 @@ from pctool.rendering.statement.input_format import describe_input
 from pctool.spec.parser import parse_spec
 
 LIST = "n: int(1, 9)\na: array(n, int(0, 9))\n"
+LISTS = LIST + "b: array(n, int(0, 9))\n"
+QUERIES = LIST + "for _ in range(n):\n    x: int(0, 9)\n    "
 EDGES = "n: int(2, 9)\nfor _ in range(n - 1):\n    u: int(1, n); v: int(1, n)\n"
 
 
@@ -33,6 +35,19 @@ def spec_of(source):
         (LIST + "assert a[-1] == 0, 'The list ends with 0'", "The list ends with 0"),
         (LIST + "K = 7\nassert sorted(a)[0] < K", "`sorted(a)[0] < 7`"),
         (LIST + "assert all(x + y < 9 for x in a for y in a)", "`all(x + y < 9 for x in a"),
+        (LIST + "assert n in [3, 1]", r"$n \in \{1, 3\}$"),
+        (LIST + "assert a[0] in (n, 3)", r"$a_{1} \in \{n, 3\}$"),
+        (LIST + "assert (n, a[0]) in [(2, 1), (3, 4)]", r"\in \{(2, 1), (3, 4)\}$"),
+        (LIST + "assert a < [2, 1]", "`a < [2, 1]`"),
+        (LISTS + "assert all(x < y for x, y in zip(a, b))", "$a_{i} < b_{i}$"),
+        (LISTS + "assert all(any(x == y for y in b) for x in a)", "`all(any(x == y for y in b)"),
+        (QUERIES + "assert all(y != x for y in a)", "`all(y != x for y in a)`"),
+        (QUERIES + "assert all(a[i] != x for i in range(n))", "`all(a[i] != x for i in range(n))`"),
+        (QUERIES + "assert all(a[j] != x for j in range(n))", r"$a_{j + 1} \ne x_{i}$ for all"),
+        (LIST + "K = 0.5\nassert sorted(a)[0] / K < 3", "`sorted(a)[0] / 0.5 < 3`"),
+        (LIST + "K = 1 / 3\nassert sorted(a)[0] / K < 3", "`sorted(a)[0] / (1/3) < 3`"),
+        (LIST + "K = -2\nassert sorted(a)[0] < K ** n", "`sorted(a)[0] < (-2) ** n`"),
+        ("K = {'d', 'c', 'b', 'a '}\ns: text(1, 2, ' a-z')\nassert s in K", "'a ', 'b', 'c', 'd'}"),
         (EDGES + "assert tree(n, u, v)", r"The edges $(u_{i}, v_{i})$ form a tree on $n$"),
         ("n: int(2, 9)\nfor i in range(2, n + 1):\n    p: int(1, i - 1)", r"p_{i} \le i - 1$"),
         ("for _ in cases(max=9):\n    n: int(1, 9)\nassert sum(n) <= 20", "over all test cases"),

@@ -1,7 +1,7 @@
 """A spec's expressions as TeX, with lists numbered the way a statement numbers them."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from decimal import Decimal
 from fractions import Fraction
@@ -34,7 +34,6 @@ _FENCES = {
     "floor": (r"\lfloor ", r" \rfloor"),
     "ceil": (r"\lceil ", r" \rceil"),
     "tuple": ("(", ")"),
-    "list": (r"\{", r"\}"),
     "set": (r"\{", r"\}"),
 }
 
@@ -153,10 +152,13 @@ class Scope:
             return whole.at(self._subscript(expr.args[1], whole.next_axis))
         if expr.op != "name":
             raise NoFormula
-        if self.bound and expr.value in self.bound:
-            return self.bound[expr.value]
-        fields = self.spec.declarations(expr.value)
-        return self.field(fields[0]) if fields else Reference(expr.value, (), ())
+        return self._named(expr.value)
+
+    def _named(self, name: str) -> Reference:
+        if self.bound and name in self.bound:
+            return self.bound[name]
+        fields = self.spec.declarations(name)
+        return self.field(fields[0]) if fields else Reference(name, (), ())
 
     def _subscript(self, index: Expr, axis: Axis) -> str:
         # A negative index counts from the end, which a subscript can't say.
@@ -185,11 +187,21 @@ class Scope:
             return Term(self.shifted(expr, 0), SUM)
         if expr.op == "and" and (chain := self._chain(expr.args)):
             return chain
-        if expr.op in ("in", "not in") and expr.args[1].type.kind == "str":
-            raise NoFormula
+        if expr.op in ("in", "not in"):
+            return _combined(expr.op, [self.term(expr.args[0]), self._members(expr.args[1])])
         if expr.op in ("==", "!=") and expr.args[0].type.kind in ("list", "tuple"):
             raise NoFormula
         return _combined(expr.op, [self.term(arg) for arg in expr.args])
+
+    def _members(self, container: Expr) -> Term:
+        """What follows `in`, where a list or a tuple stands for a set."""
+        if container.type.kind == "str":
+            raise NoFormula
+        if container.is_literal:
+            return _literals("set", sorted(container.value))
+        if container.op in ("list", "tuple"):
+            return _combined("set", [self.term(member) for member in container.args])
+        return self.term(container)
 
     def _chain(self, parts: tuple[Expr, ...]) -> Term | None:
         """`a < b and b < c` as it was typed: a < b < c."""
@@ -223,24 +235,34 @@ class Scope:
     def binding(self, comprehension: Expr) -> tuple["Scope", str]:
         """The scope inside a comprehension, and the ranges of its counters."""
         scope, ranges = self, []
-        walked: list[Axis] = []
+        # One letter for two things would pair elements that the spec leaves apart.
+        taken = self._letters_in(comprehension)
         for clause in comprehension.args[1:]:
             if len(clause.args) > 1:
                 raise NoFormula
             source, target = clause.args[0], clause.value
             if source.op == "call" and source.value == "range":
                 ranges.append(scope._counter(target, source.args))
+                letter: str | None = symbol(target)
                 names = {target: Reference(target, (), ())}
             else:
                 lists = scope._walked_lists(target, source)
                 axes = {whole.next_axis for whole in lists.values()}
-                # Two separate walks along one axis would get the same subscript.
-                if len(axes) > 1 or axes & set(walked):
+                if len(axes) > 1:
                     raise NoFormula
-                walked += axes
+                letter = axes.pop().letter
                 names = {name: whole.element() for name, whole in lists.items()}
+            if letter in taken:
+                raise NoFormula
+            taken.add(letter)
             scope = replace(scope, bound={**(scope.bound or {}), **names})
         return scope, r",\ ".join(ranges)
+
+    def _letters_in(self, expr: Expr) -> set[str | None]:
+        """The symbols and subscripts of what an expression takes from around it."""
+        references = [self._named(name) for name in expr.names]
+        subscripts = {letter for whole in references for letter in whole.subscripts if letter}
+        return {*subscripts, *(symbol(whole.name) for whole in references)}
 
     def _walked_lists(self, target: object, source: Expr) -> dict[str, Reference]:
         if isinstance(target, str):
@@ -262,9 +284,17 @@ def _literal(value: object) -> Term:
         return number(value)
     if isinstance(value, str) and re.fullmatch(r"[A-Za-z0-9.+*?()]+", value):
         return Term(rf"\texttt{{{value}}}")
-    if isinstance(value, list | tuple | set | frozenset) and 0 < len(value) <= 12:
-        return _combined("set", [_literal(item) for item in sorted(value)])
+    if isinstance(value, tuple):
+        return _literals("tuple", value)
+    if isinstance(value, set | frozenset):
+        return _literals("set", sorted(value))
     raise NoFormula
+
+
+def _literals(kind: str, values: Sequence[object]) -> Term:
+    if not 0 < len(values) <= 12:
+        raise NoFormula
+    return _combined(kind, [_literal(value) for value in values])
 
 
 def _combined(op: str, terms: list[Term]) -> Term:

@@ -2,6 +2,8 @@
 
 import re
 from collections.abc import Iterable
+from decimal import Decimal
+from fractions import Fraction
 
 from pctool.rendering.statement.formulas import NoFormula, Scope
 from pctool.spec.expressions import Expr
@@ -44,7 +46,24 @@ def as_typed(scope: Scope, expr: Expr) -> str:
     constants = scope.spec.constants
 
     def value(word: re.Match[str]) -> str:
-        found = constants.get(word[0], word[0])
-        return repr(found) if word[0] in constants and isinstance(found, str) else str(found)
+        if word[0] not in constants:
+            return word[0]
+        text = _constant(constants[word[0]])
+        is_base = word.string[word.end() :].lstrip().startswith("**")
+        return f"({text})" if is_base and text.startswith("-") else text
 
     return code(re.sub(r"\"[^\"]*\"|'[^']*'|\w+", value, " ".join(expr.text.split())))
+
+
+def _constant(value: object) -> str:
+    if isinstance(value, Fraction):
+        decimal = Decimal(value.numerator) / value.denominator
+        return f"{decimal:f}" if decimal == value else f"({value})"
+    if isinstance(value, list):
+        return f"[{', '.join(map(_constant, value))}]"
+    if isinstance(value, tuple):
+        return f"({', '.join(map(_constant, value))}{',' * (len(value) == 1)})"
+    if isinstance(value, set | frozenset) and value:
+        # Sorted, as a set of strings has another order in each process.
+        return f"{{{', '.join(map(_constant, sorted(value)))}}}"
+    return repr(value)
