@@ -1,6 +1,7 @@
 """The entry point. Whatever stops a command ends here, as a short message and an exit status."""
 
 import errno
+import gc
 import os
 import signal
 import sys
@@ -14,6 +15,7 @@ from pctool.base.findings import finding_from
 from pctool.cli import output
 from pctool.cli.app import app
 
+_OBJECTS_BETWEEN_COLLECTIONS = 50_000
 _PATH_FAULTS = (FileNotFoundError, FileExistsError, IsADirectoryError, NotADirectoryError)
 
 
@@ -21,7 +23,11 @@ def main() -> NoReturn:
     for ending in (signal.SIGTERM, signal.SIGHUP):
         if signal.getsignal(ending) == signal.SIG_DFL:
             signal.signal(ending, signal.default_int_handler)
-    sys.exit(run(sys.argv[1:]))
+    # Start-up makes much that lives to the end; by default the collector goes over it many times.
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    status = run(sys.argv[1:])
+    gc.freeze()
+    sys.exit(status)
 
 
 def run(arguments: list[str]) -> int:

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import Literal, get_args
 
@@ -27,12 +28,12 @@ class Test:
     def is_typed(self) -> bool:
         return self.kind in ("sample", "corner")
 
-    @property
+    @cached_property
     def ans_path(self) -> Path:
         """Where a person's answer is, if there is one."""
         return self.input_path.with_name(f"{self.stem}.ans")
 
-    @property
+    @cached_property
     def out_path(self) -> Path:
         """Where the writers' agreed answer is, if there is one."""
         return self.input_path.with_name(f"{self.stem}.out")
@@ -101,10 +102,11 @@ def visible_entries(folder: Path) -> list[Path]:
 
 
 def natural_key(name: str) -> list[str | int]:
-    parts = re.split(r"([0-9]+)", name)
+    parts = _DIGITS.split(name)
     return [int(part) if index % 2 else part for index, part in enumerate(parts)]
 
 
+_DIGITS = re.compile(r"([0-9]+)")
 _LITTER = re.compile(
     r"[.#].*|.*(~|\.(bak|swp|orig|pyc|class|o))|__pycache__|Thumbs\.db|desktop\.ini"
 )

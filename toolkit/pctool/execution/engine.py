@@ -15,7 +15,7 @@ from typing import TYPE_CHECKING, Any, Protocol, TypeVar
 from pctool.base.errors import Location, MachineError, UserError
 from pctool.execution.cache import Cache
 from pctool.execution.jobs import MIB, Blob, Job
-from pctool.execution.keys import Keys
+from pctool.execution.keys import Keys, own_work_key
 from pctool.execution.store import Store
 
 if TYPE_CHECKING:
@@ -123,6 +123,15 @@ class Engine:
         key = self.key(job)
         return key is not None and self._cache.has(key)
 
+    def recall(self, key: str, work_out: Callable[[], Result]) -> Result:
+        """Plain data that pctool works out in this process, from the cache if it is there."""
+        full_key = own_work_key(key)
+        known: dict[str, Result] = self._cache.get([full_key])
+        if full_key not in known:
+            known[full_key] = work_out()
+            self._cache.put(full_key, known[full_key])
+        return known[full_key]
+
     def one(self, job: Job[Result]) -> Result:
         return self.run([job])[0]
 
@@ -147,8 +156,9 @@ class Engine:
         by_key: dict[str | None, _Ticket] = {}
         try:
             while True:
-                if len(tickets) <= ahead * 3 // 4:
-                    tickets += self._begin(list(islice(remaining, ahead - len(tickets))), by_key)
+                has_room = len(tickets) <= ahead * 3 // 4
+                if has_room and (more := list(islice(remaining, ahead - len(tickets)))):
+                    tickets += self._begin(more, by_key)
                 if not tickets:
                     return
                 ticket = tickets.popleft()

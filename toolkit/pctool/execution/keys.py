@@ -1,16 +1,20 @@
 """What each result depends on, as one hash. Names of programs play no part."""
 
 import functools
+import os
 from pathlib import Path
 from typing import Any
 
 from pctool.base.files import digest, digest_file, digest_values
+from pctool.base.resources import TEMPLATES
 from pctool.execution.jobs import Blob, Call, Checker, Generate, Interactor, Job
 from pctool.execution.programs import Program
 from pctool.execution.toolchains import pcgen_files, toolchain_of
 
 _PACKAGE = Path(__file__).parents[1]
 _REMEMBERED_PROGRAMS = 1000
+_SCALARS = frozenset((bool, int, float, str))
+_RECORDS = (Job, Checker, Interactor)
 
 
 class _Unrepeatable(Exception):
@@ -28,7 +32,7 @@ class Keys:
             return None
         if isinstance(job, Call):
             name = [getattr(job.function, part, "") for part in ("__module__", "__qualname__")]
-            return job.key and digest_values(_package_identity(), name, job.key)
+            return job.key and own_work_key(name, job.key)
         try:
             return digest(f"{self._prefix}{self._describe(job)}".encode())
         except _Unrepeatable:
@@ -53,6 +57,8 @@ class Keys:
         return key
 
     def _describe(self, value: object) -> str:
+        if value is None or type(value) in _SCALARS:
+            return repr(value)
         if isinstance(value, Blob):
             return value.digest
         if isinstance(value, Program):
@@ -61,8 +67,8 @@ class Keys:
             return self.of_program(value)
         if isinstance(value, tuple):
             return f"({','.join(map(self._describe, value))})"
-        if isinstance(value, Job | Checker | Interactor):
-            return type(value).__name__ + self._describe(tuple(vars(value).values()))
+        if isinstance(value, _RECORDS):
+            return f"{type(value).__name__}({','.join(map(self._describe, vars(value).values()))})"
         return repr(value)
 
 
@@ -74,8 +80,14 @@ def engine_identity() -> str:
     return digest_values([digest_file(path) for path in sorted(sources)])
 
 
+def own_work_key(*parts: object) -> str:
+    """For a result of pctool's own code, which may use any of its modules and templates."""
+    return digest_values(_package_identity(), *parts)
+
+
 @functools.cache
 def _package_identity() -> str:
-    """A called function may use any of pctool's code."""
-    stats = (path.stat() for path in sorted(_PACKAGE.rglob("*.py")))
+    folders = (*os.walk(_PACKAGE), *os.walk(TEMPLATES / "starters"))
+    paths = (f"{parent}/{name}" for parent, _, names in folders for name in names)
+    stats = map(os.stat, sorted(path for path in paths if ".pyc" not in path))
     return digest_values([(stat.st_size, stat.st_mtime_ns) for stat in stats])

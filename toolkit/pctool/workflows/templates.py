@@ -1,21 +1,20 @@
 """`templates`: starter programs for contestants and for the writers."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
 
 from pctool.base.errors import Location, MachineError, UserError, suggest
-from pctool.base.files import write_atomically
+from pctool.base.files import digest_values, write_atomically
 from pctool.base.findings import Finding
-from pctool.base.text import decode, read_bytes
-from pctool.contest.problem import Problem
+from pctool.base.text import decode, read_bytes, read_text
+from pctool.contest.problem import SPEC_NAME, Problem
 from pctool.execution.jobs import Build
 from pctool.execution.languages import Language
 from pctool.execution.programs import Program, program_from_source
 from pctool.rendering.starters.divider import Starter, has_divider, holds_work, refresh
-from pctool.rendering.starters.render import render_starter
 from pctool.workflows.bench import Bench
 
 
@@ -94,13 +93,26 @@ def refresh_solutions(bench: Bench, writer: str | None) -> Templates:
     return Templates(tuple(written))
 
 
-def starter_programs(problem: Problem) -> list[Program]:
-    starters = [] if why_no_starters(problem) else _starters(problem)
-    return [program_from_source(each.text, language, each.filename) for language, each in starters]
+def starter_programs(bench: Bench) -> list[Program]:
+    """Cached, as compiling their templates would be a third of a `check` with nothing to run."""
+    problem = bench.problem
+    if problem.spec is None or problem.config.interactor:
+        return []
+
+    def render() -> dict[str, Starter]:
+        starters = [] if why_no_starters(problem) else _starters(problem)
+        return {language.name: starter for language, starter in starters}
+
+    templates = {name: language.starter for name, language in problem.languages.items()}
+    key = digest_values(read_text(problem.path / SPEC_NAME), repr(problem.stub), templates)
+    return [
+        program_from_source(starter.text, problem.languages[name], starter.filename)
+        for name, starter in bench.engine.recall(key, render).items()
+    ]
 
 
-def starter_findings(bench: Bench) -> Iterator[Finding]:
-    for program in starter_programs(bench.problem):
+def starter_findings(bench: Bench, starters: Sequence[Program]) -> Iterator[Finding]:
+    for program in starters:
         try:
             [build] = bench.run(program.name, [Build(program)])
         except MachineError as error:
@@ -128,6 +140,8 @@ def _starters(problem: Problem, only: str | None = None) -> list[tuple[Language,
 
 @lru_cache(maxsize=8)
 def _rendered(problem: Problem, language: Language) -> Starter:
+    from pctool.rendering.starters.render import render_starter
+
     assert problem.spec is not None
     return render_starter(problem.spec, problem.stub, language)
 

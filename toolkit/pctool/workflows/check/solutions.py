@@ -64,6 +64,6 @@ def quorum_findings(bench: Bench, tests: Sequence[CheckedTest]) -> Iterator[Find
         have = f"only {', '.join(sorted(writers))}" if writers else "none"
         yield (bench.warning if typed else bench.finding)(
             "no-quorum",
-            f"the quorum is {quorum} writers, and there is {have}",
+            f"the quorum is {quorum} writers, and it has {have}",
             "add another writer's solution to solutions/, or lower `quorum`",
         )

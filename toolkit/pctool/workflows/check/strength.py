@@ -20,7 +20,7 @@ def strength_findings(bench: Bench, tests: Sequence[CheckedTest]) -> Iterator[Fi
     if not tests:
         return
     if len(tests) < FEWEST_TESTS:
-        yield bench.warning("few-tests", f"there is only {plural(len(tests), 'test')}", more)
+        yield bench.warning("few-tests", f"it has only {plural(len(tests), 'test')}", more)
     if not problem.interactor and len({each.answer for each in tests}) < 2:
         yield bench.warning("few-answers", "every test has the same answer", more)
     if not any(each.test.kind == "sample" for each in tests):

@@ -7,6 +7,7 @@ from pctool.base.errors import Location, MachineError
 from pctool.base.findings import Finding
 from pctool.contest.solutions import Solution
 from pctool.execution.jobs import EMPTY, Build
+from pctool.execution.programs import Program
 from pctool.workflows.agreement import agree, compile_errors
 from pctool.workflows.answers import answer_finding, standing_agreement
 from pctool.workflows.bench import Bench
@@ -29,7 +30,8 @@ def check(bench: Bench) -> CheckReport:
     with bench.editing() as bench:
         findings = list(freshness_findings(bench))
         tests, unfit = _answered_tests(bench)
-        _compile_together(bench)
+        starters = starter_programs(bench)
+        _compile_together(bench, starters)
         broken = compile_errors(bench, bench.problem.solutions)
         unbuilt = {finding.solution for finding in broken}
         solutions = tuple(
@@ -48,7 +50,7 @@ def check(bench: Bench) -> CheckReport:
                 if not unfit or f.code != "survivor"
             ),
             *probe_findings(bench, tests),
-            *starter_findings(bench),
+            *starter_findings(bench, starters),
             *timing_findings(bench, advice),
             *_open_splits(bench),
         ]
@@ -62,9 +64,9 @@ def check(bench: Bench) -> CheckReport:
     return CheckReport(bench.problem.slug, tests, solutions, bounds, advice, tuple(findings))
 
 
-def _compile_together(bench: Bench) -> None:
+def _compile_together(bench: Bench, starters: Sequence[Program]) -> None:
     """So that no core waits. A missing compiler comes up again where its program is needed."""
-    programs = [*starter_programs(bench.problem), *(s.program for s in bench.problem.solutions)]
+    programs = [*starters, *(s.program for s in bench.problem.solutions)]
     with suppress(MachineError):
         bench.run("compiling", [Build(program) for program in programs])
 
