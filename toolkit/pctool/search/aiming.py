@@ -73,7 +73,7 @@ class Aiming:
         """Hold the knobs that matter most, and trim the last of the error with the others."""
         record, start = self._record, self._record.contender
         goal = self.straddled_goal(start)
-        names = [name for name in start.axes if name not in record.unordered]
+        names = record.ordered_knobs(start)
         if goal is None or len(names) < 2:
             return
         names.sort(key=lambda name: -record.relevance.get(name, 0))

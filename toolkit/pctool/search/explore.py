@@ -27,7 +27,7 @@ def opening(record: Record) -> Tactic:
 
 def _swing(record: Record, base: Sample) -> Tactic:
     """Opposite points under the base's own choices. A survey would leave its branch at once."""
-    names = [name for name in base.axes if name not in record.unordered]
+    names = record.ordered_knobs(base)
     draws = {name: _outward(record.rng.random()) for name in names}
     if len(names) <= 2:
         draws = {name: round(at) for name, at in draws.items()}

@@ -127,8 +127,11 @@ def _log_ratio(value: Number, base: Number, unit: Number) -> float:
     step = Fraction(unit)
     top, bottom = abs(Fraction(value)) / step + 1, abs(Fraction(base)) / step + 1
     ratio = top * bottom if (value < 0) != (base < 0) else top / bottom
+    return -log_of(ratio) if value < 0 else log_of(ratio)
+
+
+def log_of(ratio: Fraction) -> float:
+    """Precise near 1, and beyond the range of floats."""
     if 0.5 < ratio < 2:
-        size = math.log1p(ratio - 1)
-    else:
-        size = math.log(ratio.numerator) - math.log(ratio.denominator)
-    return -size if value < 0 else size
+        return math.log1p(ratio - 1)
+    return math.log(ratio.numerator) - math.log(ratio.denominator)

@@ -70,7 +70,7 @@ def _probe(
     record: Record, base: Sample, goals: list[int]
 ) -> Generator[list[Proposal], list[Sample], dict[str, Sample]]:
     error = max(abs(base.residuals[index]) for index in goals)
-    names = [name for name in base.axes if name not in record.unordered]
+    names = record.ordered_knobs(base)
     names.sort(key=lambda name: -(record.relevance.get(name, 1) + 0.3 * record.rng.random()))
     names = names[: 2 * len(goals)]
     if not names:

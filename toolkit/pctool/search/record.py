@@ -91,6 +91,10 @@ class Record:
         """The batch size. Early trials teach the most, so they go in the smallest batches."""
         return min(2 + 2 * (len(self.own) // 50), 16)
 
+    def ordered_knobs(self, sample: Sample) -> list[str]:
+        """Those of its axes along which a step means something."""
+        return [name for name in sample.axes if name not in self.unordered]
+
     def is_fork(self, name: str) -> bool:
         """Whether it is a choice that decides which parameters come next."""
         return name in self.unordered and len(self._asked_next.get(name, ())) > 1

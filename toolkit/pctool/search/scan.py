@@ -20,7 +20,7 @@ class Scan:
         self._record, self._aiming = record, aiming
         self._opened: dict[str, int] = {}  # how many of each choice's options have been visited
         self._idle: set[str] = set()  # choices that changed nothing
-        self._unswung = self._numeric(self._first())
+        self._unswung = self._record.ordered_knobs(self._first())
         self._trims = 0
 
     def has_branches(self) -> bool:
@@ -28,10 +28,12 @@ class Scan:
 
     def is_steerable(self) -> bool:
         """Among many knobs, one may be smooth although a line through all of them is not."""
-        return len(self._numeric(self._record.best)) > (3 if self._aiming.is_rough else 1)
+        return len(self._record.ordered_knobs(self._record.best)) > (
+            3 if self._aiming.is_rough else 1
+        )
 
     def has_plain_knobs(self) -> bool:
-        return len(self._numeric(self._first())) > 3 and bool(self._unswung)
+        return len(self._record.ordered_knobs(self._first())) > 3 and bool(self._unswung)
 
     def next_plain_knob(self) -> Tactic:
         """Swing one knob of the first trial, where the others are least in its way."""
@@ -49,7 +51,7 @@ class Scan:
         axis = first.axes[name]
         options = [option for option in axis.choices if option != first.settings[name].value]
         (base,) = yield [self._from_first({name: position_of(axis, options[place - 1])})]
-        revealed = [n for n in self._numeric(base) if n not in first.axes]
+        revealed = [n for n in self._record.ordered_knobs(base) if n not in first.axes]
         if revealed and not base.failed:
             matters = yield from self._swing(base, revealed[0])
         else:
@@ -61,11 +63,11 @@ class Scan:
         """Nudge each knob of the best trial alone, then follow the gentlest ones to the target."""
         record, base = self._record, self._record.contender
         goal = self._aiming.straddled_goal(base)
-        if goal is None or not self._numeric(base):
+        if goal is None or not record.ordered_knobs(base):
             return
         error, self._trims = base.residuals[goal], self._trims + 1
         reach = min(max(abs(error), 0.03), 0.1) * (1, -3, 3, -1)[(self._trims - 1) % 4]
-        names = sorted(self._numeric(base), key=lambda name: -record.relevance.get(name, 1))
+        names = sorted(record.ordered_knobs(base), key=lambda name: -record.relevance.get(name, 1))
         steps = {
             name: reach if 0 <= base.positions[name] + reach <= 1 else -reach
             for name in names[:MOST_TRIMMED]
@@ -107,9 +109,6 @@ class Scan:
 
     def _first(self) -> Sample:
         return next(sample for sample in self._record.own if not sample.failed)
-
-    def _numeric(self, sample: Sample) -> list[str]:
-        return [name for name in sample.axes if name not in self._record.unordered]
 
     def _closed(self) -> list[str]:
         return [

@@ -7,7 +7,7 @@ from fractions import Fraction
 
 from pctool.base.errors import UserError
 from pctool.base.parameters import Parameter, Restriction, Value
-from pctool.search.goals import Number, shown
+from pctool.search.goals import Number, log_of, shown
 
 
 def narrow(parameter: Parameter, restriction: Restriction | None) -> Parameter:
@@ -143,13 +143,7 @@ def position_of(axis: Parameter, value: Value) -> float:
     if not _is_log(axis):
         return float((at - low) / span)
     first = max(low, Fraction(1)) if axis.kind == "int" else low
-    return _log((at - low) / first + 1) / _log(span / first + 1)
-
-
-def _log(ratio: Fraction) -> float:
-    if ratio < 2:
-        return math.log1p(ratio - 1)
-    return math.log(ratio.numerator) - math.log(ratio.denominator)
+    return log_of((at - low) / first + 1) / log_of(span / first + 1)
 
 
 def _is_log(axis: Parameter) -> bool:

@@ -42,7 +42,7 @@ def _leanings(record: Record) -> dict[str, float]:
 def to_the_brink(record: Record) -> Tactic:
     """Go part of the way to the nearest failed trial: a maximum often lies against a limit."""
     best = record.best
-    names = [name for name in best.axes if name not in record.unordered]
+    names = record.ordered_knobs(best)
     here = [best.positions[name] for name in names]
     failures = [
         [sample.positions.get(name, best.positions[name]) for name in names]
