@@ -21,12 +21,12 @@ from pctool.formats.imports.statements import (
     statement_name,
 )
 from pctool.formats.imports.values import mapping, number, text, words, yaml_values
-from pctool.rendering.statement.vocabulary import ENGLISH
+from pctool.rendering.statement.vocabulary import ENGLISH, LANGUAGE_TAG
 
 _INI = "domjudge-problem.ini"
 _VERSIONS = ("legacy", "legacy-icpc", "2023-07-draft", "2023-07", "2025-09")
 _DEFAULT_MEMORY = 2048
-_STATEMENT = re.compile(r"problem(?:\.([a-z]{2,3}(?:-[A-Za-z]{2,4})?))?\.(md|tex|txt|pdf)")
+_STATEMENT = re.compile(rf"problem(?:\.({LANGUAGE_TAG}))?\.(md|tex|txt|pdf)")
 _TITLE = re.compile(r"^[^%\n]*\\problemname\s*\{((?:[^{}]|\{[^{}]*\})*)\}", re.MULTILINE)
 _CONSTANT = re.compile(r"\{\{([\w.]+)\}\}|\\constant\{([\w.]+)\}")
 _READ_KEYS = {

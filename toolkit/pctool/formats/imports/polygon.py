@@ -25,6 +25,7 @@ from pctool.formats.imports.statements import (
     statement_name,
 )
 from pctool.formats.imports.values import mapping, number
+from pctool.rendering.statement.vocabulary import LANGUAGE_TAG
 
 _ROLES: dict[str, Role] = {
     **dict.fromkeys(("main", "accepted"), "writer"),
@@ -244,7 +245,7 @@ class _Plan:
 
 def _add_statement(package: _Package, language: str, title: str | None) -> None:
     code = _CODES.get(language, language)
-    if not re.fullmatch("[a-z]{2,3}(-[A-Za-z]{2,4})?", code):
+    if not re.fullmatch(LANGUAGE_TAG, code):
         return  # Its files are listed with the other leftovers.
     path, parts = _statement_parts(package, language)
     sections = (

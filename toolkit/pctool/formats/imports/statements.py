@@ -13,7 +13,7 @@ from pctool.formats.imports.source import Source
 from pctool.rendering.statement import pandoc
 from pctool.rendering.statement.pandoc import NO_ATTRIBUTES, Node, node
 from pctool.rendering.statement.source import IMAGE_TYPES
-from pctool.rendering.statement.vocabulary import ENGLISH, vocabulary
+from pctool.rendering.statement.vocabulary import in_language, vocabulary
 
 LATEX, MARKDOWN = "latex+raw_tex", f"{pandoc.MARKDOWN}+footnotes"
 
@@ -60,7 +60,7 @@ def plain(latex: str | None) -> str | None:
 
 
 def statement_name(language: str, suffix: str) -> str:
-    return f"statement{'' if language == ENGLISH else f'.{language}'}{suffix}"
+    return in_language("statement", language) + suffix
 
 
 def heading(section: str, language: str) -> str:

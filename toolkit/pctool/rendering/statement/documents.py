@@ -7,7 +7,7 @@ from pctool.contest.contest import Contest
 from pctool.rendering.statement.html import as_html
 from pctool.rendering.statement.model import Statement
 from pctool.rendering.statement.pdf import as_booklet, as_pdf
-from pctool.rendering.statement.vocabulary import ENGLISH
+from pctool.rendering.statement.vocabulary import in_language
 
 
 def contest_name(contest: Contest) -> str | None:
@@ -20,7 +20,7 @@ def documents(
 ) -> tuple[dict[str, bytes], list[Finding]]:
     files, findings = {}, []
     for statement in statements:
-        name = _in_language(stem, statement.language)
+        name = in_language(stem, statement.language)
         files[f"{name}.html"] = as_html(statement, contest_name(contest)).encode()
         files[f"{name}.pdf"], font_warnings = as_pdf(statement, contest_name(contest))
         findings += [*statement.findings, *font_warnings]
@@ -35,9 +35,5 @@ def booklets(contest: Contest, problems: Sequence[Sequence[Statement]]) -> dict[
     files = {}
     for language in sorted({s.language for statements in problems for s in statements}):
         chosen = [next((s for s in own if s.language == language), own[0]) for own in problems]
-        files[f"{_in_language('contest-booklet', language)}.pdf"] = as_booklet(chosen, name)
+        files[f"{in_language('contest-booklet', language)}.pdf"] = as_booklet(chosen, name)
     return files
-
-
-def _in_language(stem: str, language: str) -> str:
-    return stem if language == ENGLISH else f"{stem}.{language}"

@@ -17,9 +17,15 @@ from pctool.rendering.statement.pandoc import Node, node
 from pctool.rendering.statement.samples import Sample, interaction_path, load_sample
 from pctool.rendering.statement.source import Reader
 from pctool.rendering.statement.typesetter import as_png
-from pctool.rendering.statement.vocabulary import ENGLISH, SECTIONS, section_named, vocabulary
+from pctool.rendering.statement.vocabulary import (
+    ENGLISH,
+    LANGUAGE_TAG,
+    SECTIONS,
+    section_named,
+    vocabulary,
+)
 
-_FILE = re.compile(r"statement(?:\.([a-z]{2,3}(?:-[A-Za-z]{2,4})?))?\.(md|pdf)")
+_FILE = re.compile(rf"statement(?:\.({LANGUAGE_TAG}))?\.(md|pdf)")
 
 
 @dataclass(frozen=True)

@@ -7,6 +7,7 @@ import yaml
 from pctool.base.resources import TEMPLATES
 
 ENGLISH = "en"
+LANGUAGE_TAG = "[a-z]{2,3}(?:-[A-Za-z]{2,4})?"  # a pattern, for tags such as pt-BR
 # In the order that a statement has them.
 SECTIONS = ("input", "output", "interaction", "constraints", "subtasks", "samples", "notes")
 _OTHER_HEADINGS = {
@@ -29,6 +30,11 @@ def _table() -> dict[str, dict[str, str]]:
 
 def vocabulary(language: str) -> dict[str, str]:
     return _table().get(language.partition("-")[0], _table()[ENGLISH])
+
+
+def in_language(stem: str, language: str) -> str:
+    """The stem of a translation's file."""
+    return stem if language == ENGLISH else f"{stem}.{language}"
 
 
 def section_named(heading: str) -> str | None:
