@@ -7,12 +7,7 @@ from pctool.execution.jobs import MIB, Checker, Interactor, Verdict
 from pctool.formats.export.bundling import language_name, one_file, suffix_of
 from pctool.formats.export.checkers import as_program_checker, follows_interaction
 from pctool.formats.export.package import Checked, CheckedTest, Format, Judged, Package, file_name
-from pctool.formats.export.solutions import (
-    leave_out,
-    lone_file,
-    named_solutions,
-    warn_of_time_factors,
-)
+from pctool.formats.export.solutions import lone_solutions, warn_of_time_factors
 from pctool.formats.export.subtasks import Subtask, subtasks
 from pctool.formats.export.texts import as_yaml, rendered
 from pctool.rendering.statement.markdown import as_markdown
@@ -125,15 +120,11 @@ def _bridged(package: Package, role: str, part: Checker | Interactor) -> dict[st
 def _self_tests(package: Package, checked: Checked, batches: Sequence[Subtask]) -> Iterator[object]:
     config = checked.problem.config
     runs = [test for batch in batches for test in batch.own]
-    for stem, judged in named_solutions(checked):
+    for judged, name, source in lone_solutions(package, checked, _EXECUTORS):
         program = judged.solution.program
-        file = lone_file(stem, program)
-        if file is None or language_name(program) not in _EXECUTORS:
-            leave_out(package, judged, "it is not one file in C, C++, Java or Python")
-            continue
-        package.files[f"solutions/{file[0]}"] = file[1]
+        package.files[f"solutions/{name}"] = source
         yield {
-            "source": f"solutions/{file[0]}",
+            "source": f"solutions/{name}",
             "language": _EXECUTORS[language_name(program)],
             "time": config.time_limit * program.language.time_factor,
             "memory": config.memory_limit * 1024,

@@ -18,12 +18,7 @@ from pctool.formats.export.checkers import (
 )
 from pctool.formats.export.package import Checked, CheckedTest, Format, Judged, Package, file_name
 from pctool.formats.export.polygon_statements import add_statements
-from pctool.formats.export.solutions import (
-    leave_out,
-    lone_file,
-    named_solutions,
-    warn_of_time_factors,
-)
+from pctool.formats.export.solutions import lone_file, lone_solutions, warn_of_time_factors
 from pctool.formats.export.subtasks import Subtask, subtasks
 from pctool.formats.export.testlib_programs import Role, in_testlib_convention
 from pctool.spec.standalone import standalone_validator
@@ -157,13 +152,8 @@ def _add_jury_programs(package: Package, problem: Problem, assets: Element) -> N
 
 
 def _add_solutions(package: Package, checked: Checked, parent: Element) -> None:
-    for stem, judged in named_solutions(checked):
+    for judged, name, source in lone_solutions(package, checked, _TYPES):
         program = judged.solution.program
-        file = lone_file(stem, program)
-        if file is None or language_name(program) not in _TYPES:
-            leave_out(package, judged, "it is not one file in C, C++, Java or Python")
-            continue
-        name, source = file
         # Polygon keeps solutions in one folder, where two Java classes of one name would clash.
         flat = name.rpartition("/")[2]
         path = f"solutions/{name if f'solutions/{flat}' in package.files else flat}"

@@ -1,11 +1,11 @@
 """The jury's solutions, named and laid out the way judges find a program's start."""
 
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from pathlib import PurePosixPath
 
 from pctool.execution.programs import Program
 from pctool.execution.sources import java_file_name, java_main_class
-from pctool.formats.export.bundling import one_file, suffix_of
+from pctool.formats.export.bundling import language_name, one_file, suffix_of
 from pctool.formats.export.package import Checked, Files, Judged, Package, file_name
 
 
@@ -55,6 +55,19 @@ def lone_file(stem: str, program: Program) -> tuple[str, bytes] | None:
     if program.language.family == "java":
         return f"{stem}/{PurePosixPath(java_file_name('Main.java', source)).name}", source
     return stem + suffix_of(program), source
+
+
+def lone_solutions(
+    package: Package, checked: Checked, languages: Container[str]
+) -> Iterator[tuple[Judged, str, bytes]]:
+    """Each with its file's name and source. Those that the judge can't take are warned of."""
+    for stem, judged in named_solutions(checked):
+        program = judged.solution.program
+        file = lone_file(stem, program)
+        if file is None or language_name(program) not in languages:
+            leave_out(package, judged, "it is not one file in C, C++, Java or Python")
+        else:
+            yield judged, *file
 
 
 def leave_out(package: Package, judged: Judged, reason: str) -> None:
