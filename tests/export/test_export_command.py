@@ -224,3 +224,12 @@ def test_what_the_judge_will_do_differently_is_said(problem):
 
     for code in ("time-limit-inferred", "time-factor-left-out", "package-name"):
         assert result.finding(code)["severity"] == "warning"
+
+
+def test_the_arguments_of_a_validator_with_its_own_scripts_are_not_dropped_in_silence(problem):
+    adding(problem, "validator: {program: strict, protocol: icpc, args: [small]}")
+    problem.write("strict/run", '#!/bin/sh\n[ "$1" = small ] && exit 42').chmod(0o755)
+
+    result = exported(problem, "kattis-legacy", "puzzle")
+
+    assert "without its arguments" in result.finding("setting-left-out")["message"]

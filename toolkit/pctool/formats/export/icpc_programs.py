@@ -88,6 +88,12 @@ def add_input_validators(package: Package, problem: Problem) -> None:
             launch = _launch("validator", program, protocol, args)
             files = _wrapped("run-input-validator.sh.j2", validator=launch)
         package.add(f"input_validators/validator{number}", files)
+        if is_scripted(program) and args:
+            package.warn(
+                "setting-left-out",
+                f"the package runs {program.name} without its arguments",
+                "write them into its `run` script, and remove `args`",
+            )
     if problem.spec is None and not problem.validators:
         package.files["input_validators/is_text.py"] = rendered("is_text.py")
         package.warn(
