@@ -256,3 +256,13 @@ def test_parameter_flags():
 )
 def test_finding_the_score(stdout, stderr, score):
     assert find_score(stdout, stderr, None) == score
+
+
+def test_the_best_command_builds_and_runs_a_folder_that_has_its_own_scripts(folder):
+    folder.write("solver/build", "#!/bin/sh\necho 7 > bonus").chmod(0o755)
+    folder.write("solver/run", '#!/bin/sh\necho $(($1 + $(cat "${0%/*}/bonus")))').chmod(0o755)
+
+    result = tune(folder, "solver", "--param", "k=1:2", "--args", "{k}")
+
+    assert result.json["best"]["score"] == 9
+    assert replay(folder, result) == "9\n"

@@ -62,6 +62,9 @@ class Subject:
         path, language = Path(self.request.program), self.program.language
         if not is_program(path):
             return shlex.quote(self.request.program)
+        if not language.suffixes:  # a folder with its own scripts
+            run = shlex.quote(_as_command(str(path / "run")))
+            return f"(cd {shlex.quote(str(path))} && ./build) && {run}" if language.compile else run
         if path.is_dir():
             path /= self.program.entry
         if language.family == "c":
