@@ -35,6 +35,8 @@ def spec_of(source):
         (LIST + "assert a[-1] == 0, 'The list ends with 0'", "The list ends with 0"),
         (LIST + "K = 7\nassert sorted(a)[0] < K", "`sorted(a)[0] < 7`"),
         (LIST + "assert all(x + y < 9 for x in a for y in a)", "`all(x + y < 9 for x in a"),
+        (LIST + "assert n + a[0] % 2 < 9", r"$n + (a_{1} \bmod 2) < 9$"),
+        (LIST + "assert n % 2 == 0", r"$n \bmod 2 = 0$"),
         (LIST + "assert n in [3, 1]", r"$n \in \{1, 3\}$"),
         (LIST + "assert a[0] in (n, 3)", r"$a_{1} \in \{n, 3\}$"),
         (LIST + "assert (n, a[0]) in [(2, 1), (3, 4)]", r"\in \{(2, 1), (3, 4)\}$"),

@@ -11,7 +11,7 @@ from typing import NamedTuple
 from pctool.spec.expressions import Expr
 from pctool.spec.tree import Array, Cases, Field, Loop, Range, Spec
 
-OR, AND, RELATION, SUM, PRODUCT, POWER, ATOM = range(7)
+OR, AND, RELATION, MODULO, SUM, PRODUCT, POWER, ATOM = range(8)
 _RELATIONS = {
     "<": "<",
     "<=": r"\le",
@@ -28,8 +28,8 @@ _OPERATORS = {
     "-": ("-", SUM, SUM, PRODUCT),
     "*": (r"\cdot", PRODUCT, PRODUCT, PRODUCT),
     "/": ("/", SUM, PRODUCT, POWER),
-    "%": (r"\bmod", SUM, POWER, POWER),
-} | {op: (sign, RELATION, SUM, SUM) for op, sign in _RELATIONS.items()}
+    "%": (r"\bmod", MODULO, POWER, POWER),
+} | {op: (sign, RELATION, MODULO, MODULO) for op, sign in _RELATIONS.items()}
 _FENCES = {
     "floor": (r"\lfloor ", r" \rfloor"),
     "ceil": (r"\lceil ", r" \rceil"),
@@ -209,8 +209,10 @@ class Scope:
             return None
         if any(left.args[1] != right.args[0] for left, right in pairwise(parts)):
             return None
-        links = (f"{_RELATIONS[part.op]} {self.term(part.args[1]).within(SUM)}" for part in parts)
-        return Term(" ".join([self.term(parts[0].args[0]).within(SUM), *links]), RELATION)
+        links = (
+            f"{_RELATIONS[part.op]} {self.term(part.args[1]).within(MODULO)}" for part in parts
+        )
+        return Term(" ".join([self.term(parts[0].args[0]).within(MODULO), *links]), RELATION)
 
     def _call(self, function: str, args: tuple[Expr, ...]) -> Term:
         if function in ("len", "abs"):
