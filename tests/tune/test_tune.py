@@ -105,6 +105,7 @@ def test_an_interrupted_tune_loses_and_repeats_no_finished_trial(folder):
     ("damage", "resumed"),
     [
         (lambda data: data[:-20], 2),
+        (lambda data: data[:-20] + "é".encode()[:1], 2),
         (lambda data: data[:-1], 3),
         (lambda data: data.replace(b"\n", b"\r\n").decode().encode("utf-16"), 3),
     ],

@@ -48,7 +48,7 @@ def open_log(path: Path) -> Iterator[Log]:
     path.parent.mkdir(parents=True, exist_ok=True)
     with _locked(path):
         data = path.read_bytes()
-        lines = _whole_lines(decode(data, path))
+        lines = _whole_lines(decode(_whole_characters(data), path))
         saved = [
             _parse(line, Location(path, k + 1)) for k, line in enumerate(lines) if line.strip()
         ]
@@ -69,6 +69,14 @@ def _locked(path: Path) -> Iterator[BinaryIO]:
                 Location(path), "another tune is writing here", "wait for it, or use another --log"
             ) from None
         yield stream
+
+
+def _whole_characters(data: bytes) -> bytes:
+    """A crash can cut the last trial within a character."""
+    before, newline, last = data.rpartition(b"\n")
+    if not last.startswith(_LINE_START.encode()):
+        return data
+    return before + newline + last.decode(errors="ignore").encode()
 
 
 def _whole_lines(text: str) -> list[str]:
