@@ -6,7 +6,6 @@ from hypothesis import strategies as st
 
 from pctool.base.errors import UserError
 from pctool.base.parameters import Parameter
-from pctool.execution.dialogue import generator_args
 from pctool.execution.jobs import Generate, Limits
 from pctool.execution.requests import BadRequest, parse_request
 from support.running import python
@@ -54,7 +53,7 @@ def test_a_request_may_come_a_byte_at_a_time(engine):
 
 def test_a_plain_generator_gets_its_arguments_and_no_input(engine):
     plain = python("import sys; print(*sys.argv[1:], sys.stdin.read())")
-    result = engine.one(Generate(plain, generator_args({"p": 0.1}, 7)))
+    result = engine.one(Generate(plain, ("-Pp", "0.1", "-Pseed", "7", "--interactive")))
     assert engine.read(result.output) == b"-Pp 0.1 -Pseed 7 --interactive \n"
 
 

@@ -1,5 +1,7 @@
 """Hashing files, and writing them so that a crash never leaves half of one."""
 
+import fcntl
+import glob
 import hashlib
 import json
 import os
@@ -11,6 +13,7 @@ from pathlib import Path
 from typing import BinaryIO
 
 PARTIAL_SUFFIX = ".pctool-partial"
+_KEPT_OF_NAME = 200
 
 
 def digest(data: bytes) -> str:
@@ -29,7 +32,24 @@ def digest_values(*values: object) -> str:
 
 def partial_path(path: Path) -> Path:
     """A hidden name beside `path`, for building what will be renamed to it."""
-    return path.with_name(f".{path.name[:200]}.{secrets.token_hex(4)}{PARTIAL_SUFFIX}")
+    return path.with_name(f".{path.name[:_KEPT_OF_NAME]}.{secrets.token_hex(4)}{PARTIAL_SUFFIX}")
+
+
+def partials_of(path: Path) -> list[Path]:
+    """What unfinished writes of `path` have left."""
+    name = glob.escape(path.name[:_KEPT_OF_NAME])
+    return list(path.parent.glob(f".{name}.{'?' * 8}{PARTIAL_SUFFIX}"))
+
+
+@contextmanager
+def locked(folder: Path, wait: bool = True) -> Iterator[int]:
+    """Hold a folder against other pctools. Without `wait`, BlockingIOError if one holds it."""
+    descriptor = os.open(folder, os.O_RDONLY | os.O_DIRECTORY)
+    try:
+        fcntl.flock(descriptor, fcntl.LOCK_EX if wait else fcntl.LOCK_EX | fcntl.LOCK_NB)
+        yield descriptor
+    finally:
+        os.close(descriptor)
 
 
 @contextmanager

@@ -5,15 +5,22 @@ change, and the files are then renamed. After a crash, the next command renames 
 vouches for, and deletes the others.
 """
 
-import fcntl
 import os
 import shutil
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import Literal
 
-from pctool.base.files import PARTIAL_SUFFIX, digest, digest_file, partial_path, write_atomically
+from pctool.base.files import (
+    PARTIAL_SUFFIX,
+    digest,
+    digest_file,
+    locked,
+    partial_path,
+    partials_of,
+    write_atomically,
+)
 from pctool.base.progress import Progress
 from pctool.base.text import clean_bytes
 from pctool.contest.lock import (
@@ -143,24 +150,21 @@ def _state(path: Path, recorded: str | None) -> FileState:
 def editing(folder: Path, progress: Progress) -> Iterator[Suite]:
     """The suite, for this process alone. What is not committed by the end is dropped."""
     # The folder itself is locked, as .pctool/ may be deleted at any time.
-    descriptor = os.open(folder, os.O_RDONLY)
-    try:
+    with ExitStack() as held:
         try:
-            fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            held.enter_context(locked(folder, wait=False))
         except BlockingIOError:
             with progress.task(f"Waiting for another pctool in {folder.name}"):
-                fcntl.flock(descriptor, fcntl.LOCK_EX)
+                held.enter_context(locked(folder))
         _recover(folder)
         try:
             yield Suite(folder)
         finally:
             _recover(folder)
-    finally:
-        os.close(descriptor)
 
 
 def _recover(folder: Path) -> None:
-    for partial in folder.glob(f".{LOCK_NAME}.*{PARTIAL_SUFFIX}"):
+    for partial in partials_of(folder / LOCK_NAME):
         partial.unlink()
     partials = list(folder.glob(f"tests/*/.*{PARTIAL_SUFFIX}"))
     if not partials:

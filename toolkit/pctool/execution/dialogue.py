@@ -1,7 +1,7 @@
 """Running a generator, and answering the TU_PARAM_REQ lines among what it prints."""
 
 import os
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 
 from pctool.base.parameters import Parameter, Setting, Value
 from pctool.base.text import preview
@@ -16,11 +16,6 @@ from pctool.execution.streams import Pump
 _LONGEST_REQUEST = 1 << 20
 _MOST_REQUESTS = 100_000
 _PATIENCE_SECONDS = 3.0  # for the rest of a request that has begun
-
-
-def generator_args(known: Mapping[str, Value], seed: int) -> tuple[str, ...]:
-    pairs = (*known.items(), ("seed", seed))
-    return (*(word for name, value in pairs for word in (f"-P{name}", str(value))), "--interactive")
 
 
 class _Dialogue:

@@ -3,7 +3,7 @@
 import os
 import shutil
 from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 
@@ -32,11 +32,6 @@ class Program:
     @property
     def source(self) -> str:
         return self.files[self.entry].decode(errors="replace")
-
-    def with_source(self, source: str, name: str | None = None) -> "Program":
-        """The same program with another main file."""
-        files = {**self.files, self.entry: source.encode(errors="replace")}
-        return replace(self, name=name or self.name, files=files)
 
 
 def program_from_source(source: str | bytes, language: Language, name: str = "main") -> Program:

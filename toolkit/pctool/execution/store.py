@@ -1,19 +1,18 @@
 """The content that one engine is working with, in a folder of its own that goes when it closes."""
 
-import fcntl
 import hashlib
 import io
 import itertools
 import os
 import shutil
 import threading
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 from typing import BinaryIO
 from weakref import WeakValueDictionary
 
-from pctool.base.files import digest, digest_file
+from pctool.base.files import digest, digest_file, locked
 from pctool.execution.jobs import MIB, Blob
 
 INLINE_BYTES = 4096
@@ -189,21 +188,11 @@ def _unlock(folder: Path) -> None:
 def _open_session(sessions: Path) -> tuple[Path, int]:
     """A new folder, and a lock that marks it as in use. Those of killed commands are removed."""
     sessions.mkdir(parents=True, exist_ok=True)
-    with _locked(sessions, fcntl.LOCK_EX):
+    with locked(sessions):
         for other in sessions.iterdir():
-            with suppress(OSError), _locked(other, fcntl.LOCK_EX | fcntl.LOCK_NB):
+            with suppress(OSError), locked(other, wait=False):
                 remove_tree(other)
         folder = sessions / os.urandom(6).hex()
         folder.mkdir(mode=0o700)
-        with _locked(folder, fcntl.LOCK_EX) as claim:
+        with locked(folder) as claim:
             return folder, os.dup(claim)
-
-
-@contextmanager
-def _locked(folder: Path, mode: int) -> Iterator[int]:
-    descriptor = os.open(folder, os.O_RDONLY)
-    try:
-        fcntl.flock(descriptor, mode)
-        yield descriptor
-    finally:
-        os.close(descriptor)

@@ -1,7 +1,5 @@
 """Putting an export on disk: whole or not at all, and over nothing but an earlier export."""
 
-import fcntl
-import glob
 import hashlib
 import os
 import posixpath
@@ -9,13 +7,11 @@ import shutil
 import stat
 import tempfile
 import zipfile
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 from typing import IO
 
 from pctool.base.errors import Location, UserError
-from pctool.base.files import PARTIAL_SUFFIX, digest_file, partial_path, replacing
+from pctool.base.files import digest_file, locked, partial_path, partials_of, replacing
 from pctool.formats.export.package import Archive, Content, Files, Link, Script, Streamed
 
 # In sha256sum's format. The name has no leading dot, which verifyproblem would reject.
@@ -78,27 +74,17 @@ def _is_litter(path: Path) -> bool:
 
 
 def write(files: Files, out: Path) -> None:
-    with _alone_in(out.parent):
+    out.parent.mkdir(parents=True, exist_ok=True)
+    # Locked, so that the leftovers of a killed export are never those of a running one.
+    with locked(out.parent):
         refuse_foreign(out)
-        for leftover in out.parent.glob(f".{glob.escape(out.name)}.{'?' * 8}{PARTIAL_SUFFIX}"):
+        for leftover in partials_of(out):
             _remove(leftover)
         if is_zip(out):
             with replacing(out) as stream:
                 _write_zip(files, stream)
         else:
             _replace_folder(files, out)
-
-
-@contextmanager
-def _alone_in(folder: Path) -> Iterator[None]:
-    """So that the leftovers of a killed export are never those of a running one."""
-    folder.mkdir(parents=True, exist_ok=True)
-    descriptor = os.open(folder, os.O_RDONLY)
-    try:
-        fcntl.flock(descriptor, fcntl.LOCK_EX)
-        yield
-    finally:
-        os.close(descriptor)
 
 
 def _replace_folder(files: Files, out: Path) -> None:

@@ -1,8 +1,6 @@
 """Putting an import on disk: whole or not at all, and over no file."""
 
 import errno
-import fcntl
-import glob
 import os
 import shutil
 from collections.abc import Iterator, Mapping
@@ -12,7 +10,7 @@ from pathlib import Path
 import yaml
 
 from pctool.base.errors import Location, UserError
-from pctool.base.files import PARTIAL_SUFFIX, partial_path
+from pctool.base.files import locked, partial_path, partials_of
 from pctool.formats.imports.model import Files
 
 _NEW_FOLDER = "name a new folder with --out"
@@ -80,26 +78,16 @@ def _not_empty(out: Path) -> UserError:
 def workshop(out: Path) -> Iterator[Path]:
     """A hidden folder beside `out`. It is locked while in use, so a killed run's can be told."""
     out.parent.mkdir(parents=True, exist_ok=True)
-    for leftover in out.parent.glob(f".{glob.escape(out.name[:200])}.{'?' * 8}{PARTIAL_SUFFIX}"):
-        with suppress(OSError), _locked(leftover):
+    for leftover in partials_of(out):
+        with suppress(OSError), locked(leftover, wait=False):
             shutil.rmtree(leftover)
     folder = partial_path(out)
     folder.mkdir()
-    with _locked(folder):
+    with locked(folder, wait=False):
         try:
             yield folder
         finally:
             shutil.rmtree(folder, ignore_errors=True)
-
-
-@contextmanager
-def _locked(folder: Path) -> Iterator[None]:
-    descriptor = os.open(folder, os.O_RDONLY | os.O_DIRECTORY)
-    try:
-        fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        yield
-    finally:
-        os.close(descriptor)
 
 
 def write_files(files: Files, folder: Path) -> None:
