@@ -1,7 +1,7 @@
 """The tests of a problem that has no `generate`: a fixed set of sizes, and each field's shapes."""
 
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from itertools import chain, zip_longest
 from re import sub
@@ -10,16 +10,19 @@ from pctool.base.errors import UserError
 from pctool.base.parameters import Parameter, Restriction, Value
 from pctool.spec.generate import recipes
 from pctool.spec.generate.blueprint import blueprint
+from pctool.spec.generate.branches import Branch, branches
 from pctool.spec.generate.catalogue import parameter_names
 from pctool.spec.generate.costs import Costs
 from pctool.spec.generate.generator import generate
 from pctool.spec.generate.recipes import Knobs, Outline, Recipe
+from pctool.spec.generate.steps import Block
 from pctool.spec.tree import Spec
 
 MOST_TESTS = 60
 _TRIAL_SIZE = 400  # values in the draft that shows whether two recipes give the same input
 _TRIAL_SEEDS = 3
 _OF_SCALE = ("/at", "/size", "/peak", "/defects")
+_SIZES_OF_A_BRANCH = ("smallest", "largest", "largest-high-values", "tiny-2", "medium")
 _SUITE_BYTES = 80 * 10**6
 _FULL_SIZE_TESTS = 12  # However large they are.
 
@@ -42,7 +45,7 @@ def default_plan(spec: Spec) -> tuple[DefaultTest, ...]:
     tests: dict[str, DefaultTest] = {}
     seen: set[object] = set()
     large = 0
-    for recipe in _recipes(outline):
+    for recipe in _recipes(plan.block, outline):
         knobs = {name: value for name, value in recipe.knobs.items() if name in known}
 
         name = sub("[^a-z0-9]+", "-", recipe.name.lower()).strip("-")
@@ -61,12 +64,34 @@ def default_plan(spec: Spec) -> tuple[DefaultTest, ...]:
     return tuple(tests.values()) or (DefaultTest("random", "random values", {}),)
 
 
-def _recipes(outline: Outline) -> Iterator[Recipe]:
+def _recipes(block: Block, outline: Outline) -> Iterator[Recipe]:
     """The sizes, then each structure's shapes by turns, so that all get their best ones."""
     yield from recipes.by_size(outline)
-    turns = zip_longest(*recipes.by_shape(outline))
-    yield from (recipe for recipe in chain.from_iterable(turns) if recipe)
+    yield from _by_turns([*map(_of_branch, branches(block))] or recipes.by_shape(outline))
     yield from recipes.fillers(outline)
+
+
+def _of_branch(branch: Branch) -> Iterator[Recipe]:
+    """Left to chance, a test might not take the branch that has its shape."""
+    outline = recipes.outline(branch.block)
+    sizes = (recipe for recipe in recipes.by_size(outline) if recipe.name in _SIZES_OF_A_BRANCH)
+    value = (
+        branch.value
+        if str(branch.value).isalnum()
+        else "-".join(map(str, str(branch.value).encode()))
+    )
+    for recipe in chain(sizes, _by_turns(recipes.by_shape(outline))):
+        if not recipe.name.startswith(f"{branch.label}-"):
+            yield replace(
+                recipe,
+                name=f"{branch.label}-{value}-{recipe.name}",
+                about=f"{recipe.about}, where {branch.label} is {branch.value}",
+                knobs=recipe.knobs | {branch.label: branch.value},
+            )
+
+
+def _by_turns(sequences: Iterable[Iterator[Recipe]]) -> Iterator[Recipe]:
+    return filter(None, chain.from_iterable(zip_longest(*sequences)))
 
 
 def _fixed(knobs: Knobs) -> dict[str, Restriction]:
