@@ -3,6 +3,7 @@ from itertools import product
 
 import pytest
 
+from pctool.base.parameters import Restriction
 from pctool.spec.bounds import all_bounds, reached_bounds
 from pctool.spec.generate import default_plan
 from pctool.spec.validator import read_document
@@ -87,3 +88,51 @@ assert {condition}
     small = [data for name, data in inputs.items() if name.startswith(("small-", "tiny-"))]
     sizes = [tuple(map(int, data.split()[:2])) for data in small]
     assert 2 * sum(m >= n for n, m in sizes) > len(sizes), sizes
+
+
+@pytest.mark.parametrize("field", ['word(n, n, "ab")', "array(n, int(1, 9))"])
+def test_a_string_gets_as_much_of_a_small_test_as_an_array(field):
+    spec = spec_of(f"t: int(1, 9)\nfor _ in cases(t):\n    n: int(1, 40)\n    s: {field}")
+    assert named(spec, "tiny-3")["n"][0] >= 25
+
+
+@pytest.mark.parametrize(
+    ("selector", "condition", "one", "other"),
+    [("int(1, 9)", "kind < 5", 4, 9), ('oneof("L", "T")', 'kind == "L"', "l", "t")],
+)
+def test_each_branch_of_a_format_gets_its_shapes(selector, condition, one, other):
+    spec = spec_of(f"""kind: {selector}; n: int(2, 50)
+if {condition}:
+    a: array(n, int(1, 999))
+else:
+    for _ in range(n - 1):
+        u: int(1, n); v: int(1, n)
+    assert tree(n, u, v)
+""")
+    rising, star = named(spec, f"kind-{one}-ascending")["a"], named(spec, f"kind-{other}-star")
+
+    assert len(rising) == 50 and rising == sorted(rising)
+    assert [1 in edge for edge in zip(star["u"], star["v"], strict=True)] == [True] * 49
+
+
+def test_an_empty_string_may_follow_another():
+    spec = spec_of('for _ in cases(max=20):\n    a: word(0, 9, "a-z")\n    b: word(0, 9, "a-z")')
+    documents = [read_document(spec, data) for data in inputs_of(spec).values()]
+    assert any(a and not b for each in documents for a, b in zip(each["a"], each["b"], strict=True))
+
+
+def test_small_balanced_strings_are_mostly_nested():
+    spec = spec_of('s: word(2, 40, "()[]")\nassert balanced(s)')
+    small = [data for name, data in inputs_of(spec).items() if name.startswith("small-")]
+    assert 2 * sum(bool(re.search(rb"[(\[]{2}", data)) for data in small) > len(small) > 5
+
+
+def test_points_in_a_tiny_circle_are_found_without_changing_its_radius():
+    spec = spec_of("""n: int(1, 6); r: float(0.01, 5, digits=2)
+for _ in range(n):
+    x: float(-5, 5, digits=3); y: float(-5, 5, digits=3)
+    assert x * x + y * y <= r * r
+""")
+    wishes = {"n/at": 1.0, "r/at": 0.0, "input/plain": 1}
+    restrictions = {name: Restriction(choices=(value,)) for name, value in wishes.items()}
+    assert made(spec, restrictions).startswith(b"6 0.01\n")

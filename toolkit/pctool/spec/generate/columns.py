@@ -29,8 +29,8 @@ _FILLERS = 50
 def draw_number(step: Number, table: Table, settings: Settings) -> Failures:
     ranges, failed = ranges_of(step, table, settings.balance)
     wished = table.columns.get(wish(step.name))
-    if settings.span and not (step.is_size or step.is_parent or step.choices or wished):
-        ranges = ranges.near_zero((settings.span + table.size * step.distinct) * step.scale)
+    if not (step.is_size or step.is_parent or step.choices or wished):
+        ranges = _drawn_from(step, ranges, table, settings)
     source = source_of(step.name, step.checks)
     if source is not None and not step.digits and not step.distinct:
         members = picked(source, table, settings.stream(step.label))
@@ -60,6 +60,16 @@ def draw_number(step: Number, table: Table, settings: Settings) -> Failures:
     if step.checks or step.links or step.distinct:
         failed = mend(step, values, ranges, table, settings) | failed
     return failed
+
+
+def _drawn_from(step: Number, ranges: Ranges, table: Table, settings: Settings) -> Ranges:
+    spare = table.size * step.distinct
+    if settings.span:
+        return ranges.near_zero((settings.span + spare) * step.scale)
+    if settings.attempt % 4 == 3 and not table.is_top:  # An assert may admit only small values.
+        low, high = ranges.envelope
+        return ranges.near_zero(geometric(settings.random.real(), 1, max(1, high - low)) + spare)
+    return ranges
 
 
 def _single(step: Number, low: int, high: int, settings: Settings) -> int:

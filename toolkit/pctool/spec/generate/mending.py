@@ -15,6 +15,8 @@ from pctool.spec.generate.table import Failures, Table
 
 _TRIES = 1500  # Wider than any gap between primes below 10**18.
 _FEW_TRIES = 12
+_SMOOTH = {"name", "literal", "+", "-", "*", "**", "neg", "<", "<=", ">", ">=", "and", "or"}
+_SMOOTH_CALLS = {"abs", "min", "max"}
 _SETUP = 100  # effort
 _WASTE = 60_000  # After this much in vain, each further row gets only a few tries.
 
@@ -36,6 +38,10 @@ class _Mender:
             for member in sorted(part.value)
             if isinstance(member, int)
         ]
+        self.is_smooth = all(
+            part.value in _SMOOTH_CALLS if part.op == "call" else part.op in _SMOOTH
+            for part in parts
+        )
         self.befores = [(previous(name), column) for name, column in table.columns.items()]
 
     def around(self, row: int) -> dict[str, Any]:
@@ -69,7 +75,7 @@ class _Mender:
         tries = max(_FEW_TRIES, min(_TRIES, (_WASTE - self.wasted) // cost))
         landmarks = [0, *self.literals, *(mark for mark in marks if isinstance(mark, int))]
         low, high = self.ranges.lows[row], self.ranges.highs[row]
-        nearby = _candidates(value, low, high, landmarks, self.settings.random)
+        nearby = _candidates(value, low, high, landmarks, self.settings.random, self.is_smooth)
         for other in islice(self.step.choices or nearby, tries):
             self.settings.effort += cost
             if self.broken(row, other, around) is None and self._take(row, other, used):
@@ -112,15 +118,22 @@ def mend(
     return failed
 
 
-def _candidates(value: int, low: int, high: int, marks: list[int], stream: Stream) -> Iterator[int]:
-    """Values in the range, nearest first, so that the shape survives as well as it can."""
+def _candidates(
+    value: int, low: int, high: int, marks: list[int], stream: Stream, is_smooth: bool
+) -> Iterator[int]:
+    """Values in the range, nearest first, so that the shape survives as well as it can.
+
+    A smooth condition, such as `x * x + y * y <= r * r`, holds on whole stretches: strides find one.
+    """
     special = [
         candidate
         for mark in marks
         for candidate in (mark, mark + 1, mark - 1, *_multiples(value, mark))
     ]
     reach = max(value - low, high - value)
-    for distance in range(1, reach + 1):
+    distance = 0
+    while distance < reach:
+        distance += 1 + (distance // 4 if is_smooth else 0)
         batch = [value + distance, value - distance]
         if distance == min(3, reach):
             batch += [*sorted(special, key=lambda other: abs(other - value)), low, high]

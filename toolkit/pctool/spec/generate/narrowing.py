@@ -83,7 +83,8 @@ def narrow(
         plain, varying = context.costs.split(block)
         pool.add([Fact(minus(allowance, plain), _SIZE, "soft")])
         each = algebra.divided(allowance, literal(max(1, len(varying))))
-        costless = costless if varying else block.names - plain.names
+        lengths = {step.length.value for step in block.steps if isinstance(step, String)}
+        costless = costless if varying else block.names - plain.names - lengths
     steps: list[Step] = []
     for step in reversed(block.steps):
         checks, own = pool.take(names_of(step))

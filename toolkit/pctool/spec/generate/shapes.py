@@ -40,7 +40,7 @@ def number_shapes(step: Number, is_top: bool = False) -> dict[str, str]:
 def string_shapes(step: String) -> dict[str, str]:
     shapes = {"echo": "share gaps offset"} if step.echo and not step.in_grid else {}
     if step.balanced:
-        return {"brackets": "depth climb"}
+        return {"brackets": "depth climb", "uniform": ""}
     if step.in_grid and len(step.alphabet) > 1:
         shapes["grid"] = "kind density winding axis defects floor"
     shapes["string"] = "variety level kind skew period runs defects"

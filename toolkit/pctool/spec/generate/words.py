@@ -103,8 +103,8 @@ def _shaped(
         alphabet = "".join(counting.common(alphabet, counts, length))
     if shape == "string":
         return strings.string(knobs, length, alphabet)
-    if shape == "brackets":
-        return _brackets(step, length, knobs)
+    if shape == "brackets" or step.balanced:
+        return _brackets(step, length, knobs, uniform=shape == "uniform")
     real, size = knobs.stream.real, len(alphabet)
     text = [alphabet[int(real() * size)] for _ in range(length)]
     if shape == "echo" and step.echo:
@@ -117,12 +117,13 @@ def _shaped(
     return "".join(text)
 
 
-def _brackets(step: String, length: int, knobs: Knobs) -> str:
+def _brackets(step: String, length: int, knobs: Knobs, uniform: bool) -> str:
     pairs = "".join(pair for pair in _BRACKETS if set(pair) <= set(step.alphabet))
     others = [letter for letter in step.alphabet if letter not in "()[]{}"]
     stream = knobs.stream
     filled = length % 2 + (2 * stream.integer(0, length // 4) if others else 0) if pairs else length
-    text = list(strings.brackets(knobs, length - filled, pairs)) if pairs else []
+    balanced = _any_balanced if uniform else strings.brackets
+    text = list(balanced(knobs, length - filled, pairs)) if pairs else []
     if filled:
         places, rest = set(stream.sample(filled, 0, length - 1)), iter(text)
         text = [
@@ -135,6 +136,21 @@ def _brackets(step: String, length: int, knobs: Knobs) -> str:
     return "".join(text)
 
 
+def _any_balanced(knobs: Knobs, length: int, pairs: str) -> str:
+    """A shuffle of the brackets, rotated to start where it is lowest."""
+    stream, moves = knobs.stream, [1, -1] * (length // 2)
+    stream.shuffle(moves)
+    depths = [0, *accumulate(moves)]
+    start = depths.index(min(depths))
+    text: list[str] = []
+    open_kinds: list[int] = []
+    for move in moves[start:] + moves[:start]:
+        if move > 0:
+            open_kinds.append(2 * stream.integer(0, len(pairs) // 2 - 1))
+        text.append(pairs[open_kinds[-1]] if move > 0 else pairs[open_kinds.pop() + 1])
+    return "".join(text)
+
+
 def _echo(text: list[str], source: Any, alphabet: str, knobs: Knobs) -> None:
     """Overwrite all but a `share` of the text with an earlier string or character, repeated."""
     stream, length = knobs.stream, len(text)
@@ -142,7 +158,7 @@ def _echo(text: list[str], source: Any, alphabet: str, knobs: Knobs) -> None:
         source = stream.pick(source) if source else ""
     source = "".join(letter for letter in source or "" if letter in alphabet)
     share, gaps, offset = (knobs.level(knob) for knob in ("share", "gaps", "offset"))
-    if not source:
+    if not source or not text:
         return
     kept = length - linear(share, 0, length)
     if len(source) == 1:  # The rest must not lengthen a run by chance.
