@@ -6,6 +6,7 @@ import pytest
 import typer.main
 
 from pctool.cli.app import app
+from pctool.cli.main import run
 from support import halving
 
 COMMANDS = sorted(typer.main.get_command(app).commands)
@@ -137,3 +138,16 @@ def test_a_fault_that_fails_many_tests_is_shown_once_and_hides_no_other(problem)
     shown = problem.pctool("gen").stdout
 
     assert (shown.count("no parameter 'm'"), shown.count("no parameter 'k'")) == (1, 1)
+
+
+def test_a_fault_in_pctool_on_one_problem_stops_no_other(folder, monkeypatch, capsys):
+    contest_of_two(folder)
+    folder.write("problems/01-broken/problem.yaml", "name: Broken")
+    monkeypatch.setattr(
+        "pctool.workflows.compare._forget_deleted", lambda bench: 1 / (bench.problem.number - 1)
+    )
+    monkeypatch.chdir(folder.path)
+
+    assert run(["compare"]) == 3
+    assert "broken: pctool itself failed: ZeroDivisionError" in capsys.readouterr().out
+    assert folder.read("problems/02-halving/tests/corner/negative.out") == "-4\n"

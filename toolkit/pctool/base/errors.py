@@ -1,5 +1,6 @@
 """Errors that stop a command. Only the command line prints them."""
 
+import os
 from collections.abc import Iterable
 from dataclasses import dataclass
 from difflib import get_close_matches
@@ -48,6 +49,20 @@ class MachineError(PctoolError):
 
     exit_status = 3
     default_code = "machine-failure"
+
+
+def as_pctool_error(error: Exception) -> PctoolError:
+    """Any other exception is a fault in pctool, whose traceback PCTOOL_DEBUG shows."""
+    if isinstance(error, PctoolError):
+        return error
+    if os.environ.get("PCTOOL_DEBUG"):
+        raise error
+    return MachineError(
+        None,
+        f"pctool itself failed: {type(error).__name__}: {error}",
+        "run it again with PCTOOL_DEBUG=1, and report what that prints",
+        code="internal-error",
+    )
 
 
 def shown_path(path: Path) -> str:

@@ -10,7 +10,7 @@ from typing import NoReturn
 
 import typer
 
-from pctool.base.errors import Location, MachineError, PctoolError, UserError
+from pctool.base.errors import Location, MachineError, PctoolError, UserError, as_pctool_error
 from pctool.base.findings import finding_from
 from pctool.cli import output
 from pctool.cli.app import app
@@ -50,19 +50,12 @@ def run(arguments: list[str]) -> int:
 
 
 def _explained(error: Exception) -> PctoolError:
-    if isinstance(error, PctoolError):
-        return error
     if isinstance(error, typer.TyperException):
         command = getattr(getattr(error, "ctx", None), "command_path", "pctool")
         return UserError(None, error.format_message(), f"see `{command} --help`", code="usage")
     if isinstance(error, OSError):
         return _explained_os_error(error)
-    return MachineError(
-        None,
-        f"pctool itself failed: {type(error).__name__}: {error}",
-        "run it again with PCTOOL_DEBUG=1, and report what that prints",
-        code="internal-error",
-    )
+    return as_pctool_error(error)
 
 
 def _explained_os_error(error: OSError) -> PctoolError:

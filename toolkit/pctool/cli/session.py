@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NoReturn, Protocol, TypeVar
 
-from pctool.base.errors import PctoolError, UserError
+from pctool.base.errors import PctoolError, UserError, as_pctool_error
 from pctool.base.findings import Finding, finding_from
 from pctool.base.progress import Progress
 from pctool.cli import output
@@ -48,8 +48,10 @@ class Session:
                 if bench.problem.config.status == "revoked" and not self.named:
                     continue
                 result = work(bench)
-            except PctoolError as error:
-                self.findings.append(finding_from(error, folder.slug))
+            except OSError:  # the machine's fault, which the next problem would meet too
+                raise
+            except Exception as error:
+                self.findings.append(finding_from(as_pctool_error(error), folder.slug))
                 self.broken = True
                 continue
             results.append(result)
