@@ -156,3 +156,21 @@ def test_interactive_writers_agree_by_being_accepted(problem):
     finding = problem.pctool("compare", "--json").finding("wrong-answer")
     assert "-7" in finding["detail"]
     assert "-3" in finding["detail"]
+
+
+def test_a_writer_who_is_a_copy_of_another_is_named(problem):
+    problem.write("solutions/bob.py", halving.FLOOR)
+
+    result = checked(problem)
+
+    assert result.exit_code == 0
+    assert result.finding("copied-solution")["message"].startswith("bob.py is a copy of alice.py")
+
+
+def test_an_input_beyond_the_limit_is_refused_unread(problem):
+    with problem.write("tests/corner/huge.in", b"").open("wb") as sparse:
+        sparse.truncate(1 << 40)
+
+    result = problem.pctool("check", "--json")
+
+    assert (result.exit_code, result.finding("too-large")["file"]) == (2, "tests/corner/huge.in")

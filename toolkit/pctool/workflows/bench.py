@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, TypeVar
 
-from pctool.base.errors import UserError
+from pctool.base.errors import Location, UserError
 from pctool.base.findings import Finding, Severity
 from pctool.base.progress import Progress
 from pctool.base.text import clean_bytes, is_plain
@@ -17,6 +17,7 @@ from pctool.contest.tests import Test
 from pctool.execution.engine import Engine
 from pctool.execution.jobs import Blob, Job, Judge
 from pctool.execution.programs import Program
+from pctool.spec.runtime.reader import MAX_INPUT_BYTES
 
 R = TypeVar("R")
 
@@ -50,6 +51,9 @@ class Bench:
             return self.engine.run(jobs, on_done=lambda *_: task.advance())
 
     def input(self, test: Test) -> Blob:
+        if test.input_path.stat().st_size > MAX_INPUT_BYTES:
+            message = f"it is larger than the limit of {MAX_INPUT_BYTES >> 30} GiB"
+            raise UserError(Location(test.input_path), message, "make it smaller", "too-large")
         if is_plain(test.input_path):
             return self.engine.store_file(test.input_path)
         return self.engine.store(self.problem.input_bytes(test))

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from pctool.base.findings import Finding
 from pctool.contest.groups import declared_groups, load_groups
+from pctool.contest.solutions import Solution
 from pctool.execution.jobs import Verdict
 from pctool.workflows.bench import Bench
 from pctool.workflows.check.results import CheckedTest, Judged
@@ -59,6 +60,13 @@ def _group_findings(
 def quorum_findings(bench: Bench, tests: Sequence[CheckedTest]) -> Iterator[Finding]:
     """Typed answers have a person behind them, so for those a shortfall is only a warning."""
     writers, quorum = {w.writer for w in bench.problem.writers}, bench.problem.config.quorum
+    firsts: dict[frozenset[bytes], Solution] = {}
+    for solution in bench.problem.writers:
+        first = firsts.setdefault(frozenset(solution.program.files.values()), solution)
+        if first.writer != solution.writer:
+            message = f"{solution.name} is a copy of {first.name}, so their agreement shows nothing"
+            remedy = "have each writer solve the problem alone"
+            yield bench.warning("copied-solution", message, remedy, solution=solution.name)
     if len(writers) < quorum:
         typed = all(each.test.ans_path.is_file() for each in tests)
         have = f"only {', '.join(sorted(writers))}" if writers else "none"
