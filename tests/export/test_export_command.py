@@ -26,6 +26,13 @@ def contest(folder):
     return folder
 
 
+def test_a_draft_that_is_asked_for_alone_comes_with_a_warning(contest):
+    result = contest.pctool("export", "-p", "2", "--format", "hackerrank-flat", "--json")
+
+    assert result.exit_code == 0
+    assert "draft" in result.finding("not-accepted")["message"]
+
+
 def unzip(data):
     with zipfile.ZipFile(io.BytesIO(data)) as archive:
         return {name: archive.read(name) for name in archive.namelist()}

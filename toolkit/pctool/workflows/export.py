@@ -69,6 +69,7 @@ def export(contest: Contest, request: Request, engine: Engine, progress: Progres
     if request.one_problem:
         outputs = _one_problem(target, places, packages[0][1], problems[0])
         findings += _name_warnings(target, places[0], problems[0])
+        findings += _status_warnings(problems[0])
     else:
         whole = target.gather(contest, packages)
         outputs = [whole.files]
@@ -97,6 +98,14 @@ def _problems(
         remedy = "set `status: accepted` in a problem.yaml, or name one with --problem"
         raise UserError(None, "no problem of the contest is accepted", remedy, "no-problems")
     return problems, findings
+
+
+def _status_warnings(problem: Problem) -> list[Finding]:
+    status = problem.config.status
+    message = f"it is exported as asked, though its status is {status}"
+    remedy = "set `status: accepted` before it goes into a contest"
+    warning = Finding("not-accepted", message, remedy, Severity.WARNING, problem.slug)
+    return [] if status == "accepted" else [warning]
 
 
 def _refusal(target: Format, problem: Problem, what: str) -> Finding:
