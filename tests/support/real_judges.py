@@ -4,6 +4,7 @@ import os
 import re
 import shutil
 import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -14,7 +15,10 @@ from support.folders import REPOSITORY
 JUDGES = Path(os.environ.get("PCTOOL_JUDGES", REPOSITORY / ".judges")).absolute()
 # Their defaults want PyPy and JDK 21.
 LANGUAGES = {
-    "python3": {"compile": "python3 -m py_compile {files}", "run": 'python3 "{mainfile}"'},
+    "python3": {
+        "compile": f"{sys.executable} -m py_compile {{files}}",
+        "run": f'{sys.executable} "{{mainfile}}"',
+    },
     "java": {"compile": "javac -encoding UTF-8 -sourcepath {path} -d {path} {files}"},
 }
 BT_IGNORES = [

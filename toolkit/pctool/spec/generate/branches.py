@@ -1,4 +1,4 @@
-"""A format that one field forks, as in `kind: int(1, 2)` with an `if` on it: a plan for each way."""
+"""The ways through a format that one field forks, such as `kind: int(1, 2)` with an `if` on it."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
