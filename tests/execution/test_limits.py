@@ -200,3 +200,20 @@ def test_no_process_outlives_the_engine(tmp_path, how):
     eventually(lambda: not any(map(is_running, started)), seconds=20)
     Engine(tmp_path / "cache").close()
     assert not list((tmp_path / "cache" / "sessions").iterdir())
+
+
+def test_a_python_that_was_built_without_memory_files_runs_programs(tmp_path):
+    source = """
+import fcntl, os, pathlib, sys
+for module in (os, fcntl):
+    for name in [n for n in dir(module) if "SEAL" in n or "MFD" in n or "memfd" in n]:
+        delattr(module, name)
+from pctool.execution.engine import Engine
+from pctool.execution.jobs import Run
+from pctool.execution.languages import PYTHON
+from pctool.execution.programs import program_from_source
+with Engine(pathlib.Path(sys.argv[1])) as engine:
+    job = Run(program_from_source("print(input() * 2)", PYTHON), engine.store(b"ab"))
+    print(engine.read(engine.one(job).stdout))
+"""
+    assert subprocess.check_output([sys.executable, "-c", source, tmp_path]) == b"b'abab\\n'\n"

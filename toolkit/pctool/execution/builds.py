@@ -24,7 +24,7 @@ from pctool.execution.shortcuts import (
 )
 from pctool.execution.sources import java_file_name, java_main_class
 from pctool.execution.store import make_open_folder, remove_tree
-from pctool.execution.streams import Excerpt, Pump
+from pctool.execution.streams import Excerpt, Pump, memory_file
 from pctool.execution.toolchains import PCGEN_HEADERS, pcgen_files, toolchain_of
 
 _BINARY = "program.bin"
@@ -212,7 +212,7 @@ def _run_compiler(bench: Bench, argv: Sequence[str], view: View) -> tuple[Report
     )
     words = Excerpt(head=MIB)
     with bench.lane(view) as lane, Pump() as pump:
-        nothing, output = pump.own(os.memfd_create("nothing")), pump.sink(words.write)
+        nothing, output = pump.own(memory_file()), pump.sink(words.write)
         lane.launcher.start(command, (nothing, output, output))
         pump.close(nothing, output)
         pump.run()

@@ -12,7 +12,9 @@ from pctool.execution.store import Store
 
 _CHUNK = 1 << 16
 _TRICKLE_BYTES, _TRICKLE_READS = 512, 500
-_SEALS = fcntl.F_SEAL_WRITE | fcntl.F_SEAL_GROW | fcntl.F_SEAL_SHRINK
+# Linux's own numbers: a Python built for old systems, such as conda's, has no names for them.
+_CLOSED_ON_EXEC_AND_SEALABLE = 1 | 2
+_ADD_SEALS, _NO_SHRINK_GROW_OR_WRITE = 1033, 2 | 4 | 8
 
 
 class Excerpt:
@@ -113,11 +115,23 @@ class Pump:
         return True
 
 
+def memory_file() -> int:
+    if hasattr(os, "memfd_create"):
+        return os.memfd_create("input", _CLOSED_ON_EXEC_AND_SEALABLE)
+    import ctypes
+
+    libc = ctypes.CDLL(None, use_errno=True)
+    descriptor: int = libc.memfd_create(b"input", _CLOSED_ON_EXEC_AND_SEALABLE)
+    if descriptor < 0:
+        raise OSError(ctypes.get_errno(), os.strerror(ctypes.get_errno()))
+    return descriptor
+
+
 def open_input(store: Store, blob: Blob, *, copy: bool) -> int:
     """A descriptor to read the blob from. A `copy` gives the program no way to the original."""
     if blob.inline is None and not copy:
         return os.open(store.blobs / blob.digest, os.O_RDONLY)
-    descriptor = os.memfd_create("input", os.MFD_CLOEXEC | os.MFD_ALLOW_SEALING)
+    descriptor = memory_file()
     if blob.inline is not None:
         os.pwrite(descriptor, blob.inline, 0)
     else:
@@ -125,5 +139,5 @@ def open_input(store: Store, blob: Blob, *, copy: bool) -> int:
             shutil.copyfileobj(source, target)
             target.seek(0)
     if copy:
-        fcntl.fcntl(descriptor, fcntl.F_ADD_SEALS, _SEALS)
+        fcntl.fcntl(descriptor, _ADD_SEALS, _NO_SHRINK_GROW_OR_WRITE)
     return descriptor
