@@ -167,3 +167,23 @@ def test_lines_of_python_are_counted_in_modules_and_threads(tmp_path, engine):
 def test_lines_of_java_are_not_counted(engine):
     with pytest.raises(UserError, match="cannot be counted"):
         engine.one(CountHits(java("class A {}"), engine.store(b"")))
+
+
+@pytest.mark.parametrize("megabytes", [1, 2040])
+def test_cpp_keeps_its_threads_exceptions_and_large_arrays_however_it_is_linked(engine, megabytes):
+    program = cpp(f"""
+        #include <cmath>
+        #include <cstdio>
+        #include <cstdlib>
+        #include <cstring>
+        #include <thread>
+        char large[{megabytes} << 20];
+        thread_local int own = 2;
+        int main(int count, char** words) {{
+            std::memcpy(large, words[1], std::strlen(words[1]));
+            std::thread([] {{
+                try {{ throw std::atof(large); }}
+                catch (double x) {{ std::printf("%.3f\\n", std::pow(x, own) + std::sin(x)); }}
+            }}).join();
+        }}""")
+    assert engine.read(engine.one(Run(program, args=("1.5",))).stdout) == b"3.247\n"

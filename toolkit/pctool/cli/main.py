@@ -8,12 +8,9 @@ import sys
 from pathlib import Path
 from typing import NoReturn
 
-import typer
-
 from pctool.base.errors import Location, MachineError, PctoolError, UserError, as_pctool_error
 from pctool.base.findings import finding_from
 from pctool.cli import output
-from pctool.cli.app import app
 
 _OBJECTS_BETWEEN_COLLECTIONS = 50_000
 _PATH_FAULTS = (FileNotFoundError, FileExistsError, IsADirectoryError, NotADirectoryError)
@@ -31,6 +28,8 @@ def main() -> NoReturn:
 
 
 def run(arguments: list[str]) -> int:
+    from pctool.cli.app import app
+
     as_json = "--json" in arguments
     try:
         status = app(arguments or ["--help"], prog_name="pctool", standalone_mode=False) or 0
@@ -50,7 +49,9 @@ def run(arguments: list[str]) -> int:
 
 
 def _explained(error: Exception) -> PctoolError:
-    if isinstance(error, typer.TyperException):
+    from typer import TyperException
+
+    if isinstance(error, TyperException):
         command = getattr(getattr(error, "ctx", None), "command_path", "pctool")
         return UserError(None, error.format_message(), f"see `{command} --help`", code="usage")
     if isinstance(error, OSError):

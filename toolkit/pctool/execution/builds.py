@@ -19,8 +19,8 @@ from pctool.execution.sandbox import View
 from pctool.execution.shortcuts import (
     BUILDS_BEFORE_PRECOMPILING,
     PRECOMPILED_HEADER,
-    can_link_statically,
     can_use_precompiled_header,
+    static_link_flags,
 )
 from pctool.execution.sources import java_file_name, java_main_class
 from pctool.execution.store import make_open_folder, remove_tree
@@ -30,7 +30,7 @@ from pctool.execution.toolchains import PCGEN_HEADERS, pcgen_files, toolchain_of
 _BINARY = "program.bin"
 _COMPILE_SECONDS, _COMPILE_MIB, _COMPILE_STACK_MIB, _ARTIFACT_MIB = 120, 4096, 64, 512
 _JAVA_STACK_MIB = 1024  # the most that -Xss takes
-_STATIC_FAULTS = ("cannot find -l", "relocation", "failed to convert")
+_LINK_FAULTS = ("collect2", "linker command failed")
 _MACHINE_FAULTS = ("No space left on device", "Disk quota exceeded", "Killed signal terminated")
 
 
@@ -155,10 +155,10 @@ def _compile_quickly(
     if header := _precompiled_header(bench, program):
         argv = (*argv, f"-I{header.view.folder}")
         view = replace(view, tools=(*view.tools, str(header.view.folder)))
-    if can_link_statically(program):
-        compilation = _compile(bench, (*argv, "-static", "-s"), view, sources)
+    if flags := static_link_flags(program):
+        compilation = _compile(bench, (*argv, *flags), view, sources)
         # Some systems come without static libraries, and the largest arrays do not fit beside them.
-        if compilation.ok or not any(words in compilation.message for words in _STATIC_FAULTS):
+        if compilation.ok or not any(words in compilation.message for words in _LINK_FAULTS):
             return compilation
     return _compile(bench, argv, view, sources)
 

@@ -27,6 +27,7 @@ _CACHE_LIMIT_VARIABLE = "PCTOOL_CACHE_MIB"
 _DEFAULT_CACHE_MIB = 4096
 _AHEAD_PER_WORKER = 32
 _AHEAD_ON_CLUSTER = 1024
+_PROGRESS_SECONDS = 0.1
 
 
 class Pool(Protocol):
@@ -42,6 +43,16 @@ class _Ticket:
     key: str | None
     result: Any = None
     future: "Future[Any] | None" = None
+
+    @property
+    def is_done(self) -> bool:
+        return self.future is None or self.future.done()
+
+    def linger(self, seconds: float) -> None:
+        """Wait until it is done, but no longer than this."""
+        if self.future:
+            with suppress(TimeoutError):
+                self.future.exception(seconds)
 
     def wait(self) -> Any:
         if self.future is None:
@@ -142,10 +153,18 @@ class Engine:
     ) -> list[Result]:
         """The results, in order. `on_done` is called in that order too, in this thread."""
         listed, results = list(jobs), []
-        for job, result in zip(listed, self.stream(listed, len(listed)), strict=True):
-            results.append(result)
-            if on_done:
-                on_done(job, result)
+        tickets = self._begin(listed, {})
+        try:
+            for job, ticket in zip(listed, tickets, strict=True):
+                # Waking for each short job would take turns away from the workers' threads.
+                if not ticket.is_done:
+                    tickets[-1].linger(_PROGRESS_SECONDS)
+                results.append(ticket.wait())
+                if on_done:
+                    on_done(job, results[-1])
+        finally:
+            for ticket in tickets[len(results) :]:
+                ticket.cancel()
         return results
 
     def stream(self, jobs: Iterable[Job[Result]], ahead: int | None = None) -> Iterator[Result]:

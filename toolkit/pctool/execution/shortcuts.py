@@ -3,6 +3,7 @@
 import functools
 import os
 import re
+import shutil
 from dataclasses import replace
 
 from pctool.execution.languages import CPP
@@ -31,9 +32,13 @@ def can_use_precompiled_header(program: Program) -> bool:
     return program.language.compile == CPP.compile and all(map(_OPENS_WITH_HEADER.match, sources))
 
 
-def can_link_statically(program: Program) -> bool:
-    """Loading libstdc++ is half the time of a small run."""
-    return program.language.compile == CPP.compile and _has_safe_static_threads()
+def static_link_flags(program: Program) -> tuple[str, ...]:
+    """Loading libstdc++ is half the time of a small run. Empty where it must be loaded."""
+    if program.language.compile != CPP.compile or not _has_safe_static_threads():
+        return ()
+    # gold takes half as long; only on x86-64 is it well tried with a static C library.
+    has_gold = os.uname().machine == "x86_64" and shutil.which("ld.gold")
+    return ("-static", "-s", "-fuse-ld=gold") if has_gold else ("-static", "-s")
 
 
 @functools.cache
