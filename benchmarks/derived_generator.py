@@ -9,6 +9,7 @@ import random
 import statistics
 import time
 from functools import partial
+from operator import itemgetter
 from pathlib import Path
 
 from pctool.base.parameters import Restriction
@@ -55,8 +56,10 @@ def main():
         sizes = {"n": int(arguments.edges * density) + 1, "m": arguments.edges}
         ratios = []
         for seed in range(arguments.seeds):
-            baseline, _ = timed(partial(print_pairs, arguments.edges))
-            seconds, data = timed(partial(drawn, spec, sizes, seed))
+            works = partial(print_pairs, arguments.edges), partial(drawn, spec, sizes, seed)
+            # The best of three, by turns, as a machine's speed drifts.
+            turns = [[timed(work) for work in works] for _ in range(3)]
+            (baseline, _), (seconds, data) = (min(each, key=itemgetter(0)) for each in zip(*turns, strict=True))
             if violation := validate(spec, data):
                 raise SystemExit(f"{name}, seed {seed}: {violation}")
             ratios.append(seconds / baseline)

@@ -82,8 +82,9 @@ def own_times(problem, command):
 
 
 def start_up(scratch):
-    ours = min(seconds(*PCTOOL, "--help", cwd=scratch) for _ in range(15))
-    bare = min(seconds(sys.executable, "-c", "import typer, rich", cwd=scratch) for _ in range(15))
+    commands = (*PCTOOL, "--help"), (sys.executable, "-c", "import typer, rich")
+    turns = [[seconds(*command, cwd=scratch) for command in commands] for _ in range(25)]
+    ours, bare = map(min, zip(*turns, strict=True))
     print(f"--help {ours:.3f} s; importing typer and rich {bare:.3f} s; ratio {ours / bare:.2f}")
 
 

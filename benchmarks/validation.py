@@ -51,27 +51,27 @@ def workloads(size: int) -> Iterator[tuple[str, str, str, str]]:
     )
 
 
-def cpu_seconds(action: Callable[[], object]) -> float:
-    """The best of three, with child processes."""
+def cpu_seconds(actions: dict[str, Callable[[], object]]) -> dict[str, float]:
+    """The best of seven, with child processes. They take turns, as a machine's speed drifts."""
 
     def clock() -> float:
         children = resource.getrusage(resource.RUSAGE_CHILDREN)
         return time.process_time() + children.ru_utime + children.ru_stime
 
-    times = []
-    for _ in range(3):
-        start = clock()
-        action()
-        times.append(clock() - start)
-    return min(times)
+    best = dict.fromkeys(actions, float("inf"))
+    for _ in range(7):
+        for name, action in actions.items():
+            start = clock()
+            action()
+            best[name] = min(best[name], clock() - start)
+    return best
 
 
-def testlib_seconds(header: Path, one_round: str, data: bytes) -> float:
-    with tempfile.TemporaryDirectory() as folder:
-        source, binary = Path(folder, "validate.cpp"), Path(folder, "validate")
-        source.write_text(TESTLIB_MAIN % one_round)
-        subprocess.run(["g++", "-O2", "-I", header.parent, "-o", binary, source], check=True)
-        return cpu_seconds(partial(subprocess.run, [binary], input=data, check=True))
+def testlib_validator(header: Path, one_round: str, folder: str) -> Path:
+    source, binary = Path(folder, "validate.cpp"), Path(folder, "validate")
+    source.write_text(TESTLIB_MAIN % one_round)
+    subprocess.run(["g++", "-O2", "-I", header.parent, "-o", binary, source], check=True)
+    return binary
 
 
 def split_only(data: bytes) -> list[int]:
@@ -87,10 +87,13 @@ def main() -> None:
         spec, data = parse_spec(source), f"{options.size}\n{text}".encode()
         if violation := validate(spec, data):
             raise SystemExit(f"{name}: {violation}")
-        ours = cpu_seconds(partial(validate, spec, data))
-        rivals = {"split and int": cpu_seconds(partial(split_only, data))}
-        if options.testlib:
-            rivals["testlib"] = testlib_seconds(options.testlib, one_round, data)
+        actions = {"": partial(validate, spec, data), "split and int": partial(split_only, data)}
+        with tempfile.TemporaryDirectory() as folder:
+            if options.testlib:
+                binary = testlib_validator(options.testlib, one_round, folder)
+                actions["testlib"] = partial(subprocess.run, [binary], input=data, check=True)
+            rivals = cpu_seconds(actions)
+        ours = rivals.pop("")
         ratios = [
             f"{ours / seconds:.2f} x {rival} ({seconds:.2f} s)" for rival, seconds in rivals.items()
         ]

@@ -3,6 +3,7 @@ import shutil
 import subprocess
 import sys
 from decimal import Decimal
+from itertools import product
 
 import pytest
 
@@ -122,6 +123,16 @@ def test_quick_and_careful_reading_agree_and_only_the_one_spelling_is_valid(name
             assert validate(spec, data) is None
         else:
             assert validate(spec, data) == careful
+
+
+@pytest.mark.parametrize("fields", ["x: int(-9, 9)", "x: int(-9, 9); y: int(-9, 9)"])
+def test_lines_of_integers_in_bulk_have_the_one_spelling(fields):
+    spec = parse_spec(f"for _ in range(9):\n  {fields}")
+    line = b" ".join([b"-7"] * len(fields.split(";"))) + b"\n"
+    odd = ["".join(each) for size in range(5) for each in product("-01 \n", repeat=size)]
+    for text in (*odd, "1.0 1", "1e0 1", "1,1", "[1] 1", "1\t1", "\u0661 1", "9" * 5000 + " 1"):
+        for data in (line * 8 + f"{text}\n".encode(), f"{text}\n".encode()):
+            assert outcome(spec, data, quick=True) == outcome(spec, data, quick=False), data
 
 
 def test_an_array_longer_than_a_chunk_is_read_whole():

@@ -16,6 +16,7 @@ MAX_INPUT_BYTES = 1 << 30
 _ARRAY_CHUNK = 1 << 15
 _TABLE_CHUNK = 1 << 20
 _BATCH_SIZES = (2048, 256, 32, 8)
+_WITHOUT_NUMERALS = str.maketrans("", "", "-0123456789")
 _TOKEN = re.compile(r"[^ \t\r\n]*")
 _REST_OF_LINE = re.compile(r"[^\n]*")
 
@@ -81,6 +82,19 @@ class Table(Columns):
         self.round = "" if until is None else f"(?!{re.escape(until)}\n)"
         self.round += "".join(" ".join(t.pattern for t in line) + "\n" for line in lines)
         self.runs: dict[int, Any] = {}
+        is_plain = self.all_integers and len(lines) == 1 and until is None
+        self.skeleton = " " * (len(self.tokens) - 1) + "\n" if is_plain else ""
+
+    def integers(self, lines: str, count: int) -> list[Any] | None:
+        """With no pattern, which takes as long again: JSON spells integers as we do, but for -0."""
+        if lines.translate(_WITHOUT_NUMERALS) != self.skeleton * count or "-0" in lines:
+            return None
+        try:
+            values = json.loads("[" + lines[:-1].replace("\n", ",").replace(" ", ",") + "]")
+        except ValueError:
+            return None
+        width = len(self.tokens)
+        return [values[i::width] for i in range(width)] if values else None
 
     def run(self, rounds: int) -> Any:
         if rounds not in self.runs:
@@ -248,6 +262,15 @@ class Reader:
 
     def batches(self, table: Table, most: int) -> Iterator[tuple[int, list[Any]]]:
         """So many rounds, by column. A batch is consumed only when the next is asked for."""
+        while table.skeleton:
+            end = self.text.rfind("\n", self.pos, self.pos + _ARRAY_CHUNK) + 1
+            size = self.text.count("\n", self.pos, end)
+            columns = table.integers(self.text[self.pos : end], size) if 0 < size <= most else None
+            if columns is None:
+                break
+            yield size, columns
+            self.pos = end
+            most -= size
         for size in _BATCH_SIZES:
             while size <= most:
                 run = table.run(size)(self.text, self.pos, self.pos + _TABLE_CHUNK)
