@@ -44,6 +44,13 @@ class Stream:
         count, real = high - low + 1, self.real
         if 0 < count <= WORD:
             return [low + floor(real() * count) for _ in range(n)]
+        if WORD < count <= 1 << 63:  # `integer`, with its three words written out
+            return [
+                low
+                + (floor(real() * WORD) << 64 | floor(real() * WORD) << 32 | floor(real() * WORD))
+                % count
+                for _ in range(n)
+            ]
         return [self.integer(low, high) for _ in range(n)]
 
     def sample(self, n: int, low: int, high: int) -> list[int]:

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import operator
-from collections import Counter, defaultdict
+from array import array
+from collections import defaultdict
 from collections.abc import Sequence
 from typing import Any
 
@@ -122,15 +123,24 @@ def simple(u: Sequence[int], v: Sequence[int], directed: bool = False) -> bool:
 def dag(n: int, u: Sequence[int], v: Sequence[int], start: int = 1) -> bool:
     if not _on_vertices(n, u, v, start):
         return False
-    after = _neighbours(u, v, directed=True)
-    waiting = Counter(v)
-    ready = [a for a in after if a not in waiting]
+    if start < 0 or start + n > 4 * len(u):
+        numbers = {label: i for i, label in enumerate({*u, *v})}
+        u, v, start, n = [numbers[a] for a in u], [numbers[b] for b in v], 0, len(numbers)
+    # Packed arrays, as cache misses are most of the cost. Each vertex has a chain of its edges.
+    heads, waiting = array("i", v), array("i", [0]) * (start + n)
+    last, before = array("i", [-1]) * (start + n), array("i", [-1]) * len(u)
+    for edge, (a, b) in enumerate(zip(u, heads)):
+        before[edge], last[a] = last[a], edge
+        waiting[b] += 1
+    ready = [a for a, count in enumerate(waiting) if not count]
     for a in ready:
-        for b in after[a]:
+        edge = last[a]
+        while edge >= 0:
+            b, edge = heads[edge], before[edge]
             waiting[b] -= 1
             if not waiting[b]:
                 ready.append(b)
-    return not any(waiting.values())
+    return len(ready) == len(waiting)
 
 
 def _sides_from(source: int, after: dict[int, list[int]], side: dict[int, bool]) -> None:
