@@ -103,7 +103,7 @@ def test_fields_know_their_place_comment_and_span():
 def test_a_spec_reads_the_same_however_it_was_saved(tmp_path, encoding):
     source = EXAMPLES["cases"][0]
     path = tmp_path / "input.spec"
-    path.write_bytes(source.rstrip().replace("\n", "\r\n").encode(encoding))
+    path.write_bytes((source + " ").replace("\n", " \r\n").encode(encoding))
 
     assert load_spec(path).digest == parse_spec(source).digest
 

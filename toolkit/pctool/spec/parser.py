@@ -49,7 +49,7 @@ def _parse(
     spec = Spec(
         path=source.path,
         source=source.text,
-        digest=digest_values(source.text.rstrip("\n"), expressions),
+        digest=digest_values(_trimmed(source.text), expressions),
         constants=parser.constants,
         body=body,
         fields=tuple(parser.fields),
@@ -58,3 +58,10 @@ def _parse(
         constraints=expressions,
     )
     return spec, constraints.limits
+
+
+def _trimmed(text: str) -> str:
+    """An editor that trims lines must not make every test stale. A long string may hold spaces."""
+    if '"""' in text or "'''" in text:
+        return text.rstrip()
+    return "\n".join(line.rstrip(" \t") for line in text.rstrip().split("\n"))
