@@ -34,7 +34,8 @@ def show_check(report: "CheckReport") -> None:
     if rows and report.tests:
         output.table(("solution", "verdicts", "CPU s", "MiB", "first failure"), rows, right=(2, 3))
     if report.time and report.time.suggested:
-        output.say("  ", _advice(report.time))
+        factors = {each.solution.program.language.time_factor for each in report.solutions}
+        output.say("  ", _advice(report.time), ", before time factors" if factors != {1} else "")
     state = ("ready", output.GOOD) if report.passed else ("not ready", output.BAD)
     output.say("  ", output.Styled(*state), f": {plural(len(report.tests), 'test')} with answers")
 
