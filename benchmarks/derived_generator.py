@@ -59,7 +59,9 @@ def main():
             works = partial(print_pairs, arguments.edges), partial(drawn, spec, sizes, seed)
             # The best of three, by turns, as a machine's speed drifts.
             turns = [[timed(work) for work in works] for _ in range(3)]
-            (baseline, _), (seconds, data) = (min(each, key=itemgetter(0)) for each in zip(*turns, strict=True))
+            (baseline, _), (seconds, data) = (
+                min(each, key=itemgetter(0)) for each in zip(*turns, strict=True)
+            )
             if violation := validate(spec, data):
                 raise SystemExit(f"{name}, seed {seed}: {violation}")
             ratios.append(seconds / baseline)

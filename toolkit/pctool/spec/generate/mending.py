@@ -123,7 +123,7 @@ def _candidates(
 ) -> Iterator[int]:
     """Values in the range, nearest first, so that the shape survives as well as it can.
 
-    A smooth condition, such as `x * x + y * y <= r * r`, holds on whole stretches: strides find one.
+    A smooth condition, like `x * x + y * y <= r * r`, holds on whole stretches: strides find one.
     """
     special = [
         candidate
