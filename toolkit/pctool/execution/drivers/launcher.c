@@ -235,7 +235,8 @@ int main(int argc, char **argv) {
     while (receive()) {
         long started = now_us(), cpu_us = 0, memory_kb = 0;
         *exec_error = 0;
-        int child = fork(), status = 0;
+        /* vfork is quicker, but a child that becomes another user must not share our memory. */
+        int child = user ? fork() : vfork(), status = 0;
         if (child == 0) become_program();
         if (child < 0) *exec_error = errno;
         const char *ending = child > 0 ? watch(child, started) : "exited";
