@@ -48,6 +48,15 @@ def test_a_judgement_reuses_an_earlier_run_but_not_other_limits(engine, tmp_path
     assert (tmp_path / "log").read_text() == "xx"
 
 
+def test_judgements_asked_for_together_share_their_run(tmp_path):
+    logging = python(f"open({str(tmp_path / 'log')!r}, 'a').write('x'); print(1)")
+    with Engine(tmp_path / "cache", jobs=1) as engine:
+        empty, *answers = map(engine.store, (b"", b"1\n", b"2\n"))
+        results = engine.run(Judge(logging, empty, answer, Limits()) for answer in answers)
+    assert [result.verdict for result in results] == [Verdict.AC, Verdict.WA]
+    assert (tmp_path / "log").read_text() == "x"
+
+
 def test_a_changed_toolchain_is_noticed(tmp_path):
     tool = tmp_path / "tool"
     script = f"""if True:

@@ -42,6 +42,7 @@ class Cache:
         self._lock = threading.RLock()
         self._unwritten: dict[str, Row] = {}
         self._touched: list[str] = []
+        self._absent: set[str] = set()
         self._flushed = time.monotonic()
         self._added = 0
 
@@ -61,6 +62,12 @@ class Cache:
         """Whether there is an entry, without the cost of checking it."""
         return bool(self._rows([key]))
 
+    def look_ahead(self, keys: Sequence[str]) -> None:
+        """Learn in one query which of these are missing, so that a `get` of one needs none."""
+        with self._lock:
+            present = {row[0] for row in self._rows(keys)}
+            self._absent = set(keys) - present
+
     def put(self, key: str, result: object) -> None:
         value, blobs = pack(result)
         size = _ROW_BYTES + len(value) + sum(blob.size for blob in blobs)
@@ -71,6 +78,7 @@ class Cache:
             for blob in blobs:
                 self._keep(blob)
             self._unwritten[key] = (key, time.time(), size, names, _checksum(key, value), value)
+            self._absent.discard(key)
             self._added += size
             if self._added > self._limit * (1 - _KEPT_SHARE):
                 self._evict()
@@ -96,6 +104,8 @@ class Cache:
             self._disconnect()
 
     def _rows(self, keys: Sequence[str]) -> list[Row]:
+        if self._absent.issuperset(keys):
+            return []
         rows: list[Row] = []
         with self._forgiving():
             for start in range(0, len(keys), _KEYS_PER_QUERY):

@@ -22,10 +22,14 @@ from pctool.execution.running import compile_error, run
 Result = TypeVar("Result")
 
 
+def run_of(job: Judge) -> Run:
+    return Run(job.program, job.input, job.limits, env=job.env, cache=job.cache, alone=job.alone)
+
+
 def judge(bench: Bench, job: Judge) -> JudgeResult:
     if job.interactor:
         return interact(bench, job, job.interactor)
-    call = Run(job.program, job.input, job.limits, env=job.env, cache=job.cache, alone=job.alone)
+    call = run_of(job)
     result = _cached(bench, call, lambda: run(bench, call))
     if not result.ok:
         return JudgeResult(result.status, result.message, result)

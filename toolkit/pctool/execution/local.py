@@ -26,7 +26,7 @@ from pctool.execution.jobs import (
     Run,
     Validate,
 )
-from pctool.execution.judging import judge, judge_all
+from pctool.execution.judging import judge, judge_all, run_of
 from pctool.execution.keys import Keys
 from pctool.execution.programs import Program
 from pctool.execution.running import run
@@ -92,6 +92,8 @@ class LocalPool:
         # here comes up again in the job that needs the program.
         for program in self._shared_programs([job for job, _ in work]):
             self._threads.submit(self._perform, Build(program), None)
+        runs = (self._shop.keys.of_job(run_of(job)) for job, _ in work if isinstance(job, Judge))
+        self._shop.cache.look_ahead([key for key in runs if key])
         return [self._threads.submit(self._perform, job, key) for job, key in work]
 
     def close(self) -> None:
