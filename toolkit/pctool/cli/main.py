@@ -12,7 +12,7 @@ from pctool.base.errors import Location, MachineError, PctoolError, UserError, a
 from pctool.base.findings import finding_from
 from pctool.cli import output
 
-_OBJECTS_BETWEEN_COLLECTIONS = 50_000
+_OBJECTS_BETWEEN_COLLECTIONS = 200_000
 _PATH_FAULTS = (FileNotFoundError, FileExistsError, IsADirectoryError, NotADirectoryError)
 
 

@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 from pctool.base.errors import Location, UserError
 from pctool.base.findings import Finding, Severity
 from pctool.base.progress import Progress
-from pctool.base.text import clean_bytes, is_plain
+from pctool.base.text import clean_bytes, is_plain, read_bytes
 from pctool.contest.contest import Contest
 from pctool.contest.problem import Problem
 from pctool.contest.suite import Suite, editing
@@ -20,6 +20,8 @@ from pctool.execution.programs import Program
 from pctool.spec.runtime.reader import MAX_INPUT_BYTES
 
 R = TypeVar("R")
+
+_READ_WHOLE_BYTES = 1 << 16  # A larger file is streamed, if it needs no cleaning.
 
 
 @dataclass(frozen=True)
@@ -51,10 +53,11 @@ class Bench:
             return self.engine.run(jobs, on_done=lambda *_: task.advance())
 
     def input(self, test: Test) -> Blob:
-        if test.input_path.stat().st_size > MAX_INPUT_BYTES:
+        size = test.input_path.stat().st_size
+        if size > MAX_INPUT_BYTES:
             message = f"it is larger than the limit of {MAX_INPUT_BYTES >> 30} GiB"
             raise UserError(Location(test.input_path), message, "make it smaller", "too-large")
-        if is_plain(test.input_path):
+        if size > _READ_WHOLE_BYTES and is_plain(test.input_path):
             return self.engine.store_file(test.input_path)
         return self.engine.store(self.problem.input_bytes(test))
 
@@ -63,9 +66,9 @@ class Bench:
         path = test.answer_path()
         if path is None:
             return None
-        if is_plain(path):
+        if path.stat().st_size > _READ_WHOLE_BYTES and is_plain(path):
             return self.engine.store_file(path)
-        return self.engine.store(self.problem.answer_bytes(test) or b"")
+        return self.engine.store(clean_bytes(read_bytes(path), path))
 
     def cleaned(self, blob: Blob) -> Blob:
         """A program's output as it would be read back from a file; as it is, if it is not text."""
