@@ -13,10 +13,10 @@ from operator import itemgetter
 from pathlib import Path
 
 from pctool.base.parameters import Restriction
+from pctool.inputs.generate import generate
 from pctool.search.proposal import draw
-from pctool.spec.generate import generate
-from pctool.spec.parser import parse_spec
-from pctool.spec.validator import validate
+from pctool.spec.syntax.parser import parse_spec
+from pctool.spec.validate.validator import validate
 
 EDGES = "for _ in range(m):\n    u: int(1, n); v: int(1, n)\n"
 HEAD = "n: int(1, 10**7); m: int(0, 10**7)\n"

@@ -10,10 +10,10 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from pctool.execution.engine import Engine
+from pctool.execution.engine.engine import Engine
 from pctool.execution.jobs import Build, Judge, JudgeAll, Limits, Verdict
-from pctool.execution.languages import CPP, PYTHON
-from pctool.execution.programs import program_from_source
+from pctool.execution.languages.definitions import CPP, PYTHON
+from pctool.execution.languages.programs import program_from_source
 
 CORES = len(os.sched_getaffinity(0))
 LIMITS = Limits(time=2, memory=256)

@@ -18,7 +18,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from pctool.contest.contest import find_contest
-from pctool.execution.engine import Engine
+from pctool.execution.engine.engine import Engine
 from pctool.execution.jobs import JudgeAll, Verdict
 
 FAULTY = ("wrong", "slow")

@@ -10,8 +10,8 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
 
-from pctool.spec.parser import parse_spec
-from pctool.spec.validator import validate
+from pctool.spec.syntax.parser import parse_spec
+from pctool.spec.validate.validator import validate
 
 COUNT = "n: int(1, 10**8)\n"
 LOOP = COUNT + "for _ in range(n):\n"

@@ -2,7 +2,7 @@ import threading
 
 import pytest
 
-from pctool.execution.languages import LANGUAGES, PYTHON
+from pctool.execution.languages.definitions import LANGUAGES, PYTHON
 from pctool.workflows.solve.prompts import program_in
 from support.candidates import RIGHT, SPEC, WRONG, rows
 from support.chat_server import completion, failure, fenced

@@ -144,7 +144,8 @@ def test_a_fault_in_pctool_on_one_problem_stops_no_other(folder, monkeypatch, ca
     contest_of_two(folder)
     folder.write("problems/01-broken/problem.yaml", "name: Broken")
     monkeypatch.setattr(
-        "pctool.workflows.compare._forget_deleted", lambda bench: 1 / (bench.problem.number - 1)
+        "pctool.jury.compare._forget_deleted",
+        lambda workspace: 1 / (workspace.problem.number - 1),
     )
     monkeypatch.chdir(folder.path)
 

@@ -1,6 +1,6 @@
 import pytest
 
-from pctool.execution.engine import Engine
+from pctool.execution.engine.engine import Engine
 
 
 @pytest.fixture(scope="module")

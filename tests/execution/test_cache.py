@@ -12,10 +12,10 @@ import pytest
 
 from pctool.base.errors import MachineError, UserError
 from pctool.base.text import read_text
-from pctool.execution.calls import read_blob, store_blob
-from pctool.execution.engine import Engine
+from pctool.execution.cache.packing import unpack
+from pctool.execution.engine.calls import read_blob, store_blob
+from pctool.execution.engine.engine import Engine
 from pctool.execution.jobs import Call, Checker, Judge, JudgeAll, Limits, Run, Verdict
-from pctool.execution.packing import unpack
 from support.running import c, python
 
 REPEAT = c("""
@@ -61,10 +61,10 @@ def test_a_changed_toolchain_is_noticed(tmp_path):
     tool = tmp_path / "tool"
     script = f"""if True:
         from pathlib import Path
-        from pctool.execution.engine import Engine
+        from pctool.execution.engine.engine import Engine
         from pctool.execution.jobs import Run
-        from pctool.execution.languages import Language
-        from pctool.execution.programs import program_from_source
+        from pctool.execution.languages.definitions import Language
+        from pctool.execution.languages.programs import program_from_source
         with Engine(Path({str(tmp_path)!r})) as engine:
             program = program_from_source("", Language("x", (".x",), ({str(tool)!r},)))
             print(engine.read(engine.one(Run(program)).stdout).decode())"""
@@ -123,7 +123,7 @@ def test_engines_share_a_cache_at_once(tmp_path):
 def test_kill_9_at_any_moment_leaves_a_sound_cache(tmp_path, seed):
     script = f"""if True:
         from pathlib import Path
-        from pctool.execution.engine import Engine
+        from pctool.execution.engine.engine import Engine
         from pctool.execution.jobs import Run
         from support.running import c
         program = c({REPEAT.source!r})
@@ -198,7 +198,7 @@ def test_a_full_disk_is_an_error_and_never_a_short_output(tmp_path):
     script = f"""if True:
         from pathlib import Path
         from pctool.base.errors import MachineError
-        from pctool.execution.engine import Engine
+        from pctool.execution.engine.engine import Engine
         from pctool.execution.jobs import Run
         from support.running import python
         for size in (5_000_000, 5_000_000, 500_000):

@@ -4,8 +4,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from pctool.execution import comparing
 from pctool.execution.jobs import Check, Checker, Validate, Verdict
+from pctool.execution.judging import comparisons
 from support.running import python
 
 AC, WA, JE = Verdict.AC, Verdict.WA, Verdict.JE
@@ -13,7 +13,7 @@ FLOAT = Checker("float", 1e-6, 1e-6)
 
 
 def compare(checker, output, answer):
-    return comparing.compare(checker, io.BytesIO(output), io.BytesIO(answer))
+    return comparisons.compare(checker, io.BytesIO(output), io.BytesIO(answer))
 
 
 @pytest.mark.parametrize(
@@ -76,7 +76,7 @@ def test_reading_in_pieces_changes_no_verdict(first, second, size):
         for kind, essence in rules.items():
             whole = compare(Checker(kind), first, other)
             with pytest.MonkeyPatch.context() as patch:
-                patch.setattr(comparing, "_CHUNK", size)
+                patch.setattr(comparisons, "_CHUNK", size)
                 pieces = compare(Checker(kind), first, other)
             assert (pieces.verdict is AC) == (essence(first) == essence(other))
             assert (pieces.line, pieces.answer_line) == (whole.line, whole.answer_line)

@@ -1,8 +1,8 @@
 import pytest
 
 from pctool.base.errors import UserError
-from pctool.execution.calls import read_blob
-from pctool.execution.engine import Engine
+from pctool.execution.engine.calls import read_blob
+from pctool.execution.engine.engine import Engine
 from pctool.execution.jobs import Call, Judge, Limits, Run
 from support.cluster import cluster
 from support.running import python

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from pctool.base.errors import UserError
 from pctool.base.parameters import Parameter
 from pctool.execution.jobs import Generate, Limits
-from pctool.execution.requests import BadRequest, parse_request
+from pctool.execution.process.requests import BadRequest, parse_request
 from support.running import python
 
 ASKING = python("""

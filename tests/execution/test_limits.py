@@ -7,10 +7,15 @@ import psutil
 import pytest
 
 from pctool.base.errors import MachineError, UserError
-from pctool.execution.engine import Engine
+from pctool.execution.engine.engine import Engine
 from pctool.execution.jobs import Build, Judge, Limits, Run, Verdict
-from pctool.execution.languages import LANGUAGES, PROBE_INPUT, PROBE_OUTPUT, with_overrides
-from pctool.execution.programs import program_from_command, program_from_source
+from pctool.execution.languages.definitions import (
+    LANGUAGES,
+    PROBE_INPUT,
+    PROBE_OUTPUT,
+    with_overrides,
+)
+from pctool.execution.languages.programs import program_from_command, program_from_source
 from support.running import c, cpp, eventually, is_running, java, python
 
 LIMITS = Limits(time=10, memory=256)
@@ -180,10 +185,10 @@ def test_no_process_outlives_the_engine(tmp_path, how):
     script = f"""if True:
         import signal, time
         from pathlib import Path
-        from pctool.execution.engine import Engine
+        from pctool.execution.engine.engine import Engine
         from pctool.execution.jobs import Call, Run
-        from pctool.execution.languages import PYTHON
-        from pctool.execution.programs import program_from_source
+        from pctool.execution.languages.definitions import PYTHON
+        from pctool.execution.languages.programs import program_from_source
         signal.signal(signal.SIGINT, signal.default_int_handler)
         program = program_from_source("if True:" + {ESCAPING_CHILD!r}, PYTHON)
         with Engine(Path("cache"), jobs=2) as engine:
@@ -208,10 +213,10 @@ import fcntl, os, pathlib, sys
 for module in (os, fcntl):
     for name in [n for n in dir(module) if "SEAL" in n or "MFD" in n or "memfd" in n]:
         delattr(module, name)
-from pctool.execution.engine import Engine
+from pctool.execution.engine.engine import Engine
 from pctool.execution.jobs import Run
-from pctool.execution.languages import PYTHON
-from pctool.execution.programs import program_from_source
+from pctool.execution.languages.definitions import PYTHON
+from pctool.execution.languages.programs import program_from_source
 with Engine(pathlib.Path(sys.argv[1])) as engine:
     job = Run(program_from_source("print(input() * 2)", PYTHON), engine.store(b"ab"))
     print(engine.read(engine.one(job).stdout))

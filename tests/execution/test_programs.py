@@ -1,11 +1,11 @@
 import pytest
 
 from pctool.base.errors import UserError
-from pctool.execution.engine import Engine
+from pctool.execution.engine.engine import Engine
 from pctool.execution.jobs import Build, CountHits, Run
-from pctool.execution.languages import with_overrides
-from pctool.execution.programs import load_program, program_from_source
-from pctool.execution.shortcuts import PRECOMPILED_HEADER, can_use_precompiled_header
+from pctool.execution.languages.definitions import with_overrides
+from pctool.execution.languages.programs import load_program, program_from_source
+from pctool.execution.languages.shortcuts import PRECOMPILED_HEADER, can_use_precompiled_header
 from support.running import c, cpp, java, write_files
 
 

@@ -13,11 +13,11 @@ import pytest
 
 import pctool
 from pctool.base.errors import MachineError
-from pctool.execution.engine import Engine
+from pctool.execution.engine.engine import Engine
 from pctool.execution.jobs import Build, Checker, Interactor, Judge, Limits, Run, Verdict
-from pctool.execution.languages import LANGUAGES, PROBE_INPUT, PROBE_OUTPUT
-from pctool.execution.programs import program_from_source
-from pctool.execution.sandbox import MAX_PROCESSES
+from pctool.execution.languages.definitions import LANGUAGES, PROBE_INPUT, PROBE_OUTPUT
+from pctool.execution.languages.programs import program_from_source
+from pctool.execution.process.sandbox import MAX_PROCESSES
 from support.running import c, python
 
 FORKING = """
@@ -128,11 +128,11 @@ def test_the_guards_hold_for_a_user_who_is_not_root():
     script = f"""if True:
         import os
         from pathlib import Path
-        import pctool.execution.local
-        from pctool.execution.engine import Engine
+        import pctool.execution.engine.local
+        from pctool.execution.engine.engine import Engine
         from pctool.execution.jobs import Run
-        from pctool.execution.languages import C
-        from pctool.execution.programs import program_from_source
+        from pctool.execution.languages.definitions import C
+        from pctool.execution.languages.programs import program_from_source
         import encodings.utf_8_sig, encodings.unicode_escape
         os.setgroups([]); os.setgid(65534); os.setuid(65534)
         Path("secret").write_text("")

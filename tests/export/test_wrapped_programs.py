@@ -7,10 +7,10 @@ import sys
 
 import pytest
 
-from pctool.execution.comparing import compare
 from pctool.execution.jobs import Checker, Verdict
-from pctool.execution.languages import CPP, JAVA, PYTHON
-from pctool.execution.programs import Program, program_from_source
+from pctool.execution.judging.comparisons import compare
+from pctool.execution.languages.definitions import CPP, JAVA, PYTHON
+from pctool.execution.languages.programs import Program, program_from_source
 from pctool.formats.export.bundling import one_file
 from pctool.formats.export.checkers import as_program_checker
 from pctool.formats.export.solutions import icpc_submission

@@ -4,9 +4,9 @@ from itertools import product
 import pytest
 
 from pctool.base.parameters import Restriction
-from pctool.spec.bounds import all_bounds, reached_bounds
-from pctool.spec.generate import default_plan
-from pctool.spec.validator import read_document
+from pctool.inputs.generate import default_plan
+from pctool.spec.analysis.bounds import all_bounds, reached_bounds
+from pctool.spec.validate.validator import read_document
 from support.contest_specs import SPECS
 from support.derived import made, spec_of
 

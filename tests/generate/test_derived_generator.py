@@ -4,9 +4,9 @@ import pytest
 
 from pctool.base.errors import UserError
 from pctool.base.parameters import Restriction
+from pctool.inputs.generate import generate, parameter_names, size_parameters
 from pctool.search.proposal import Proposal
-from pctool.spec.generate import generate, parameter_names, size_parameters
-from pctool.spec.validator import read_document
+from pctool.spec.validate.validator import read_document
 from support.contest_specs import SPECS
 from support.derived import made, spec_of
 

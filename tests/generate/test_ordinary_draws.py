@@ -2,8 +2,8 @@ from itertools import pairwise
 
 import pytest
 
+from pctool.inputs.generate import generate
 from pctool.search.proposal import draw
-from pctool.spec.generate import generate
 from support.derived import made, restriction, spec_of
 
 ARRAY = "n: int(1, 200_000)\na: array(n, int(1, 10**9))"

@@ -2,10 +2,10 @@ from pathlib import Path
 
 import pytest
 
-from pctool.spec.mutate.inputs import mutate_input
-from pctool.spec.parser import parse_spec
-from pctool.spec.shrink.shrinker import shrink
-from pctool.spec.validator import read_document, validate
+from pctool.inputs.mutate.inputs import mutate_input
+from pctool.inputs.shrink.shrinker import shrink
+from pctool.spec.syntax.parser import parse_spec
+from pctool.spec.validate.validator import read_document, validate
 
 ARRAY = "n: int(1, 1000)\na: array(n, int(-10**18, 10**18))\n"
 TREE = """n: int(2, 1000)

@@ -2,12 +2,17 @@ import textwrap
 
 import pytest
 
-from pctool.execution.engine import Engine
+from pctool.execution.engine.engine import Engine
+from pctool.execution.instrument.mutants.constants import constants_in
+from pctool.execution.instrument.mutants.hosts import (
+    SWITCH,
+    batch_request,
+    batch_trials,
+    build_hosts,
+)
 from pctool.execution.jobs import Run
-from pctool.execution.languages import CPP, JAVA, PYTHON, C
-from pctool.execution.mutants.constants import constants_in
-from pctool.execution.mutants.hosts import SWITCH, batch_request, batch_trials, build_hosts
-from pctool.execution.programs import program_from_source
+from pctool.execution.languages.definitions import CPP, JAVA, PYTHON, C
+from pctool.execution.languages.programs import program_from_source
 
 EVERY_LINE = range(1, 1000)
 SUM_BELOW = {

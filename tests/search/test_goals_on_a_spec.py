@@ -3,10 +3,10 @@ from itertools import combinations
 import pytest
 
 from pctool.base.parameters import Setting
+from pctool.inputs.generate import generate
 from pctool.search.goals import Goal
 from pctool.search.loop import Search, run_search
 from pctool.search.trials import Budget, Outcome
-from pctool.spec.generate import generate
 from support.derived import restriction, spec_of
 
 

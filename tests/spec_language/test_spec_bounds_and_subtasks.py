@@ -4,9 +4,9 @@ from pathlib import Path
 import pytest
 
 from pctool.base.errors import Location, UserError
-from pctool.spec.bounds import all_bounds, reached_bounds
-from pctool.spec.parser import parse_spec, with_constraints
-from pctool.spec.validator import validate
+from pctool.spec.analysis.bounds import all_bounds, reached_bounds
+from pctool.spec.syntax.parser import parse_spec, with_constraints
+from pctool.spec.validate.validator import validate
 from support.spec_examples import EXAMPLES, damaged
 
 HERE = Location(Path("problem.yaml"), 7)

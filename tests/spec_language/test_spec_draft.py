@@ -3,9 +3,9 @@ import re
 
 import pytest
 
-from pctool.spec.draft import draft_spec
-from pctool.spec.parser import parse_spec
-from pctool.spec.validator import validate
+from pctool.spec.infer.draft import draft_spec
+from pctool.spec.syntax.parser import parse_spec
+from pctool.spec.validate.validator import validate
 from support.spec_examples import damaged
 
 rng = random.Random()

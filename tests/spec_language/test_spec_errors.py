@@ -6,11 +6,11 @@ from pathlib import Path
 import pytest
 
 from pctool.base.errors import UserError
-from pctool.spec.bounds import all_bounds
-from pctool.spec.expressions import Span
-from pctool.spec.parser import load_spec, parse_spec
-from pctool.spec.validator import read_document, validate
-from pctool.spec.writer import write_document
+from pctool.spec.analysis.bounds import all_bounds
+from pctool.spec.syntax.expressions import Span
+from pctool.spec.syntax.parser import load_spec, parse_spec
+from pctool.spec.validate.validator import read_document, validate
+from pctool.spec.validate.writer import write_document
 from support.spec_examples import EXAMPLES, damaged
 
 N = "n: int(1, 9)\n"

@@ -6,12 +6,12 @@ from fractions import Fraction
 import pytest
 
 from pctool.base.errors import UserError
-from pctool.spec.evaluate import compile_expression
-from pctool.spec.parser import parse_spec
-from pctool.spec.runtime import predicates
-from pctool.spec.runtime.meter import NO_VALUE, Meter
-from pctool.spec.runtime.polygons import convex, simple_polygon
-from pctool.spec.validator import validate
+from pctool.spec.syntax.parser import parse_spec
+from pctool.spec.validate.evaluate import compile_expression
+from pctool.spec.validate.runtime import predicates
+from pctool.spec.validate.runtime.meter import NO_VALUE, Meter
+from pctool.spec.validate.runtime.polygons import convex, simple_polygon
+from pctool.spec.validate.validator import validate
 
 FIELDS = (
     "n: int(-3, 4); m: int(0, 5); x: float(-2, 2); s: word(1, 9, 'a-z()')\n"

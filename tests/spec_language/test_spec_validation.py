@@ -8,13 +8,13 @@ from itertools import product
 import pytest
 
 from pctool.base.errors import UserError
-from pctool.spec.cases import split_cases
-from pctool.spec.compiler import Mode
-from pctool.spec.parser import parse_spec
-from pctool.spec.runtime.reader import Reader
-from pctool.spec.standalone import standalone_validator
-from pctool.spec.validator import InvalidInput, read_document, run_reader, tidy, validate
-from pctool.spec.writer import write_document
+from pctool.spec.syntax.parser import parse_spec
+from pctool.spec.validate.cases import split_cases
+from pctool.spec.validate.compiler import Mode
+from pctool.spec.validate.runtime.reader import Reader
+from pctool.spec.validate.standalone import standalone_validator
+from pctool.spec.validate.validator import InvalidInput, read_document, run_reader, tidy, validate
+from pctool.spec.validate.writer import write_document
 from support.spec_examples import EXAMPLES, damaged
 
 ARRAY = "MAX = 9\nn: int(0, MAX)\na: array(n, int(-5, MAX))"

@@ -6,7 +6,7 @@ from pctool.base.errors import UserError
 from pctool.contest.stub import Returns, Stub
 from pctool.rendering.starters.divider import editable_lines, refresh
 from pctool.rendering.starters.render import render_starter
-from pctool.spec.parser import parse_spec
+from pctool.spec.syntax.parser import parse_spec
 
 STUB = Stub("count_ways", Returns("int", about="the ways"), "Ways", "ways", "Problem4")
 CASES = """\

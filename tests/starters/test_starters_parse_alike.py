@@ -4,7 +4,7 @@ import random
 
 import pytest
 
-from pctool.spec.parser import parse_spec
+from pctool.spec.syntax.parser import parse_spec
 from support.random_specs import random_input, random_spec
 from support.starter_programs import LANGUAGES, Batch, echo_task, expected_echo
 

@@ -6,7 +6,7 @@ import pytest
 
 from pctool.rendering.statement.constraints import describe_constraints
 from pctool.rendering.statement.input_format import describe_input
-from pctool.spec.parser import parse_spec
+from pctool.spec.syntax.parser import parse_spec
 
 LIST = "n: int(1, 9)\na: array(n, int(0, 9))\n"
 LISTS = LIST + "b: array(n, int(0, 9))\n"

@@ -3,10 +3,10 @@
 from pathlib import Path
 
 from pctool.base.parameters import Restriction
+from pctool.inputs.generate import generate
 from pctool.search.proposal import Proposal
-from pctool.spec.generate import generate
-from pctool.spec.parser import parse_spec
-from pctool.spec.validator import validate
+from pctool.spec.syntax.parser import parse_spec
+from pctool.spec.validate.validator import validate
 from support.contest_specs import SPECS
 
 

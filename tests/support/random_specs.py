@@ -4,9 +4,8 @@ from contextlib import suppress
 from fractions import Fraction
 
 from pctool.base.errors import UserError
-from pctool.spec.evaluate import compile_expression
-from pctool.spec.parser import parse_spec
-from pctool.spec.tree import (
+from pctool.spec.syntax.parser import parse_spec
+from pctool.spec.syntax.tree import (
     Array,
     Cases,
     Char,
@@ -21,7 +20,8 @@ from pctool.spec.tree import (
     blocks_of,
     fields_in,
 )
-from pctool.spec.validator import validate
+from pctool.spec.validate.evaluate import compile_expression
+from pctool.spec.validate.validator import validate
 
 _AWKWARD_NAMES = (
     "class_ new y1 i j k t tokens lines len max EOF errno string my_name myName _x Math"

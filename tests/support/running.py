@@ -5,8 +5,8 @@ from textwrap import dedent
 
 import psutil
 
-from pctool.execution.languages import CPP, JAVA, PYTHON, C
-from pctool.execution.programs import program_from_source
+from pctool.execution.languages.definitions import CPP, JAVA, PYTHON, C
+from pctool.execution.languages.programs import program_from_source
 
 
 def python(source, name="main.py"):

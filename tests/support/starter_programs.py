@@ -15,8 +15,8 @@ from pctool.rendering.starters.names import (
     function_name,
 )
 from pctool.rendering.starters.render import render_starter
-from pctool.spec.tree import field_names
-from pctool.spec.validator import read_document
+from pctool.spec.syntax.tree import field_names
+from pctool.spec.validate.validator import read_document
 
 LANGUAGES = ("python", "java", "cpp")
 GXX = ("g++", "-std=c++17", "-Wall", "-Wextra", "-Wshadow", "-Werror")

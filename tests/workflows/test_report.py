@@ -6,8 +6,8 @@ import pytest
 
 from pctool.rendering.report.charts import picture
 from pctool.rendering.report.figures import Graph, Grid, Points, figure_in
-from pctool.spec.parser import parse_spec
-from pctool.spec.validator import read_document
+from pctool.spec.syntax.parser import parse_spec
+from pctool.spec.validate.validator import read_document
 from support import halving
 from support.browser import evaluated
 from support.folders import Folder

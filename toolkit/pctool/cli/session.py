@@ -13,8 +13,8 @@ from pctool.cli import output
 from pctool.cli.bars import progress_bars
 from pctool.contest.contest import Contest, ProblemFolder, find_contest
 from pctool.contest.solutions import Solution, named
-from pctool.execution.engine import Engine
-from pctool.workflows.bench import Bench
+from pctool.execution.engine.engine import Engine
+from pctool.jury.workspace import Workspace
 
 
 class Result(Protocol):
@@ -36,18 +36,18 @@ class Session:
     findings: list[Finding] = field(default_factory=list)
     broken: bool = False  # whether `each` had to skip a problem that it could not work on
 
-    def bench(self, folder: ProblemFolder) -> Bench:
-        return Bench(self.contest, self.contest.load(folder), self.engine, self.progress)
+    def workspace(self, folder: ProblemFolder) -> Workspace:
+        return Workspace(self.contest, self.contest.load(folder), self.engine, self.progress)
 
-    def each(self, work: Callable[[Bench], R], show: Callable[[R], None]) -> list[R]:
+    def each(self, work: Callable[[Workspace], R], show: Callable[[R], None]) -> list[R]:
         """Work on each problem and show its result. A broken problem does not stop the others."""
         results = []
         for folder in self.folders:
             try:
-                bench = self.bench(folder)
-                if bench.problem.config.status == "revoked" and not self.named:
+                workspace = self.workspace(folder)
+                if workspace.problem.config.status == "revoked" and not self.named:
                     continue
-                result = work(bench)
+                result = work(workspace)
             except OSError:  # the machine's fault, which the next problem would meet too
                 raise
             except Exception as error:
@@ -57,7 +57,7 @@ class Session:
             results.append(result)
             self.findings += result.findings
             if not self.as_json:
-                output.heading(bench.problem.label)
+                output.heading(workspace.problem.label)
                 show(result)
         return results
 

@@ -8,7 +8,7 @@ from pctool.base.errors import UserError
 from pctool.contest.config import GroupConfig
 from pctool.contest.problem import Problem
 from pctool.contest.tests import Test
-from pctool.spec.tree import Spec
+from pctool.spec.syntax.tree import Spec
 
 
 @dataclass(frozen=True)
@@ -35,7 +35,7 @@ def load_groups(problem: Problem) -> tuple[Group, ...]:
 
 
 def _narrowed_spec(problem: Problem, index: int) -> Spec | None:
-    from pctool.spec.parser import with_constraints
+    from pctool.spec.syntax.parser import with_constraints
 
     constraints = problem.config.groups[index].constraints
     location = problem.locate("groups", index, "constraints")

@@ -15,9 +15,9 @@ from pctool.contest.solutions import Solution, load_solutions, named
 from pctool.contest.stub import Stub, function_from
 from pctool.contest.tests import Test, list_tests, visible_entries
 from pctool.execution.jobs import Checker, Interactor, Limits
-from pctool.execution.languages import Languages, with_overrides
-from pctool.execution.programs import Program, load_program
-from pctool.spec.tree import Spec
+from pctool.execution.languages.definitions import Languages, with_overrides
+from pctool.execution.languages.programs import Program, load_program
+from pctool.spec.syntax.tree import Spec
 
 SPEC_NAME = "input.spec"
 
@@ -42,7 +42,7 @@ class Problem:
 
     @cached_property
     def spec(self) -> Spec | None:
-        from pctool.spec.parser import load_spec
+        from pctool.spec.syntax.parser import load_spec
 
         return load_spec(self.path / SPEC_NAME) if (self.path / SPEC_NAME).exists() else None
 
@@ -134,7 +134,7 @@ class Problem:
         """As programs and packages get it; the person's file is never rewritten."""
         data = clean_bytes(read_bytes(test.input_path), test.input_path)
         if test.is_typed and self.spec is not None:
-            from pctool.spec.validator import tidy
+            from pctool.spec.validate.validator import tidy
 
             return tidy(self.spec, data)
         return data

@@ -7,8 +7,8 @@ from typing import Literal
 
 from pctool.base.errors import Location, UserError, suggest
 from pctool.contest.tests import visible_entries
-from pctool.execution.languages import Languages, language_of
-from pctool.execution.programs import Program, load_program
+from pctool.execution.languages.definitions import Languages, language_of
+from pctool.execution.languages.programs import Program, load_program
 
 Role = Literal["writer", "wrong", "slow"]
 

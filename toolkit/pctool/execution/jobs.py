@@ -7,7 +7,7 @@ from typing import Generic, Literal, TypeVar
 
 from pctool.base.files import digest
 from pctool.base.parameters import Chooser, Setting
-from pctool.execution.programs import Program
+from pctool.execution.languages.programs import Program
 
 Result_co = TypeVar("Result_co", covariant=True)
 Convention = Literal["testlib", "icpc"]
@@ -100,6 +100,7 @@ class CheckResult:
     message: str = ""
     line: int | None = None  # of the first difference in the output; built-in checkers only
     answer_line: int | None = None  # the same place in the answer
+    share: float = 0.0  # of the test's points, that an output which is not AC still earns
 
 
 @dataclass(frozen=True)
@@ -109,6 +110,7 @@ class JudgeResult:
     run: RunResult  # in an interaction, its stdout is the file that a testlib interactor wrote
     line: int | None = None
     transcript: str = ""  # of a failed interaction
+    share: float = 0.0  # of the test's points, that an output which is not AC still earns
 
 
 @dataclass(frozen=True)

@@ -3,9 +3,9 @@
 from dataclasses import dataclass, replace
 
 from pctool.base.findings import Finding, Severity
-from pctool.workflows.bench import Bench
-from pctool.workflows.check.results import CheckReport
-from pctool.workflows.check.workflow import check
+from pctool.jury.check.readiness import check
+from pctool.jury.check.results import CheckReport
+from pctool.jury.workspace import Workspace
 from pctool.workflows.gen.workflow import Generation, Request, gen
 from pctool.workflows.statement import Written, write_statements
 from pctool.workflows.templates import write_templates
@@ -19,12 +19,12 @@ class Built:
     findings: tuple[Finding, ...]
 
 
-def build(bench: Bench, request: Request) -> Built:
-    kept = [f for f in write_templates(bench, None).findings if f.code == "file-exists"]
-    with bench.editing() as bench:
-        generation = gen(bench, replace(request, tune="untuned"))
-        report = check(bench)
-    statements = write_statements(bench.contest, bench.problem)
+def build(workspace: Workspace, request: Request) -> Built:
+    kept = [f for f in write_templates(workspace, None).findings if f.code == "file-exists"]
+    with workspace.editing() as workspace:
+        generation = gen(workspace, replace(request, tune="untuned"))
+        report = check(workspace)
+    statements = write_statements(workspace.contest, workspace.problem)
     # `check` warns of a missed goal, and would only repeat, or tell the effect of, the others.
     made = [finding for finding in generation.findings if finding.code != "missed-goal"]
     told = {finding.test for finding in made if finding.severity != Severity.WARNING} - {None}

@@ -10,10 +10,16 @@ from pctool.base.errors import MachineError, UserError
 from pctool.base.findings import Finding, Severity
 from pctool.contest.contest import find_contest
 from pctool.contest.problem import languages_of
-from pctool.execution.engine import Engine
+from pctool.execution.engine.engine import Engine
 from pctool.execution.jobs import CountHits, Limits, Run
-from pctool.execution.languages import LANGUAGES, PROBE_INPUT, PROBE_OUTPUT, Language, Languages
-from pctool.execution.programs import program_from_source
+from pctool.execution.languages.definitions import (
+    LANGUAGES,
+    PROBE_INPUT,
+    PROBE_OUTPUT,
+    Language,
+    Languages,
+)
+from pctool.execution.languages.programs import program_from_source
 
 _LIMITS = Limits(time=10, memory=256)
 

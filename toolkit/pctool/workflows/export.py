@@ -10,7 +10,7 @@ from pctool.base.findings import Finding, Severity, exit_status, finding_from
 from pctool.base.progress import Progress
 from pctool.contest.contest import Contest, ProblemFolder
 from pctool.contest.problem import Problem
-from pctool.execution.engine import Engine
+from pctool.execution.engine.engine import Engine
 from pctool.formats.export import destination
 from pctool.formats.export.package import (
     Archive,
@@ -22,9 +22,9 @@ from pctool.formats.export.package import (
     plain_id,
 )
 from pctool.formats.export.registry import format_named
-from pctool.workflows.bench import Bench
-from pctool.workflows.check.results import CheckReport
-from pctool.workflows.check.workflow import check
+from pctool.jury.check.readiness import check
+from pctool.jury.check.results import CheckReport
+from pctool.jury.workspace import Workspace
 
 _SOURCE_FOLDERS = ("tests", "solutions", "generators")
 
@@ -53,12 +53,12 @@ def export(contest: Contest, request: Request, engine: Engine, progress: Progres
     # The reports keep the tests' files in the engine's store until they are written.
     reports, packages = [], []
     for problem in problems:
-        bench = Bench(contest, problem, engine, progress)
+        workspace = Workspace(contest, problem, engine, progress)
         try:
-            reports.append(check(bench))
+            reports.append(check(workspace))
             findings += reports[-1].findings
             if reports[-1].passed:
-                checked = _checked(bench, reports[-1])
+                checked = _checked(workspace, reports[-1])
                 package = target.build(checked)
                 packages.append((checked, package.files))
                 findings += package.findings
@@ -133,12 +133,12 @@ def _places(contest: Contest, request: Request, target: Format, first: Problem) 
     return places
 
 
-def _checked(bench: Bench, report: CheckReport) -> Checked:
+def _checked(workspace: Workspace, report: CheckReport) -> Checked:
     tests = tuple(
         CheckedTest(
             each.test,
-            bench.path(each.input),
-            bench.path(each.answer),
+            workspace.path(each.input),
+            workspace.path(each.answer),
             (each.input.digest, each.answer.digest),
             frozenset(each.groups),
         )
@@ -152,7 +152,7 @@ def _checked(bench: Bench, report: CheckReport) -> Checked:
         )
         for judged in report.solutions
     )
-    return Checked(bench.contest, bench.problem, tests, solutions)
+    return Checked(workspace.contest, workspace.problem, tests, solutions)
 
 
 def _one_problem(

@@ -22,7 +22,7 @@ from pctool.formats.imports.recognition import recognise
 from pctool.formats.imports.registry import LAYOUTS
 from pctool.formats.imports.source import Scratch, open_source
 from pctool.rendering.scaffold import contest_files
-from pctool.spec.draft import draft_spec
+from pctool.spec.infer.draft import draft_spec
 
 DRAFT_NAME = f"{SPEC_NAME}.draft"
 CANDIDATES_NAME = "candidates.jsonl"

@@ -8,11 +8,11 @@ from pctool.base.errors import PctoolError
 from pctool.base.findings import Finding, Severity, finding_from
 from pctool.contest.config import Difficulty, Status
 from pctool.contest.contest import Contest, ProblemFolder
-from pctool.workflows.agreement import agree
-from pctool.workflows.bench import Bench
-from pctool.workflows.check.results import CheckReport
-from pctool.workflows.check.workflow import check
-from pctool.workflows.compare import poll_findings
+from pctool.jury.agreement import agree
+from pctool.jury.check.readiness import check
+from pctool.jury.check.results import CheckReport
+from pctool.jury.compare import poll_findings
+from pctool.jury.workspace import Workspace
 
 _WRITERS_FAULTS = ("compile-error", "wrong-answer", "solution-failed")
 # In the order in which a setter has to deal with them.
@@ -61,12 +61,12 @@ def broken_standing(folder: ProblemFolder, error: PctoolError) -> Standing:
     return Standing(folder.number, folder.slug, next_step=step, findings=(finding,))
 
 
-def standing(bench: Bench, report: CheckReport | None = None) -> Standing:
-    problem, config = bench.problem, bench.problem.config
+def standing(workspace: Workspace, report: CheckReport | None = None) -> Standing:
+    problem, config = workspace.problem, workspace.problem.config
     if config.status == "revoked":
         return Standing(problem.number, problem.slug, config.status, config.difficulty)
-    report = report or check(bench)
-    details = _with_unanswered(bench, report)
+    report = report or check(workspace)
+    details = _with_unanswered(workspace, report)
     disputed = any(finding.code in ("disagreement", "wrong-answer") for finding in details)
     blamed = {finding.solution for finding in details if finding.code in _WRITERS_FAULTS}
     failing = {writer.writer for writer in problem.writers if writer.name in blamed}
@@ -76,7 +76,9 @@ def standing(bench: Bench, report: CheckReport | None = None) -> Standing:
     if revoke is None and len(solved) < config.quorum:
         revoke = f"{len(solved)} of the {config.quorum} writers needed have solved it"
     remedy = "settle that, or set `status: revoked`"
-    flags = (bench.warning("revoke", f"it is one to revoke: {revoke}", remedy),) if revoke else ()
+    flags = (
+        (workspace.warning("revoke", f"it is one to revoke: {revoke}", remedy),) if revoke else ()
+    )
     return Standing(
         problem.number,
         problem.slug,
@@ -85,7 +87,7 @@ def standing(bench: Bench, report: CheckReport | None = None) -> Standing:
         solved,
         tuple(writer for writer in writers if writer in failing),
         report.passed,
-        _next_step(bench, details),
+        _next_step(workspace, details),
         revoke,
         flags,
         details,
@@ -103,30 +105,32 @@ def mix(contest: Contest, standings: Sequence[Standing]) -> list[Share]:
     return [*shares, Share("all", counts.total(), target.problems or sum(wanted.values()) or None)]
 
 
-def _with_unanswered(bench: Bench, report: CheckReport) -> tuple[Finding, ...]:
+def _with_unanswered(workspace: Workspace, report: CheckReport) -> tuple[Finding, ...]:
     """The check's findings, and what the writers do on the tests that nobody has compared yet."""
     unanswered = {f.test for f in report.findings if f.code in ("no-answer", "stale-answer")}
-    tests = [test for test in bench.problem.tests() if test.name in unanswered]
+    tests = [test for test in workspace.problem.tests() if test.name in unanswered]
     unbuilt = {finding.solution for finding in report.findings if finding.code == "compile-error"}
-    voters = [writer for writer in bench.problem.writers if writer.name not in unbuilt]
-    polls = agree(bench, [bench.input(test) for test in tests], voters)
+    voters = [writer for writer in workspace.problem.writers if writer.name not in unbuilt]
+    polls = agree(workspace, [workspace.input(test) for test in tests], voters)
     explained: set[str] = set()
     found = [
         finding
         for test, poll in zip(tests, polls, strict=True)
-        for finding in poll_findings(bench, test, poll, explained)
+        for finding in poll_findings(workspace, test, poll, explained)
     ]
     told = {finding.test for finding in found} - {None}
     return (*found, *(finding for finding in report.findings if finding.test not in told))
 
 
-def _next_step(bench: Bench, findings: Sequence[Finding]) -> str:
+def _next_step(workspace: Workspace, findings: Sequence[Finding]) -> str:
     errors = [finding for finding in findings if finding.severity != Severity.WARNING]
     for code, step in _NEXT_STEPS.items():
         for finding in (error for error in errors if error.code == code):
             return step.format(solution=finding.solution, test=finding.test)
     if errors:
         return errors[0].remedy
-    if not any(bench.problem.path.glob("statement*")):
+    if not any(workspace.problem.path.glob("statement*")):
         return "write statement.md"
-    return "review it, then set status: accepted" if bench.problem.config.status == "draft" else ""
+    return (
+        "review it, then set status: accepted" if workspace.problem.config.status == "draft" else ""
+    )

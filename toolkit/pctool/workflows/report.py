@@ -11,13 +11,13 @@ from pctool.contest.contest import ProblemFolder
 from pctool.contest.lock import Lock, Tuning
 from pctool.contest.plan import PlanEntry
 from pctool.contest.problem import Problem
+from pctool.jury.check.readiness import check
+from pctool.jury.check.results import CheckedTest, CheckReport, Judged
+from pctool.jury.workspace import Workspace
 from pctool.rendering.report.figures import Figure, figure_in
 from pctool.rendering.report.page import report_page
 from pctool.rendering.report.sheets import Cell, Searched, Sheet, SolutionColumn, TestRow
-from pctool.spec.validator import read_document
-from pctool.workflows.bench import Bench
-from pctool.workflows.check.results import CheckedTest, CheckReport, Judged
-from pctool.workflows.check.workflow import check
+from pctool.spec.validate.validator import read_document
 from pctool.workflows.pool import broken_standing, standing
 
 _MOST_PICTURES = 8
@@ -35,13 +35,13 @@ def broken_sheet(folder: ProblemFolder, error: PctoolError) -> Sheet:
     return Sheet(folder.number, folder.slug, folder.slug, "broken", state.next_step, state.findings)
 
 
-def sheet_of(bench: Bench) -> Sheet:
-    problem, config = bench.problem, bench.problem.config
+def sheet_of(workspace: Workspace) -> Sheet:
+    problem, config = workspace.problem, workspace.problem.config
     sheet = Sheet(problem.number, problem.slug, config.name, config.status, "", ())
     if config.status == "revoked":
         return sheet
-    checked, lock = check(bench), problem.lock()
-    state = standing(bench, checked)
+    checked, lock = check(workspace), problem.lock()
+    state = standing(workspace, checked)
     return replace(
         sheet,
         next_step=state.next_step,
@@ -56,7 +56,7 @@ def sheet_of(bench: Bench) -> Sheet:
         searches=tuple(_searches(problem, lock)),
         bounds=checked.bounds,
         hardening=lock.hardening,
-        figures=_figures(bench, checked),
+        figures=_figures(workspace, checked),
     )
 
 
@@ -92,14 +92,14 @@ def _goal_lines(entry: PlanEntry, tuning: Tuning) -> Iterator[str]:
         yield f"wanted {entry.kill} to fail"
 
 
-def _figures(bench: Bench, checked: CheckReport) -> dict[str, Figure]:
+def _figures(workspace: Workspace, checked: CheckReport) -> dict[str, Figure]:
     """Those with the most to see, in the tests' order."""
-    spec = bench.problem.spec
+    spec = workspace.problem.spec
     figures = {
         each.test.name: figure
         for each in checked.tests
         if spec and each.input.size <= _LARGEST_PICTURED_BYTES
-        if (figure := figure_in(spec, read_document(spec, bench.engine.read(each.input))))
+        if (figure := figure_in(spec, read_document(spec, workspace.engine.read(each.input))))
     }
     shown = sorted(figures, key=lambda name: -figures[name].size)[:_MOST_PICTURES]
     return {name: figure for name, figure in figures.items() if name in shown}

@@ -30,7 +30,7 @@ def build_command(
 
     request = Request(trials=trials, seconds=seconds)
     with open_session(problem, as_json, jobs, sandbox) as session:
-        results = session.each(lambda bench: build(bench, request), show)
+        results = session.each(lambda workspace: build(workspace, request), show)
         if not session.named and not session.broken:
             write_booklets(session.contest, [built.statements for built in results])
         if results and not as_json:

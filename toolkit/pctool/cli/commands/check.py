@@ -6,7 +6,7 @@ from pctool.cli import output
 from pctool.cli.options import JobsOption, JsonOption, ProblemOption, SandboxOption
 
 if TYPE_CHECKING:
-    from pctool.workflows.check.results import CheckReport, Judged, TimeAdvice
+    from pctool.jury.check.results import CheckReport, Judged, TimeAdvice
 
 
 def check_command(
@@ -22,7 +22,7 @@ def check_command(
       pctool check --problem spying-on-triplets
     """
     from pctool.cli.session import open_session
-    from pctool.workflows.check.workflow import check
+    from pctool.jury.check.readiness import check
 
     with open_session(problem, as_json, jobs, sandbox) as session:
         reports = session.each(check, show_check)

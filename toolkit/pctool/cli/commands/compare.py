@@ -13,7 +13,7 @@ from pctool.cli.options import (
 )
 
 if TYPE_CHECKING:
-    from pctool.workflows.compare import Comparison, Row
+    from pctool.jury.compare import Comparison, Row
 
 _MOST_AGREED_ROWS = 40
 
@@ -35,11 +35,11 @@ def compare_command(
       pctool compare alice bob carol
     """
     from pctool.cli.session import open_session
-    from pctool.workflows.compare import compare
+    from pctool.jury.compare import compare
 
     with open_session(problem, as_json, jobs, sandbox, scheduler) as session:
         lenient = session.require_solutions(writers or ())
-        results = session.each(lambda bench: compare(bench, writers or (), lenient), _show)
+        results = session.each(lambda workspace: compare(workspace, writers or (), lenient), _show)
         session.finish(tests=[_as_json(r.problem, row) for r in results for row in r.rows])
 
 

@@ -50,7 +50,7 @@ def gen_command(
 
     request = Request("all" if optimize else "none", trials, seconds, seed)
     with open_session(problem, as_json, jobs, sandbox, scheduler) as session:
-        results = session.each(lambda bench: gen(bench, request), show_generation)
+        results = session.each(lambda workspace: gen(workspace, request), show_generation)
         session.finish(tests=[_as_json(r.problem, test) for r in results for test in r.tests])
 
 

@@ -14,7 +14,7 @@ from pctool.cli.isolation import open_isolated_session, percent
 from pctool.cli.options import JobsOption, JsonOption, ProblemOption
 
 if TYPE_CHECKING:
-    from pctool.workflows.bench import Bench
+    from pctool.jury.workspace import Workspace
     from pctool.workflows.bulk.false_positives import Accepted, FalsePositives
     from pctool.workflows.harden.workflow import Fate, Hardened
 
@@ -62,10 +62,10 @@ def harden_command(
             roster = stack.enter_context(open_roster(candidates, session.contest, session.folders))
             session.findings += roster.findings
 
-        def work(bench: "Bench") -> "Hardened":
+        def work(workspace: "Workspace") -> "Hardened":
             if roster is None:
-                return workflow.harden(bench, seconds, seed)
-            result, rates[bench.problem.slug] = harden_against(bench, roster, seconds, seed)
+                return workflow.harden(workspace, seconds, seed)
+            result, rates[workspace.problem.slug] = harden_against(workspace, roster, seconds, seed)
             return result
 
         for folder in session.folders:

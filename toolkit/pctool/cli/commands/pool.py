@@ -29,7 +29,7 @@ def pool_command(
         standings = []
         for folder in session.folders:
             try:
-                standings.append(standing(session.bench(folder)))
+                standings.append(standing(session.workspace(folder)))
             except PctoolError as error:
                 standings.append(broken_standing(folder, error))
             session.findings += standings[-1].findings

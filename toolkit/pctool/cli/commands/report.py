@@ -43,7 +43,7 @@ def report_command(
             title, findings = session.contest.config.name, []
             for folder in session.folders:
                 try:
-                    sheets.append(sheet_of(session.bench(folder)))
+                    sheets.append(sheet_of(session.workspace(folder)))
                 except PctoolError as error:
                     sheets.append(broken_sheet(folder, error))
     write_report(path, title, sheets, findings)

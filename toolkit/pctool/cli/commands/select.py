@@ -50,7 +50,7 @@ def select_command(
         session.findings += roster.findings
         # A problem that has candidates is asked for, even if it is revoked.
         wanted = replace(session, folders=tuple(roster.folders), named=True)
-        results = wanted.each(lambda bench: select(bench, roster, request), _show)
+        results = wanted.each(lambda workspace: select(workspace, roster, request), _show)
     solved = _mean([result.solved for result in results])
     at_random = _mean([result.random_pick for result in results])
     if not as_json and solved is not None:

@@ -29,7 +29,9 @@ def statement_command(
 
     with open_session(problem, as_json) as session:
         contest = session.contest
-        written = session.each(lambda bench: write_statements(contest, bench.problem, out), show)
+        written = session.each(
+            lambda workspace: write_statements(contest, workspace.problem, out), show
+        )
         # A booklet without a problem that failed would look complete.
         if not session.named and not any(finding.severity for finding in session.findings):
             written.append(write_booklets(contest, written, out))

@@ -31,18 +31,18 @@ def templates_command(
       pctool templates --problem 4 --writer dave --language cpp
     """
     from pctool.cli.session import open_session
+    from pctool.jury.workspace import Workspace
     from pctool.workflows import templates
-    from pctool.workflows.bench import Bench
 
     if out and (writer or refresh):
         raise UserError(None, "--out does not go with --writer or --refresh", "leave --out off")
 
-    def work(bench: Bench) -> templates.Templates:
+    def work(workspace: Workspace) -> templates.Templates:
         if refresh:
-            return templates.refresh_solutions(bench, writer)
+            return templates.refresh_solutions(workspace, writer)
         if writer is not None:
-            return templates.start_writer(bench, writer, language or "python")
-        return templates.write_templates(bench, out, language)
+            return templates.start_writer(workspace, writer, language or "python")
+        return templates.write_templates(workspace, out, language)
 
     def show(result: templates.Templates) -> None:
         for path in result.written:

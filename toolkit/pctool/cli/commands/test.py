@@ -7,7 +7,7 @@ from pctool.cli import output
 from pctool.cli.options import JobsOption, JsonOption, ProblemOption, SandboxOption
 
 if TYPE_CHECKING:
-    from pctool.workflows.verdicts import Result, Verdicts
+    from pctool.workflows.test import Result, Verdicts
 
 
 def test_command(
@@ -28,7 +28,7 @@ def test_command(
     from pathlib import Path
 
     from pctool.cli.session import open_session
-    from pctool.workflows.verdicts import test_solution
+    from pctool.workflows.test import test_solution
 
     with open_session(problem, as_json, jobs, sandbox) as session:
         if len(session.folders) > 1 and Path(solution).is_file():
@@ -37,7 +37,7 @@ def test_command(
                 raise UserError(None, f"which problem is {solution} for?", "name it with --problem")
         session.named |= Path(solution).is_file()
         lenient = session.require_solutions([solution])
-        tested = session.each(lambda bench: test_solution(bench, solution, lenient), _show)
+        tested = session.each(lambda workspace: test_solution(workspace, solution, lenient), _show)
         session.finish(
             results=[_as_json(t.problem, result) for t in tested for result in t.results]
         )

@@ -71,7 +71,7 @@ def tune_command(
       pctool tune solver.cpp inputs/ --param k=1:100 --param t=0.0:1.0 --args "{k} {t}"
     """
     from pctool.cli.bars import progress_bars
-    from pctool.execution.engine import Engine
+    from pctool.execution.engine.engine import Engine
     from pctool.search.trials import Budget
     from pctool.workflows.tune.subject import Request, load_subject
     from pctool.workflows.tune.tuning import tune

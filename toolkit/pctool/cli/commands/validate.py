@@ -25,7 +25,7 @@ def validate_command(
       pctool validate --problem 4 my-input.txt
     """
     from pctool.cli.session import open_session
-    from pctool.workflows.inputs import Validation, validate_tests
+    from pctool.jury.validation import Validation, validate_tests
 
     def show(result: Validation) -> None:
         valid = result.checked - len(result.findings)
@@ -37,5 +37,5 @@ def validate_command(
         if files and len(session.folders) > 1:
             raise UserError(None, "these files are not of one problem", "name it with --problem")
         session.named |= bool(files)
-        results = session.each(lambda bench: validate_tests(bench, files or ()), show)
+        results = session.each(lambda workspace: validate_tests(workspace, files or ()), show)
         session.finish(checked=sum(result.checked for result in results))

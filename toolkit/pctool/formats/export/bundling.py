@@ -6,9 +6,9 @@ from collections.abc import Collection
 from dataclasses import replace
 from pathlib import PurePosixPath
 
-from pctool.execution.languages import language_of
-from pctool.execution.programs import Program
-from pctool.execution.toolchains import PCGEN_HEADERS, pcgen_files
+from pctool.execution.languages.definitions import language_of
+from pctool.execution.languages.programs import Program
+from pctool.execution.languages.toolchains import PCGEN_HEADERS, pcgen_files
 from pctool.formats.export.texts import rendered
 
 TESTLIB = "testlib.h"

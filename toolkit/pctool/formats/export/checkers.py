@@ -6,10 +6,10 @@ from pathlib import PurePosixPath
 from typing import NamedTuple
 
 from pctool.contest.problem import Problem
-from pctool.execution.checking import PYTHON_CHECKER
 from pctool.execution.jobs import Checker
-from pctool.execution.languages import CPP
-from pctool.execution.programs import Program, program_from_source
+from pctool.execution.judging.checkers import PYTHON_CHECKER
+from pctool.execution.languages.definitions import CPP
+from pctool.execution.languages.programs import Program, program_from_source
 from pctool.formats.export.texts import rendered
 
 

@@ -7,9 +7,9 @@ from dataclasses import dataclass
 
 from pctool.contest.problem import Problem
 from pctool.execution.jobs import Checker
-from pctool.execution.languages import PLACEHOLDER
-from pctool.execution.programs import Program
-from pctool.execution.sources import java_file_name, java_main_class
+from pctool.execution.languages.definitions import PLACEHOLDER
+from pctool.execution.languages.programs import Program
+from pctool.execution.languages.sources import java_file_name, java_main_class
 from pctool.formats.export.bundling import (
     TESTLIB,
     is_scripted,
@@ -21,7 +21,7 @@ from pctool.formats.export.bundling import (
 from pctool.formats.export.checkers import as_program_checker, follows_interaction, jury_programs
 from pctool.formats.export.package import Files, Package, Script
 from pctool.formats.export.texts import rendered
-from pctool.spec.standalone import standalone_validator
+from pctool.spec.validate.standalone import standalone_validator
 
 _DEFAULT_VALIDATOR_FLAGS = {
     "tokens": ["case_sensitive"],

@@ -6,8 +6,8 @@ from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from pctool.contest.problem import Problem
 from pctool.execution.jobs import MIB, Verdict
-from pctool.execution.languages import PYTHON
-from pctool.execution.programs import Program, program_from_source
+from pctool.execution.languages.definitions import PYTHON
+from pctool.execution.languages.programs import Program, program_from_source
 from pctool.formats.export import testlib_programs
 from pctool.formats.export.bundling import language_name, suffix_of, testlib_of
 from pctool.formats.export.checkers import (
@@ -21,7 +21,7 @@ from pctool.formats.export.polygon_statements import add_statements
 from pctool.formats.export.solutions import lone_file, lone_solutions, warn_of_time_factors
 from pctool.formats.export.subtasks import Subtask, subtasks
 from pctool.formats.export.testlib_programs import Role, in_testlib_convention
-from pctool.spec.standalone import standalone_validator
+from pctool.spec.validate.standalone import standalone_validator
 
 _TYPES = {"cpp": "cpp.gcc13-64-winlibs-g++20", "c": "c.gcc", "python": "python.3", "java": "java21"}
 _TAGS = {

@@ -3,8 +3,8 @@
 from collections.abc import Container, Iterator
 from pathlib import PurePosixPath
 
-from pctool.execution.programs import Program
-from pctool.execution.sources import java_file_name, java_main_class
+from pctool.execution.languages.programs import Program
+from pctool.execution.languages.sources import java_file_name, java_main_class
 from pctool.formats.export.bundling import language_name, one_file, suffix_of
 from pctool.formats.export.package import Checked, Files, Judged, Package, file_name
 

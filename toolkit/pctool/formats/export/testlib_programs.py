@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import Literal
 
 from pctool.contest.problem import Problem
-from pctool.execution.programs import Program
+from pctool.execution.languages.programs import Program
 from pctool.formats.export.bundling import TESTLIB, one_file
 from pctool.formats.export.checkers import jury_programs
 from pctool.formats.export.texts import rendered

@@ -7,7 +7,7 @@ from pathlib import Path
 from pctool.base.errors import Location, UserError
 from pctool.base.text import read_bytes
 from pctool.contest.solutions import Role
-from pctool.execution.sources import clean_source
+from pctool.execution.languages.sources import clean_source
 from pctool.formats.imports.icpc_data import Arguments
 from pctool.formats.imports.model import ImportedProblem
 from pctool.formats.imports.programs import import_program, import_solution, leave_out

@@ -10,9 +10,9 @@ from pathlib import Path
 from pctool.base.errors import UserError
 from pctool.base.text import read_bytes
 from pctool.contest.solutions import Role
-from pctool.execution.languages import language_of
-from pctool.execution.programs import load_program
-from pctool.execution.sources import clean_source, with_dependencies
+from pctool.execution.languages.definitions import language_of
+from pctool.execution.languages.programs import load_program
+from pctool.execution.languages.sources import clean_source, with_dependencies
 from pctool.formats.imports.model import Files, ImportedProblem
 from pctool.formats.imports.source import Source, files_under
 

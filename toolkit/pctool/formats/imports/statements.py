@@ -7,7 +7,7 @@ from urllib.parse import unquote
 
 from pctool.base.errors import MachineError
 from pctool.base.text import read_bytes
-from pctool.execution.sources import clean_source
+from pctool.execution.languages.sources import clean_source
 from pctool.formats.imports.model import ImportedProblem
 from pctool.formats.imports.source import Source
 from pctool.rendering.statement import pandoc

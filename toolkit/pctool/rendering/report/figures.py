@@ -5,11 +5,11 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
-from pctool.spec.document import Document
-from pctool.spec.evaluate import compile_expression
-from pctool.spec.expressions import Expr, subexpressions
-from pctool.spec.runtime.meter import NO_VALUE
-from pctool.spec.tree import Assert, Spec, Word, field_names, walk
+from pctool.spec.syntax.expressions import Expr, subexpressions
+from pctool.spec.syntax.tree import Assert, Spec, Word, field_names, walk
+from pctool.spec.validate.document import Document
+from pctool.spec.validate.evaluate import compile_expression
+from pctool.spec.validate.runtime.meter import NO_VALUE
 
 MOST_EDGES = 60
 MOST_POINTS = 200

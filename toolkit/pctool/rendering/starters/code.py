@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 
 from pctool.rendering.starters.shapes import Shape
-from pctool.spec.expressions import Expr
+from pctool.spec.syntax.expressions import Expr
 
 LINE_WIDTH = 100
 

@@ -8,8 +8,8 @@ from itertools import groupby
 from pctool.contest.stub import Returns
 from pctool.rendering.starters.code import short_decimal
 from pctool.rendering.starters.layout import Layout, scalars
-from pctool.spec.expressions import Expr
-from pctool.spec.tree import Char, Float, Int, OneOf, Scalar, Spec
+from pctool.spec.syntax.expressions import Expr
+from pctool.spec.syntax.tree import Char, Float, Int, OneOf, Scalar, Spec
 
 _WIDTH = 88
 _ASCII_SPELLINGS = str.maketrans(

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 from pctool.base.errors import Location, UserError
 from pctool.rendering.starters.shapes import Shape, computed_shape, field_shape, nested, widest
-from pctool.spec.expressions import Expr
-from pctool.spec.tree import (
+from pctool.spec.syntax.expressions import Expr
+from pctool.spec.syntax.tree import (
     Array,
     Block,
     Cases,

@@ -19,7 +19,7 @@ from pctool.rendering.starters.code import (
 )
 from pctool.rendering.starters.dialects import Dialect
 from pctool.rendering.starters.shapes import BOOL, CHAR, FLOAT, INT, LONG, STR, widest
-from pctool.spec.expressions import COMPARISONS, Expr
+from pctool.spec.syntax.expressions import COMPARISONS, Expr
 
 
 def constant(dialect: Dialect, value: Any) -> Code | None:

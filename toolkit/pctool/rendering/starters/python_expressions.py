@@ -21,7 +21,7 @@ from pctool.rendering.starters.code import (
 )
 from pctool.rendering.starters.names import Names
 from pctool.rendering.starters.shapes import VALUE
-from pctool.spec.expressions import COMPARISONS, Expr
+from pctool.spec.syntax.expressions import COMPARISONS, Expr
 
 _BINDINGS = {"+": SUM, "-": SUM, "*": PRODUCT, "/": PRODUCT, "//": PRODUCT, "%": PRODUCT}
 _HELPERS = ("count", "distinct", "increasing", "is_prime", "nondecreasing", "permutation")

@@ -7,8 +7,8 @@ from pctool.rendering.starters.names import Names
 from pctool.rendering.starters.python_expressions import PythonTranslator
 from pctool.rendering.starters.reader import Choice, Reader
 from pctool.rendering.starters.shapes import Shape
-from pctool.spec.expressions import Expr
-from pctool.spec.tree import (
+from pctool.spec.syntax.expressions import Expr
+from pctool.spec.syntax.tree import (
     Array,
     Block,
     Cases,

@@ -10,9 +10,8 @@ from pctool.rendering.starters.code import Code, UntranslatableError
 from pctool.rendering.starters.layout import Layout, names_that_steer
 from pctool.rendering.starters.names import Names
 from pctool.rendering.starters.shapes import INT
-from pctool.spec.checker import literal
-from pctool.spec.expressions import BOOL, Expr, Span, Type
-from pctool.spec.tree import (
+from pctool.spec.syntax.expressions import BOOL, Expr, Span, Type
+from pctool.spec.syntax.tree import (
     Block,
     Cases,
     Field,
@@ -24,6 +23,7 @@ from pctool.spec.tree import (
     Range,
     Statement,
 )
+from pctool.spec.syntax.typecheck import literal
 
 
 @dataclass(frozen=True)

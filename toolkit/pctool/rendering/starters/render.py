@@ -7,7 +7,7 @@ from typing import Any
 
 from pctool.base.errors import UserError, suggest
 from pctool.contest.stub import Returns, Stub
-from pctool.execution.languages import Language
+from pctool.execution.languages.definitions import Language
 from pctool.rendering.jinja import templates_in
 from pctool.rendering.starters import comments, names
 from pctool.rendering.starters.code import wrapped_call
@@ -17,7 +17,7 @@ from pctool.rendering.starters.layout import Layout, layout_of, scalars
 from pctool.rendering.starters.python_reader import PythonReader, python_empty, python_type
 from pctool.rendering.starters.shapes import BOOL, FLOAT, LONG, STR, Shape, nested
 from pctool.rendering.starters.typed_reader import TypedReader
-from pctool.spec.tree import Int, Spec
+from pctool.spec.syntax.tree import Int, Spec
 
 Context = dict[str, Any]
 

@@ -4,8 +4,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Literal
 
-from pctool.spec.expressions import Span, Type
-from pctool.spec.tree import Array, Char, Field, Float, Int, OneOf, Range, Scalar
+from pctool.spec.syntax.expressions import Span, Type
+from pctool.spec.syntax.tree import Array, Char, Field, Float, Int, OneOf, Range, Scalar
 
 # "value" is the starter's own class for exact fractions and sequences; no field is stored in it.
 Kind = Literal["int", "long", "big", "float", "char", "str", "bool", "value", "list", "tuple"]

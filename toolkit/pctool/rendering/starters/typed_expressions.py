@@ -21,7 +21,7 @@ from pctool.rendering.starters.code import (
 from pctool.rendering.starters.dialects import Dialect
 from pctool.rendering.starters.names import Names
 from pctool.rendering.starters.shapes import BOOL, INT, LONG, VALUE, Shape, widest
-from pctool.spec.expressions import COMPARISONS, Expr, Type
+from pctool.spec.syntax.expressions import COMPARISONS, Expr, Type
 
 # Operators and functions on `Value`s, with the methods spelt as in C++.
 _FORMS: dict[str, tuple[str, Shape]] = {

@@ -8,8 +8,8 @@ from pctool.rendering.starters.names import Names
 from pctool.rendering.starters.reader import Choice, Reader
 from pctool.rendering.starters.shapes import BOOL, INT, VALUE, Shape
 from pctool.rendering.starters.typed_expressions import TypedTranslator
-from pctool.spec.expressions import Expr
-from pctool.spec.tree import Array, Block, Cases, Field, Let, Range, Text
+from pctool.spec.syntax.expressions import Expr
+from pctool.spec.syntax.tree import Array, Block, Cases, Field, Let, Range, Text
 
 
 class TypedReader(Reader):

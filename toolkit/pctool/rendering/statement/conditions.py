@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 from pctool.rendering.statement.formulas import NoFormula, Scope
 from pctool.rendering.statement.prose import as_typed, code, escaped, formula
-from pctool.spec.expressions import Expr, conjuncts, subexpressions
-from pctool.spec.tree import Assert, Cases
+from pctool.spec.syntax.expressions import Expr, conjuncts, subexpressions
+from pctool.spec.syntax.tree import Assert, Cases
 
 _GRAPHS = {
     "tree": "a tree",

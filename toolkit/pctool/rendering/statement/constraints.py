@@ -8,8 +8,8 @@ from pctool.contest.groups import Group
 from pctool.rendering.statement.conditions import describe_assert
 from pctool.rendering.statement.formulas import SUM, NoFormula, Scope, symbol
 from pctool.rendering.statement.prose import code, escaped, formula, listed
-from pctool.spec.expressions import Expr
-from pctool.spec.tree import (
+from pctool.spec.syntax.expressions import Expr
+from pctool.spec.syntax.tree import (
     Array,
     Assert,
     Block,

@@ -8,8 +8,8 @@ from fractions import Fraction
 from itertools import pairwise
 from typing import NamedTuple
 
-from pctool.spec.expressions import Expr
-from pctool.spec.tree import Array, Cases, Field, Loop, Range, Spec
+from pctool.spec.syntax.expressions import Expr
+from pctool.spec.syntax.tree import Array, Cases, Field, Loop, Range, Spec
 
 OR, AND, RELATION, MODULO, SUM, PRODUCT, POWER, ATOM = range(8)
 _RELATIONS = {

@@ -6,7 +6,7 @@ from itertools import groupby
 
 from pctool.rendering.statement.formulas import NoFormula, Scope, symbol
 from pctool.rendering.statement.prose import code, escaped, formula, listed, spelt
-from pctool.spec.tree import (
+from pctool.spec.syntax.tree import (
     Array,
     Assert,
     Block,

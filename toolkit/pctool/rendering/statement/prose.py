@@ -6,7 +6,7 @@ from decimal import Decimal
 from fractions import Fraction
 
 from pctool.rendering.statement.formulas import NoFormula, Scope
-from pctool.spec.expressions import Expr
+from pctool.spec.syntax.expressions import Expr
 
 _NUMBERS = ("no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine")
 

@@ -8,7 +8,7 @@ from pctool.base.errors import MachineError
 from pctool.base.findings import Finding, Severity
 from pctool.base.text import plural
 from pctool.contest.tests import Test
-from pctool.execution.engine import Engine
+from pctool.execution.engine.engine import Engine
 from pctool.execution.jobs import (
     EMPTY,
     Blob,
@@ -19,12 +19,12 @@ from pctool.execution.jobs import (
     Limits,
     Run,
 )
-from pctool.execution.languages import PROBE_INPUT, Language
-from pctool.execution.programs import Program, program_from_source
-from pctool.workflows.answers import answer_finding
-from pctool.workflows.bench import Bench
+from pctool.execution.languages.definitions import PROBE_INPUT, Language
+from pctool.execution.languages.programs import Program, program_from_source
+from pctool.jury.answers import answer_finding
+from pctool.jury.validation import valid_tests
+from pctool.jury.workspace import Workspace
 from pctool.workflows.bulk.roster import Entry
-from pctool.workflows.inputs import valid_tests
 
 
 @dataclass(frozen=True)
@@ -66,20 +66,20 @@ class Exam:
         return replace(self, limits=limits, checker=checker, same_time_for_all=bool(overrides.time))
 
 
-def exam_of(bench: Bench) -> Exam:
+def exam_of(workspace: Workspace) -> Exam:
     """Of the valid tests whose answer is typed or freshly agreed."""
-    problem = bench.problem
-    with bench.editing() as bench:
-        valid, inputs, faults = valid_tests(bench)
+    problem = workspace.problem
+    with workspace.editing() as workspace:
+        valid, inputs, faults = valid_tests(workspace)
         tests, blobs = [], []
         for test, given in zip(valid, inputs, strict=True):
-            if fault := answer_finding(bench, test, given):
+            if fault := answer_finding(workspace, test, given):
                 faults.append(fault)
             else:
                 tests.append(test)
-                blobs.append((given, bench.answer(test) or EMPTY))
+                blobs.append((given, workspace.answer(test) or EMPTY))
         present = {test.name for test in problem.tests()}
-        records = bench.suite.records.items()
+        records = workspace.suite.records.items()
         missing = [
             name
             for name, record in records
@@ -87,20 +87,20 @@ def exam_of(bench: Bench) -> Exam:
         ]
     if missing:
         message = f"the lock lists {plural(len(missing), 'missing test')}, such as {missing[0]}"
-        faults.append(bench.finding("missing-test", message, "run `pctool gen`"))
+        faults.append(workspace.finding("missing-test", message, "run `pctool gen`"))
     elif not present:
         remedy = "type tests/sample/1.in, or run `pctool gen`"
-        faults.append(bench.finding("no-tests", "there is no test", remedy))
+        faults.append(workspace.finding("no-tests", "there is no test", remedy))
     judging = (problem.limits, problem.checker, problem.interactor)
     return Exam(problem.slug, tuple(tests), tuple(blobs), *judging, tuple(faults))
 
 
 def judged(
-    bench: Bench, exam: Exam, entries: Iterable[Entry], title: str
+    workspace: Workspace, exam: Exam, entries: Iterable[Entry], title: str
 ) -> Iterator[tuple[Entry, JudgeAllResult]]:
     ahead, behind = tee(entries)
-    results = bench.engine.stream(exam.job(entry.program) for entry in ahead)
-    with bench.progress.task(f"{bench.problem.slug}: {title}") as task:
+    results = workspace.engine.stream(exam.job(entry.program) for entry in ahead)
+    with workspace.progress.task(f"{workspace.problem.slug}: {title}") as task:
         for count, pair in enumerate(zip(behind, results, strict=True), 1):
             task.advance(note=f"{count:,} judged")
             yield pair

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from pctool.contest.solutions import Solution
 from pctool.execution.jobs import Verdict
-from pctool.workflows.bench import Bench
+from pctool.jury.workspace import Workspace
 from pctool.workflows.bulk.exams import as_warnings, exam_of, judged
 from pctool.workflows.bulk.roster import Entry, Roster
 from pctool.workflows.harden.workflow import Hardened, harden
@@ -39,29 +39,29 @@ class FalsePositives:
 
 
 def harden_against(
-    bench: Bench, roster: Roster, seconds: float, seed: int
+    workspace: Workspace, roster: Roster, seconds: float, seed: int
 ) -> tuple[Hardened, FalsePositives | None]:
     """There is no count for a problem without candidates, nor after Ctrl-C."""
-    problem = bench.problem
+    problem = workspace.problem
     if problem.slug not in roster.counts:
-        return harden(bench, seconds, seed), None
-    exam = exam_of(bench)
+        return harden(workspace, seconds, seed), None
+    exam = exam_of(workspace)
     passing, guarded = [], []
-    for entry, result in judged(bench, exam, roster.entries(problem), "candidates"):
+    for entry, result in judged(workspace, exam, roster.entries(problem), "candidates"):
         if result.verdict is Verdict.AC:
             passing.append(entry)
         # `harden` drops found tests that it sees no use for, so it must see what these fail.
         elif result.verdict is not Verdict.CE and exam.tests[result.passed].kind == "found":
             guarded.append(entry)
-    targets = [_as_solution(bench, entry) for entry in (*passing, *guarded)]
-    hardened = harden(bench, seconds, seed, targets)
+    targets = [_as_solution(workspace, entry) for entry in (*passing, *guarded)]
+    hardened = harden(workspace, seconds, seed, targets)
     warnings = as_warnings(exam.faults, "the rate before leaves this out")
     hardened = replace(hardened, findings=(*hardened.findings, *warnings))
     if hardened.interrupted:
         return hardened, None
-    exam = exam_of(bench)
+    exam = exam_of(workspace)
     still, exposed = [], []
-    for entry, result in judged(bench, exam, passing, "candidates again"):
+    for entry, result in judged(workspace, exam, passing, "candidates again"):
         if result.verdict in (Verdict.AC, Verdict.CE, Verdict.JE):
             still.append(entry)
         else:
@@ -72,9 +72,9 @@ def harden_against(
     return hardened, FalsePositives(roster.counts[problem.slug], before, after, tuple(exposed))
 
 
-def _as_solution(bench: Bench, entry: Entry) -> Solution:
+def _as_solution(workspace: Workspace, entry: Entry) -> Solution:
     name = f"candidate {entry.ids[0]}"
-    return Solution(name, "wrong", name, bench.problem.path, replace(entry.program, name=name))
+    return Solution(name, "wrong", name, workspace.problem.path, replace(entry.program, name=name))
 
 
 def _accepted(entries: Sequence[Entry], exposed: set[str]) -> Accepted:

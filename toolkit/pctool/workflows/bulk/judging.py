@@ -11,9 +11,9 @@ from pctool.base.findings import Finding, Severity, finding_from
 from pctool.base.progress import Progress, Task
 from pctool.base.text import plural
 from pctool.contest.contest import Contest, ProblemFolder
-from pctool.execution.engine import Engine
+from pctool.execution.engine.engine import Engine
 from pctool.execution.jobs import JudgeAll, JudgeAllResult, Verdict
-from pctool.workflows.bench import Bench
+from pctool.jury.workspace import Workspace
 from pctool.workflows.bulk.exams import Exam, Overrides, checker_failure, exam_of
 from pctool.workflows.bulk.results import Outcome, Results, open_results
 from pctool.workflows.bulk.roster import Entry, Roster, open_roster
@@ -89,7 +89,7 @@ def _work(
     for folder in roster.folders:
         try:
             problem = contest.load(folder)
-            exam = exam_of(Bench(contest, problem, engine, Progress()))
+            exam = exam_of(Workspace(contest, problem, engine, Progress()))
         except PctoolError as error:
             tally.findings.append(finding_from(error, folder.slug))
             continue

@@ -4,11 +4,11 @@ from random import Random
 
 from pctool.base.findings import Finding
 from pctool.execution.jobs import Blob
-from pctool.workflows.bench import Bench
+from pctool.jury.validation import valid_tests
+from pctool.jury.workspace import Workspace
 from pctool.workflows.harden.making import Maker
 from pctool.workflows.harden.recipes import Recipe
 from pctool.workflows.harden.specimens import Specimen
-from pctool.workflows.inputs import valid_tests
 
 _ROUNDS = 4
 _MEDIUM_SIZES = (300, 1000, 3000)
@@ -16,21 +16,23 @@ _MEDIUM_SIZES = (300, 1000, 3000)
 _EVERY_LARGE, _EVERY_MEDIUM, _MUTATED_SHARE = 12, 4, 4
 
 
-def probe_inputs(bench: Bench, count: int, seed: int) -> tuple[list[Blob], list[Finding]]:
+def probe_inputs(workspace: Workspace, count: int, seed: int) -> tuple[list[Blob], list[Finding]]:
     """Up to `count` valid inputs, shortest first. Hidden tests are used only as a last resort."""
-    tests, inputs, _ = valid_tests(bench)
+    tests, inputs, _ = valid_tests(workspace)
     pairs = list(zip(tests, inputs, strict=True))
     samples = [Specimen(given, test=test) for test, given in pairs if test.kind == "sample"]
     known = [sample.input for sample in samples]
-    rng = Random(f"{seed} {bench.problem.slug}")
-    made = _new_inputs(Maker(bench, rng, samples), rng, samples, count)
+    rng = Random(f"{seed} {workspace.problem.slug}")
+    made = _new_inputs(Maker(workspace, rng, samples), rng, samples, count)
     findings = []
     if not made and (hidden := [given for given in inputs if given not in known]):
         made = rng.sample(hidden, min(count, len(hidden)))
         message = (
             "no new input could be made, so the tests' own inputs were used, which flatters n@k"
         )
-        findings.append(bench.warning("no-new-inputs", message, "write input.spec, or a generator"))
+        findings.append(
+            workspace.warning("no-new-inputs", message, "write input.spec, or a generator")
+        )
     return sorted(made or known, key=lambda blob: blob.size), findings
 
 

@@ -12,8 +12,8 @@ from pctool.base.text import plural
 from pctool.contest.candidates import Candidate, folder_of, language_for, read_candidates
 from pctool.contest.contest import Contest, ProblemFolder
 from pctool.contest.problem import Problem
-from pctool.execution.languages import Languages
-from pctool.execution.programs import Program, program_from_source
+from pctool.execution.languages.definitions import Languages
+from pctool.execution.languages.programs import Program, program_from_source
 
 _MOST_FAULTS = 1000
 _SCHEMA = """

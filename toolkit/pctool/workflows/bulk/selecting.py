@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from pctool.base.findings import Finding
 from pctool.execution.jobs import Verdict
-from pctool.workflows.bench import Bench
+from pctool.jury.workspace import Workspace
 from pctool.workflows.bulk.behaviour import Behaviour, behaviours
 from pctool.workflows.bulk.exams import Exam, as_warnings, checker_failure, exam_of, judged
 from pctool.workflows.bulk.probes import probe_inputs
@@ -37,22 +37,28 @@ class Selection:
         return sum(map(len, self.clusters))
 
 
-def select(bench: Bench, roster: Roster, request: Request) -> Selection:
-    problem, exam = bench.problem, exam_of(bench)
+def select(workspace: Workspace, roster: Roster, request: Request) -> Selection:
+    problem, exam = workspace.problem, exam_of(workspace)
     samples = exam.samples()
     findings = as_warnings(samples.faults, "this sample filters nothing")
     if not samples.tests and not findings:
         message = "there is no sample to filter candidates by"
-        findings.append(bench.warning("no-samples", message, "type tests/sample/1.in and 1.ans"))
-    survivors = _passing(bench, samples, roster.entries(problem), "samples", findings)
-    inputs, warnings = probe_inputs(bench, request.inputs, request.seed) if survivors else ([], [])
-    clusters = _clustered(survivors, behaviours(bench, [e.program for e in survivors], inputs))
+        findings.append(
+            workspace.warning("no-samples", message, "type tests/sample/1.in and 1.ans")
+        )
+    survivors = _passing(workspace, samples, roster.entries(problem), "samples", findings)
+    inputs, warnings = (
+        probe_inputs(workspace, request.inputs, request.seed) if survivors else ([], [])
+    )
+    clusters = _clustered(survivors, behaviours(workspace, [e.program for e in survivors], inputs))
     selected = tuple(cluster[0] for cluster in clusters[: request.picks])
     selection = Selection(
         problem.slug, roster.counts[problem.slug], len(inputs), clusters, selected, ()
     )
     if not exam.faults and len(exam.tests) > len(samples.tests):
-        right = {id for e in _passing(bench, exam, survivors, "tests", findings) for id in e.ids}
+        right = {
+            id for e in _passing(workspace, exam, survivors, "tests", findings) for id in e.ids
+        }
         pool = selection.passed_samples
         chance = chance_of_a_pass(pool, len(right), min(request.picks, pool))
         selection = replace(selection, solved=not right.isdisjoint(selected), random_pick=chance)
@@ -60,10 +66,10 @@ def select(bench: Bench, roster: Roster, request: Request) -> Selection:
 
 
 def _passing(
-    bench: Bench, exam: Exam, entries: Iterable[Entry], title: str, findings: list[Finding]
+    workspace: Workspace, exam: Exam, entries: Iterable[Entry], title: str, findings: list[Finding]
 ) -> list[Entry]:
     passing = []
-    for entry, result in judged(bench, exam, entries, title):
+    for entry, result in judged(workspace, exam, entries, title):
         if result.verdict is Verdict.AC:
             passing.append(entry)
         elif result.verdict is Verdict.JE and all(f.code != "checker-failed" for f in findings):

@@ -8,9 +8,9 @@ from typing import Any
 from pctool.base.errors import Location, UserError, suggest
 from pctool.contest.solutions import Solution
 from pctool.execution.jobs import Blob, CountHits, HitsResult, Job, Run, RunResult, Verdict
+from pctool.jury.workspace import Workspace
 from pctool.search.goals import Number
 from pctool.search.space import as_number
-from pctool.workflows.bench import Bench
 
 # A wrong or slow solution may run past the limit, so that the search can see it do so.
 _FAULTY_TIME_FACTOR = 3
@@ -34,15 +34,15 @@ class _Gauge:
 class Meter:
     """Runs only the solutions that these metrics need."""
 
-    def __init__(self, bench: Bench, metrics: Mapping[str, Location]) -> None:
-        self._bench = bench
+    def __init__(self, workspace: Workspace, metrics: Mapping[str, Location]) -> None:
+        self._workspace = workspace
         self._gauges: list[_Gauge] = []
         self._unplaced: dict[str, Location] = {}  # printed by a writer who is not known yet
         for name, location in metrics.items():
             call = re.fullmatch(r"(\w+)(?:\((.*)\))?", name.strip())
             make = _BUILT_IN.get(call[1]) if call else None
             if call and make and (call[2] is None) == (call[1] in ("size", "answer")):
-                self._gauges.append(make(bench, name, (call[2] or "").strip(), location))
+                self._gauges.append(make(workspace, name, (call[2] or "").strip(), location))
             else:
                 self._unplaced[name] = location
 
@@ -51,12 +51,12 @@ class Meter:
             return [Measurement({}, failure)] * len(inputs)
         runs = {(g.solution.name, g.counts_lines): g for g in self._gauges if g.solution}
         jobs = [self._job(gauge, blob) for blob in inputs for gauge in runs.values()]
-        results = iter(self._bench.engine.run(jobs))
+        results = iter(self._workspace.engine.run(jobs))
         return [self._read(blob, dict(zip(runs, results, strict=False))) for blob in inputs]
 
     def _job(self, gauge: _Gauge, blob: Blob) -> Job[RunResult | HitsResult]:
         assert gauge.solution is not None
-        limits = self._bench.problem.limits
+        limits = self._workspace.problem.limits
         if gauge.solution.role != "writer":
             limits = replace(limits, time=limits.time * _FAULTY_TIME_FACTOR)
         return (CountHits if gauge.counts_lines else Run)(gauge.solution.program, blob, limits)
@@ -77,10 +77,10 @@ class Meter:
 
     def _find_printers(self, inputs: Sequence[Blob]) -> str | None:
         """Give each printed metric to the first writer who prints it. Or say why none could."""
-        bench, seen, failure = self._bench, list(_BUILT_IN), None
-        for solution in _measured(bench, next(iter(self._unplaced.values()))):
-            runs = bench.engine.run(
-                [Run(solution.program, b, bench.problem.limits) for b in inputs]
+        workspace, seen, failure = self._workspace, list(_BUILT_IN), None
+        for solution in _measured(workspace, next(iter(self._unplaced.values()))):
+            runs = workspace.engine.run(
+                [Run(solution.program, b, workspace.problem.limits) for b in inputs]
             )
             printed = [name for run in runs if run.ok for name in printed_metrics(run.stderr)]
             if not any(run.ok for run in runs):
@@ -125,50 +125,54 @@ def _failure(solution: Solution, run: RunResult) -> str:
     return f"{solution.name} gets {run.status}: {run.message}"
 
 
-def _measured(bench: Bench, location: Location) -> Sequence[Solution]:
-    problem = bench.problem
+def _measured(workspace: Workspace, location: Location) -> Sequence[Solution]:
+    problem = workspace.problem
     if problem.config.metrics_from:
-        return [_runnable(bench, problem.config.metrics_from, problem.locate("metrics_from"))]
+        return [_runnable(workspace, problem.config.metrics_from, problem.locate("metrics_from"))]
     if not problem.writers:
         raise UserError(location, "this goal needs a solution to measure", "add one to solutions/")
-    return [_runnable(bench, writer.name, location) for writer in problem.writers]
+    return [_runnable(workspace, writer.name, location) for writer in problem.writers]
 
 
-def _runnable(bench: Bench, name: str, location: Location) -> Solution:
-    if bench.problem.interactor:
+def _runnable(workspace: Workspace, name: str, location: Location) -> Solution:
+    if workspace.problem.interactor:
         message = "in an interactive problem, a solution cannot be measured on an input alone"
         raise UserError(location, message, "use a goal on `size`, or `kill`")
-    return bench.problem.solution(name, location)
+    return workspace.problem.solution(name, location)
 
 
-def _size(bench: Bench, name: str, argument: str, location: Location) -> _Gauge:
+def _size(workspace: Workspace, name: str, argument: str, location: Location) -> _Gauge:
     return _Gauge(lambda blob, _: {name: blob.size})
 
 
-def _answer(bench: Bench, name: str, argument: str, location: Location) -> _Gauge:
+def _answer(workspace: Workspace, name: str, argument: str, location: Location) -> _Gauge:
     def read(_: Blob, run: RunResult) -> dict[str, Number]:
-        with bench.path(run.stdout).open("rb") as stream:
+        with workspace.path(run.stdout).open("rb") as stream:
             tokens = stream.read(4096).split()
         number = as_number(tokens[0].decode(errors="replace")) if tokens else None
         return {} if number is None else {name: number}
 
-    return _Gauge(read, _measured(bench, location)[0])
+    return _Gauge(read, _measured(workspace, location)[0])
 
 
-def _time(bench: Bench, name: str, argument: str, location: Location) -> _Gauge:
-    return _Gauge(lambda _, run: {name: round(run.cpu, 4)}, _runnable(bench, argument, location))
+def _time(workspace: Workspace, name: str, argument: str, location: Location) -> _Gauge:
+    return _Gauge(
+        lambda _, run: {name: round(run.cpu, 4)}, _runnable(workspace, argument, location)
+    )
 
 
-def _memory(bench: Bench, name: str, argument: str, location: Location) -> _Gauge:
-    return _Gauge(lambda _, run: {name: round(run.memory, 1)}, _runnable(bench, argument, location))
+def _memory(workspace: Workspace, name: str, argument: str, location: Location) -> _Gauge:
+    return _Gauge(
+        lambda _, run: {name: round(run.memory, 1)}, _runnable(workspace, argument, location)
+    )
 
 
-def _hits(bench: Bench, name: str, argument: str, location: Location) -> _Gauge:
+def _hits(workspace: Workspace, name: str, argument: str, location: Location) -> _Gauge:
     file, _, place = argument.rpartition(":")
     if not file or not re.fullmatch(r"[0-9]{1,9}|@\S+", place):
         remedy = "write hits(alice.cpp:42), or hits(alice.cpp:@marker)"
         raise UserError(location, f"{name} does not name a file and a line", remedy)
-    solution = _runnable(bench, file, location)
+    solution = _runnable(workspace, file, location)
     rows = solution.program.source.splitlines()
     if place.startswith("@"):
         comment = re.compile(rf"(#|//|/\*)(.*@|\s*){re.escape(place[1:])}(?![\w-])")
@@ -184,7 +188,7 @@ def _hits(bench: Bench, name: str, argument: str, location: Location) -> _Gauge:
     return _Gauge(lambda _, hits: {name: hits.counts.get(key, 0)}, solution, counts_lines=True)
 
 
-_BUILT_IN: Mapping[str, Callable[[Bench, str, str, Location], _Gauge]] = {
+_BUILT_IN: Mapping[str, Callable[[Workspace, str, str, Location], _Gauge]] = {
     "size": _size,
     "answer": _answer,
     "time": _time,

@@ -6,9 +6,9 @@ from typing import Literal
 
 from pctool.base.findings import Finding, finding_from
 from pctool.contest.lock import Origin, Tuning
-from pctool.workflows.bench import Bench
-from pctool.workflows.gen.plan import Planned
-from pctool.workflows.generators import Draft, Generator, generator_for, replay
+from pctool.jury.generators import Draft, Generator, generator_for, replay
+from pctool.jury.plan import Planned, foreign_input_finding, missed_goal_finding
+from pctool.jury.workspace import Workspace
 
 Action = Literal["kept", "replayed", "drawn", "tuned", "mutated", "failed"]
 
@@ -20,11 +20,11 @@ class Step:
     findings: tuple[Finding, ...] = ()
 
 
-def generators_of(bench: Bench, planned: Sequence[Planned]) -> list[Generator]:
+def generators_of(workspace: Workspace, planned: Sequence[Planned]) -> list[Generator]:
     by_entry: dict[str, Generator] = {}
     for each in planned:
         if each.entry.name not in by_entry:
-            generator = generator_for(bench, each.entry, each.location(bench, "params"))
+            generator = generator_for(workspace, each.entry, each.location(workspace, "params"))
             if each.index is None:
                 generator = replace(generator, restrictions=each.default_restrictions)
             by_entry[each.entry.name] = generator
@@ -46,46 +46,37 @@ def origin_of(planned: Planned, draft: Draft, tuning: Tuning | None = None) -> O
     )
 
 
-def save(bench: Bench, planned: Planned, draft: Draft, origin: Origin, action: Action) -> Step:
+def save(
+    workspace: Workspace, planned: Planned, draft: Draft, origin: Origin, action: Action
+) -> Step:
     """A file that pctool did not write is never replaced, but an identical one is adopted."""
     test = planned.test
-    if bench.suite.input_state(test) == "unknown" and bench.input(test) != draft.input:
-        return Step(planned, "failed", (foreign_input_finding(bench, planned, "unknown"),))
-    earlier = bench.suite.origin(test)
+    if workspace.suite.input_state(test) == "unknown" and workspace.input(test) != draft.input:
+        return Step(planned, "failed", (foreign_input_finding(workspace, planned, "unknown"),))
+    earlier = workspace.suite.origin(test)
     if earlier and earlier.made != draft.input.digest and test.ans_path.exists():
         message = f"it is left alone, as {test.ans_path.name} was typed for its present input"
         remedy = "move both to tests/corner/, or delete the .ans; then run `pctool gen`"
-        return Step(planned, "failed", (bench.finding("edited-test", message, remedy, test),))
-    bench.suite.put_input(test, bench.path(draft.input), origin)
+        return Step(planned, "failed", (workspace.finding("edited-test", message, remedy, test),))
+    workspace.suite.put_input(test, workspace.path(draft.input), origin)
     return Step(planned, action)
 
 
-def with_missed_goals(bench: Bench, step: Step, tuning: Tuning) -> Step:
-    missed = (missed_goal_finding(bench, step.planned, sentence) for sentence in tuning.missed)
+def with_missed_goals(workspace: Workspace, step: Step, tuning: Tuning) -> Step:
+    missed = (missed_goal_finding(workspace, step.planned, sentence) for sentence in tuning.missed)
     return replace(step, findings=(*step.findings, *missed))
 
 
-def missed_goal_finding(bench: Bench, planned: Planned, sentence: str) -> Finding:
-    remedy = "run `pctool gen --optimize` with more --trials, widen its params, or ease the goal"
-    return bench.finding("missed-goal", f"at best, {sentence}", remedy, planned.test)
-
-
-def foreign_input_finding(bench: Bench, planned: Planned, state: str) -> Finding:
-    cause = "it was edited by hand" if state == "edited" else "the lock does not know this file"
-    remedy = "move it to tests/corner/ to keep it, or delete it; then run `pctool gen`"
-    return bench.finding(f"{state}-test", f"{cause}, so it is left alone", remedy, planned.test)
-
-
-def failed(bench: Bench, planned: Planned, draft: Draft) -> Step:
+def failed(workspace: Workspace, planned: Planned, draft: Draft) -> Step:
     if draft.error:
-        finding = finding_from(draft.error, bench.problem.slug)
-        location = finding.location or planned.location(bench, "params")
+        finding = finding_from(draft.error, workspace.problem.slug)
+        location = finding.location or planned.location(workspace, "params")
         return Step(
             planned, "failed", (replace(finding, test=planned.test.name, location=location),)
         )
     name = planned.entry.generator or "the derived generator"
     given = " ".join(f"{name}={value}" for name, value in draft.params.items())
-    finding = bench.finding(
+    finding = workspace.finding(
         "invalid-input" if "is invalid" in (draft.failure or "") else "generator-failed",
         f"{name} failed: {draft.failure}",
         "correct the generator, or narrow its params; `normalize: true` removes trailing spaces",
@@ -95,8 +86,8 @@ def failed(bench: Bench, planned: Planned, draft: Draft) -> Step:
     return Step(planned, "failed", (finding,))
 
 
-def unrepeatable(bench: Bench, planned: Planned) -> Step:
-    finding = bench.finding(
+def unrepeatable(workspace: Workspace, planned: Planned) -> Step:
+    finding = workspace.finding(
         "unrepeatable-generator",
         f"{planned.entry.generator} prints different inputs for the same seed and parameters",
         "take all its randomness from the seed that it is given, as pcgen does",
@@ -105,8 +96,8 @@ def unrepeatable(bench: Bench, planned: Planned) -> Step:
     return Step(planned, "failed", (finding,))
 
 
-def repeats(bench: Bench, made: Sequence[tuple[Planned, Generator, Draft]]) -> list[bool]:
+def repeats(workspace: Workspace, made: Sequence[tuple[Planned, Generator, Draft]]) -> list[bool]:
     """Whether the lock could bring each input back. Only a setter's own generator is in doubt."""
     doubtful = [(g, origin_of(planned, draft)) for planned, g, draft in made if g.program]
-    again = iter(replay(bench, doubtful))
+    again = iter(replay(workspace, doubtful))
     return [not g.program or next(again).input == draft.input for _, g, draft in made]

@@ -4,12 +4,17 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from pctool.contest.lock import Tuning
+from pctool.jury.generators import Draft, Generator, make, replay
+from pctool.jury.plan import (
+    Planned,
+    state_of,
+)
+from pctool.jury.validation import invalidities
+from pctool.jury.workspace import Workspace
 from pctool.search.loop import Search, run_search
 from pctool.search.proposal import Proposal
 from pctool.search.trials import Budget, Outcome, SearchResult, Trial
-from pctool.workflows.bench import Bench
 from pctool.workflows.gen.metrics import Meter
-from pctool.workflows.gen.plan import Planned, state_of
 from pctool.workflows.gen.steps import (
     Action,
     Step,
@@ -20,12 +25,10 @@ from pctool.workflows.gen.steps import (
     unrepeatable,
     with_missed_goals,
 )
-from pctool.workflows.generators import Draft, Generator, make, replay
-from pctool.workflows.inputs import invalidities
 
 
 def tune_test(
-    bench: Bench,
+    workspace: Workspace,
     planned: Planned,
     generator: Generator,
     budget: Budget,
@@ -34,29 +37,33 @@ def tune_test(
     """`history` holds the same generator's trials for other tests, and gains this test's."""
     entry = planned.entry
     goals = entry.search_goals()
-    meter = Meter(bench, {name: planned.location(bench, "goals", name) for name in entry.goals})
-    present = _present_best(bench, planned, generator, meter)
+    meter = Meter(
+        workspace, {name: planned.location(workspace, "goals", name) for name in entry.goals}
+    )
+    present = _present_best(workspace, planned, generator, meter)
     search = Search(
         goals, generator.restrictions, planned.seed, history, resume=present, pull=entry.pull
     )
 
     def evaluate(proposals: Sequence[Proposal]) -> list[Outcome[Draft]]:
-        return _outcomes(meter, make(bench, [(generator, proposal) for proposal in proposals]))
+        return _outcomes(meter, make(workspace, [(generator, proposal) for proposal in proposals]))
 
-    with bench.progress.task(f"{bench.problem.slug}: {planned.test.stem}", budget.trials) as task:
+    with workspace.progress.task(
+        f"{workspace.problem.slug}: {planned.test.stem}", budget.trials
+    ) as task:
         result = run_search(evaluate, search, budget, task)
     history += [Trial(t.seed, replace(t.outcome, payload=None)) for t in result.trials]
     if result.best is None or result.best.outcome.payload is None:
-        return _all_failed(bench, planned, result)
+        return _all_failed(workspace, planned, result)
     draft = result.best.outcome.payload
     improved = result.best not in present
-    if improved and not repeats(bench, [(planned, generator, draft)])[0]:
-        return unrepeatable(bench, planned)
-    earlier = bench.suite.origin(planned.test) if present else None
+    if improved and not repeats(workspace, [(planned, generator, draft)])[0]:
+        return unrepeatable(workspace, planned)
+    earlier = workspace.suite.origin(planned.test) if present else None
     tuning = _tuning(result, earlier.tuning if earlier else None, improved)
     action: Action = "tuned" if improved or not (earlier and earlier.tuning) else "kept"
-    step = save(bench, planned, draft, origin_of(planned, draft, tuning), action)
-    return with_missed_goals(bench, step, tuning)
+    step = save(workspace, planned, draft, origin_of(planned, draft, tuning), action)
+    return with_missed_goals(workspace, step, tuning)
 
 
 def _outcomes(meter: Meter, drafts: Sequence[Draft]) -> list[Outcome[Draft]]:
@@ -72,15 +79,15 @@ def _outcomes(meter: Meter, drafts: Sequence[Draft]) -> list[Outcome[Draft]]:
 
 
 def _present_best(
-    bench: Bench, planned: Planned, generator: Generator, meter: Meter
+    workspace: Workspace, planned: Planned, generator: Generator, meter: Meter
 ) -> list[Trial[Draft]]:
-    origin = bench.suite.origin(planned.test)
-    if origin is None or state_of(bench, planned) != "fresh":
+    origin = workspace.suite.origin(planned.test)
+    if origin is None or state_of(workspace, planned) != "fresh":
         return []
-    given = bench.input(planned.test)
-    if invalidities(bench, [given]) != [None]:  # a validator has come since
+    given = workspace.input(planned.test)
+    if invalidities(workspace, [given]) != [None]:  # a validator has come since
         return []
-    [again] = replay(bench, [(generator, origin)])
+    [again] = replay(workspace, [(generator, origin)])
     # The committed file is what must be beaten, whatever the generator gives today.
     draft = replace(again, input=given, replies=origin.replies, failure=None)
     [outcome] = _outcomes(meter, [draft])
@@ -100,11 +107,11 @@ def _tuning(result: SearchResult[Draft], earlier: Tuning | None, improved: bool)
     )
 
 
-def _all_failed(bench: Bench, planned: Planned, result: SearchResult[Draft]) -> Step:
+def _all_failed(workspace: Workspace, planned: Planned, result: SearchResult[Draft]) -> Step:
     drafts = [trial.outcome.payload for trial in result.trials]
     if drafts and drafts[0] and all(draft and draft.error for draft in drafts):
-        return failed(bench, planned, drafts[0])
-    finding = bench.finding(
+        return failed(workspace, planned, drafts[0])
+    finding = workspace.finding(
         "all-trials-failed",
         f"every trial failed\n{result.why_all_failed}",
         "correct the generator or the measured solution, or narrow the params",

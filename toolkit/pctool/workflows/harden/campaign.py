@@ -7,8 +7,8 @@ from random import Random
 
 from pctool.contest.solutions import Solution
 from pctool.execution.jobs import Verdict
-from pctool.execution.programs import Program
-from pctool.workflows.bench import Bench
+from pctool.execution.languages.programs import Program
+from pctool.jury.workspace import Workspace
 from pctool.workflows.harden.climbing import MIDDLING, TIMEABLE, Climb, Peak
 from pctool.workflows.harden.extremes import Extremes
 from pctool.workflows.harden.keeping import Keeper, Merit
@@ -39,7 +39,7 @@ _SHRINK_LARGE_FROM = 0.3
 
 @dataclass
 class Campaign:
-    bench: Bench
+    workspace: Workspace
     clock: Clock
     rng: Random
     maker: Maker
@@ -79,10 +79,10 @@ class Campaign:
         answers = Climb(self.maker, self.rng, self._answer_scores, "largest answer")
         yield from self._climbing("extreme answers", answers, lambda: 1.5, None)
         writers = sorted(
-            self.bench.problem.writers, key=lambda w: w.program != reference_of(self.bench)
+            self.workspace.problem.writers, key=lambda w: w.program != reference_of(self.workspace)
         )
         for writer in writers[:_CLIMBED_WRITERS]:
-            climb = self._work_climb(writer.program, can_count(self.bench, writer.program))
+            climb = self._work_climb(writer.program, can_count(self.workspace, writer.program))
             yield from self._climbing(
                 f"{writer.name}'s work",
                 climb,
@@ -103,7 +103,7 @@ class Campaign:
         return answered
 
     def _answered(self, specimens: Sequence[Specimen]) -> list[Specimen]:
-        failed = answer_all(self.bench, self.clock, [s for s in specimens if s.cpu is None])
+        failed = answer_all(self.workspace, self.clock, [s for s in specimens if s.cpu is None])
         for specimen in sorted(failed, key=lambda s: s.input.size)[:1]:
             self.splits.examine(specimen)
         return [specimen for specimen in specimens if specimen.cpu is not None]
@@ -157,18 +157,18 @@ class Campaign:
 
     def _stress(self, specimens: Sequence[Specimen]) -> None:
         """Hold the other writers, and the slow solutions as oracles, to the reference's answers."""
-        bench, limit = self.bench, self.bench.problem.limits.time
+        workspace, limit = self.workspace, self.workspace.problem.limits.time
         by_size = sorted(specimens, key=lambda specimen: specimen.input.size)
-        for solution in bench.problem.solutions:
+        for solution in workspace.problem.solutions:
             is_oracle = solution.role == "slow"
-            if solution.role == "wrong" or solution.program is reference_of(bench):
+            if solution.role == "wrong" or solution.program is reference_of(workspace):
                 continue
             if self.splits.blames(solution):
                 continue
             clock = self.clock.within(_GLANCE_SECONDS)
             time = min(limit, _GLANCE_SECONDS) if is_oracle else limit
             inputs = by_size if is_oracle else specimens
-            for specimen, result in judge_each(bench, clock, solution.program, inputs, time):
+            for specimen, result in judge_each(workspace, clock, solution.program, inputs, time):
                 if is_oracle and result.verdict in (Verdict.TLE, Verdict.MLE):
                     self.hunter.attack([specimen])
                     break
@@ -196,7 +196,7 @@ class Campaign:
             return 0
         if not self._has_mutants:
             compiles = any(
-                w.program.language.family != "python" for w in self.bench.problem.writers
+                w.program.language.family != "python" for w in self.workspace.problem.writers
             )
             return 2 * (self.clock.left > _COMPILE_SECONDS or not compiles)
         return 1.2 * self.mutants.has_pending() + 3 * self.mutants.has_pending(SHORT_BYTES)
@@ -224,7 +224,7 @@ class Campaign:
         self.try_out(self.maker.make(self.bounds.recipes(self.maker, self.rng)))
 
     def _large(self) -> None:
-        maker, rng, cores = self.maker, self.rng, max(self.bench.engine.jobs, 2)
+        maker, rng, cores = self.maker, self.rng, max(self.workspace.engine.jobs, 2)
         tests = sorted(self.keeper.tests.values(), key=lambda specimen: -specimen.input.size)
         source = maker.pick_source(None, self._some_group())
         if source and (not tests or rng.random() < 0.6):
@@ -246,7 +246,9 @@ class Campaign:
     def _work_climb(self, program: Program, counted: bool, target: Target | None = None) -> Climb:
         def measure(specimens: Sequence[Specimen]) -> Iterator[tuple[Specimen, Scores]]:
             answered = self._answered([s for s in specimens if not target or target.counts(s)])
-            return (lines_run if counted else time_taken)(self.bench, self.clock, program, answered)
+            return (lines_run if counted else time_taken)(
+                self.workspace, self.clock, program, answered
+            )
 
         group = target.group_name if target else None
         return Climb(self.maker, self.rng, measure, TOTAL, group, MIDDLING if counted else TIMEABLE)
@@ -274,7 +276,7 @@ class Campaign:
             if target not in rivals[:_CLIMBED_TARGETS]:
                 return 0
             if climb is by_lines:
-                return (2.5 if is_slow else 1.5) * can_count(self.bench, program)
+                return (2.5 if is_slow else 1.5) * can_count(self.workspace, program)
             return 0.3 if not is_slow else 1.5 if by_lines.height > _SUPERLINEAR * MIDDLING else 6
 
         def scale_up_weight(climb: Climb) -> float:
@@ -304,7 +306,9 @@ class Campaign:
         ]
 
     def _start(self, climb: Climb) -> None:
-        origins = (s.test and self.bench.suite.origin(s.test) for s in self.keeper.tests.values())
+        origins = (
+            s.test and self.workspace.suite.origin(s.test) for s in self.keeper.tests.values()
+        )
         has_default_plan = any(origin and origin.kind == "default" for origin in origins)
         climb.learn(
             self._shapes(climb.size, climb.group), covered=has_default_plan and climb.group is None

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 from pctool.execution.jobs import EMPTY
-from pctool.workflows.bench import Bench
+from pctool.jury.workspace import Workspace
 from pctool.workflows.harden.keeping import Keeper, Merit
 from pctool.workflows.harden.specimens import Specimen
 
@@ -24,17 +24,17 @@ def beats(score: float, record: float | None) -> bool:
 
 
 class Extremes:
-    def __init__(self, bench: Bench, keeper: Keeper) -> None:
-        self._bench = bench
+    def __init__(self, workspace: Workspace, keeper: Keeper) -> None:
+        self._workspace = workspace
         self._keeper = keeper
         self._records: dict[str, tuple[float, Specimen]] = {}
         # Answers like IMPOSSIBLE stand in the source; on a large input they may be rare.
-        sources = "\n".join(writer.program.source for writer in bench.problem.writers).encode()
+        sources = "\n".join(writer.program.source for writer in workspace.problem.writers).encode()
         self._verdict_words = {b"0", *(a or b for a, b in _VERDICT_WORD.findall(sources))}
 
     def scores(self, specimen: Specimen) -> dict[str, float]:
         """By a description such as "largest answer"; higher is further."""
-        answer = self._bench.engine.read(specimen.answer or EMPTY)[:_MOST_BYTES]
+        answer = self._workspace.engine.read(specimen.answer or EMPTY)[:_MOST_BYTES]
         tokens = answer.split()
         scores: dict[str, float] = {}
         width = len(answer.partition(b"\n")[0].split())

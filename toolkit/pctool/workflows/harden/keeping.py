@@ -8,11 +8,11 @@ from itertools import count
 from pctool.contest.lock import Origin
 from pctool.contest.tests import Test, make_test
 from pctool.execution.jobs import Blob
-from pctool.workflows.agreement import agree, record
-from pctool.workflows.bench import Bench
+from pctool.jury.agreement import agree, record
+from pctool.jury.validation import invalidities
+from pctool.jury.workspace import Workspace
 from pctool.workflows.harden.specimens import Specimen
 from pctool.workflows.harden.splits import Splits
-from pctool.workflows.inputs import invalidities
 
 MOST_TESTS = 100
 
@@ -29,8 +29,8 @@ class Merit(IntEnum):
 
 
 class Keeper:
-    def __init__(self, bench: Bench, splits: Splits, tests: Sequence[Specimen]) -> None:
-        self._bench = bench
+    def __init__(self, workspace: Workspace, splits: Splits, tests: Sequence[Specimen]) -> None:
+        self._workspace = workspace
         self._splits = splits
         self.tests: dict[Blob, Specimen] = {}
         self._copies = [s for s in tests if self.tests.setdefault(s.input, s) is not s]
@@ -64,34 +64,34 @@ class Keeper:
         """The test with this input, saved now if need be. None unless all the writers agree."""
         if known := self.tests.get(specimen.input):
             return known
-        bench = self._bench
-        if invalidities(bench, [specimen.input])[0]:
+        workspace = self._workspace
+        if invalidities(workspace, [specimen.input])[0]:
             return None
-        [consensus] = agree(bench, [specimen.input])
+        [consensus] = agree(workspace, [specimen.input])
         if not consensus.agreed:
             self._splits.examine(specimen)
             return None
-        if consensus.answer is not None and not bench.is_text(consensus.answer):
+        if consensus.answer is not None and not workspace.is_text(consensus.answer):
             return None
         test = self._unused(_stem(merit, title))
         origin = Origin(kind="found", reason=reason, fails=tuple(fails))
         try:
-            bench.suite.put_input(test, bench.path(specimen.input), origin)
-            record(bench, test, consensus)
+            workspace.suite.put_input(test, workspace.path(specimen.input), origin)
+            record(workspace, test, consensus)
         except KeyboardInterrupt:
-            bench.suite.records.pop(test.name, None)
+            workspace.suite.records.pop(test.name, None)
             raise
         specimen.test, specimen.answer = test, consensus.answer or specimen.answer
         self.tests[specimen.input] = specimen
         self._new.add(specimen)
-        bench.suite.commit()
+        workspace.suite.commit()
         return specimen
 
     def discard(self, specimen: Specimen) -> None:
         """Drop a found test now, if it is no longer good for anything."""
         if specimen.test and specimen in self._new and not self._merits(specimen):
             self._remove(specimen)
-            self._bench.suite.commit()
+            self._workspace.suite.commit()
 
     def prune(self, surveyed: set[Specimen]) -> None:
         """Drop what other tests make needless, then the least useful while there are too many.
@@ -104,11 +104,11 @@ class Keeper:
             known = specimen in self._new or (specimen in surveyed and self._is_judged(specimen))
             if known and not self._merits(specimen):
                 self._remove(specimen)
-        self._bench.suite.commit()
-        for _ in range(len(self._bench.problem.tests()) - MOST_TESTS):
+        self._workspace.suite.commit()
+        for _ in range(len(self._workspace.problem.tests()) - MOST_TESTS):
             if droppable := self._droppable():
                 self._remove(max(droppable, key=self._weakness))
-        self._bench.suite.commit()
+        self._workspace.suite.commit()
 
     def _droppable(self) -> list[Specimen]:
         return list(filter(self._is_droppable, self.tests.values()))
@@ -117,12 +117,12 @@ class Keeper:
         test = specimen.test
         if test is None or test.kind != "found" or test.ans_path.exists():
             return False
-        return self._bench.suite.input_state(test) == "ours"
+        return self._workspace.suite.input_state(test) == "ours"
 
     def _is_judged(self, specimen: Specimen) -> bool:
         """Whether this run could see what an older test is for."""
-        origin = self._bench.suite.origin(specimen.test) if specimen.test else None
-        present = {solution.name for solution in self._bench.problem.solutions}
+        origin = self._workspace.suite.origin(specimen.test) if specimen.test else None
+        present = {solution.name for solution in self._workspace.problem.solutions}
         return (
             origin is not None
             and set(origin.fails) <= present
@@ -139,7 +139,7 @@ class Keeper:
 
     def _remove(self, specimen: Specimen) -> None:
         assert specimen.test is not None
-        self._bench.suite.remove(specimen.test)
+        self._workspace.suite.remove(specimen.test)
         if specimen not in self._new:
             self._dropped.append(specimen.test.name)
         if self.tests.get(specimen.input) is specimen:
@@ -149,7 +149,7 @@ class Keeper:
             holders.discard(specimen)
 
     def _unused(self, stem: str) -> Test:
-        folder = self._bench.problem.path
+        folder = self._workspace.problem.path
         tests = (make_test(folder, "found", stem + f"-{n}" * (n > 1)) for n in count(1))
         return next(
             test

@@ -12,12 +12,12 @@ from random import Random
 from pctool.base.progress import Task
 from pctool.contest.solutions import Solution
 from pctool.execution.jobs import Verdict
+from pctool.jury.agreement import agree
+from pctool.jury.generators import Draft, Generator, make
+from pctool.jury.workspace import Workspace
 from pctool.search.goals import Goal
 from pctool.search.loop import Search
 from pctool.search.trials import Budget, Outcome
-from pctool.workflows.agreement import agree
-from pctool.workflows.bench import Bench
-from pctool.workflows.generators import Draft, Generator, make
 from pctool.workflows.harden.recipes import SEEDS, Lean, Source
 from pctool.workflows.harden.running import answer_all, judge_each
 from pctool.workflows.harden.specimens import Clock, Specimen
@@ -37,22 +37,27 @@ class Kill:
 
 
 def find_kill(
-    bench: Bench, solution: Solution, generator: Generator, seed: int, budget: Budget, task: Task
+    workspace: Workspace,
+    solution: Solution,
+    generator: Generator,
+    seed: int,
+    budget: Budget,
+    task: Task,
 ) -> Kill:
     """The same for the same seed, if the budget is in trials. The writers agree on a kill."""
     clock = Clock(math.inf if budget.seconds is None else budget.seconds)
-    proposer = _Proposer(bench, solution, generator, Random(seed))
+    proposer = _Proposer(workspace, solution, generator, Random(seed))
     trials, last = 0, None
     for turn in count():
         left = None if budget.trials is None else max(budget.trials, 1) - trials
         if last and (left == 0 or clock.is_up):
             break
         proposals = proposer.ask(turn)[:left]
-        drafts = make(bench, [(generator, proposal) for proposal in proposals])
+        drafts = make(workspace, [(generator, proposal) for proposal in proposals])
         trials += len(drafts)
         task.advance(len(drafts))
         made = {Specimen(draft.input): draft for draft in drafts if not draft.failure}
-        if found := _first_kill(bench, solution, list(made)):
+        if found := _first_kill(workspace, solution, list(made)):
             return Kill(made[found[0]], found[1], trials)
         proposer.tell(proposals, drafts, made)
         usable = [draft for draft in (last, *drafts) if draft and not draft.failure]
@@ -62,17 +67,17 @@ def find_kill(
 
 
 def _first_kill(
-    bench: Bench, solution: Solution, specimens: Sequence[Specimen]
+    workspace: Workspace, solution: Solution, specimens: Sequence[Specimen]
 ) -> tuple[Specimen, Verdict] | None:
-    unhurried, time = Clock(math.inf), bench.problem.limits.time
-    answer_all(bench, unhurried, specimens)
+    unhurried, time = Clock(math.inf), workspace.problem.limits.time
+    answer_all(workspace, unhurried, specimens)
     answered = sorted((s for s in specimens if s.cpu is not None), key=lambda s: s.input.size)
     kills = {Verdict.TLE, Verdict.MLE}
     if solution.role != "slow":
         kills |= {Verdict.WA, Verdict.RTE, Verdict.OLE}
-    for specimen, lead in judge_each(bench, unhurried, solution.program, answered, time):
-        verdict = confirmed(bench, solution, specimen, lead).verdict
-        if verdict in kills and agree(bench, [specimen.input])[0].agreed:
+    for specimen, lead in judge_each(workspace, unhurried, solution.program, answered, time):
+        verdict = confirmed(workspace, solution, specimen, lead).verdict
+        if verdict in kills and agree(workspace, [specimen.input])[0].agreed:
             return specimen, verdict
     return None
 
@@ -80,8 +85,10 @@ def _first_kill(
 class _Proposer:
     """Takes turns: tiny inputs, a climb on the solution's work, and inputs of full size."""
 
-    def __init__(self, bench: Bench, solution: Solution, generator: Generator, rng: Random) -> None:
-        self._bench = bench
+    def __init__(
+        self, workspace: Workspace, solution: Solution, generator: Generator, rng: Random
+    ) -> None:
+        self._workspace = workspace
         self._solution = solution
         self._source = Source(generator)
         self._rng = rng
@@ -103,8 +110,8 @@ class _Proposer:
         if not self._asked or len(drafts) < self._asked:
             return
         answered = [specimen for specimen in made if specimen.cpu is not None]
-        measure = lines_run if can_count(self._bench, self._solution.program) else time_taken
-        measured = measure(self._bench, Clock(math.inf), self._solution.program, answered)
+        measure = lines_run if can_count(self._workspace, self._solution.program) else time_taken
+        measured = measure(self._workspace, Clock(math.inf), self._solution.program, answered)
         work = {specimen.input: scores[TOTAL] for specimen, scores in measured}
         outcomes: list[Outcome[None]] = []
         for proposal, draft in zip(proposals, drafts, strict=True):

@@ -13,22 +13,22 @@ from pctool.contest.groups import load_groups
 from pctool.contest.plan import PlanEntry
 from pctool.contest.solutions import Solution
 from pctool.contest.tests import visible_entries
-from pctool.execution.calls import read_blob, store_blob
+from pctool.execution.engine.calls import read_blob, store_blob
+from pctool.execution.instrument.mutants.constants import constants_in
 from pctool.execution.jobs import Blob, Call
-from pctool.execution.mutants.constants import constants_in
-from pctool.execution.programs import is_program
+from pctool.execution.languages.programs import is_program
+from pctool.inputs.generate.catalogue import parameter_names
+from pctool.inputs.generate.plan import default_plan
+from pctool.inputs.mutate.inputs import mutate_input
+from pctool.jury.generators import Generator, generator_for, make
+from pctool.jury.validation import invalidities
+from pctool.jury.workspace import Workspace
 from pctool.search.proposal import Proposal
-from pctool.spec.draft import draft_spec
-from pctool.spec.generate.catalogue import parameter_names
-from pctool.spec.generate.plan import default_plan
-from pctool.spec.mutate.inputs import mutate_input
-from pctool.spec.parser import parse_spec
-from pctool.spec.tree import Spec
-from pctool.workflows.bench import Bench
-from pctool.workflows.generators import Generator, generator_for, make
+from pctool.spec.infer.draft import draft_spec
+from pctool.spec.syntax.parser import parse_spec
+from pctool.spec.syntax.tree import Spec
 from pctool.workflows.harden.recipes import SEEDS, Lean, Recipe, Source
 from pctool.workflows.harden.specimens import Specimen, grouped
-from pctool.workflows.inputs import invalidities
 
 _SIZE, _CASE_SIZE, _SPAN, _VARIETY = "input/size", "cases/size", "input/span", "cases/variety"
 _PLAIN, _BALANCE = "input/plain", "input/balance"
@@ -43,12 +43,12 @@ Order = tuple[Spec | None, Blob, tuple[int, ...], tuple[Blob, ...]]
 
 
 class Maker:
-    def __init__(self, bench: Bench, rng: Random, tests: Sequence[Specimen]) -> None:
-        self._bench = bench
+    def __init__(self, workspace: Workspace, rng: Random, tests: Sequence[Specimen]) -> None:
+        self._workspace = workspace
         self._rng = rng
-        problem = bench.problem
-        self._guide = problem.spec or _drafted_spec(bench, tests)
-        self.sources = [*_derived_sources(bench, self._guide), *_own_sources(bench)]
+        problem = workspace.problem
+        self._guide = problem.spec or _drafted_spec(workspace, tests)
+        self.sources = [*_derived_sources(workspace, self._guide), *_own_sources(workspace)]
         self.can_mutate = bool(problem.spec or problem.validators)
         self._constants = _constants_of(problem.solutions)
         self._tried: Counter[tuple[Source, bool]] = Counter()
@@ -122,7 +122,7 @@ class Maker:
 
     def make(self, recipes: Sequence[Recipe]) -> list[Specimen | None]:
         """Each specimen's recipe has its parameters pinned to the values that they got."""
-        drafts = make(self._bench, [_order(recipe) for recipe in recipes])
+        drafts = make(self._workspace, [_order(recipe) for recipe in recipes])
         made: list[Specimen | None] = []
         for recipe, draft in zip(recipes, drafts, strict=True):
             source = recipe.source
@@ -136,7 +136,7 @@ class Maker:
         mutated = self.mutate([(specimen, recipes[i].mutations) for i, specimen in pending])
         for (index, _), specimen in zip(pending, mutated, strict=True):
             made[index] = specimen
-        grouped(self._bench, [specimen for specimen in made if specimen])
+        grouped(self._workspace, [specimen for specimen in made if specimen])
         return made
 
     def seeds(self, count: int) -> tuple[int, ...]:
@@ -155,7 +155,7 @@ class Maker:
         """
         if not self.can_mutate:
             return [None] * len(parents)
-        bench, rng = self._bench, self._rng
+        workspace, rng = self._workspace, self._rng
         orders: list[Order] = [
             (
                 self._spec_for(parent, seeds),
@@ -167,9 +167,11 @@ class Maker:
         ]
         constants = _constants_of(aimed_at) or self._constants
         calls = [Call(_mutate, (chunk, constants)) for chunk in _chunks(orders)]
-        blobs = [blob for results in bench.engine.run(calls) for blob in results]
+        blobs = [blob for results in workspace.engine.run(calls) for blob in results]
         made = [blob for blob in blobs if blob]
-        faults = invalidities(bench, made) if bench.problem.validators else [None] * len(made)
+        faults = (
+            invalidities(workspace, made) if workspace.problem.validators else [None] * len(made)
+        )
         valid = {blob for blob, fault in zip(made, faults, strict=True) if not fault}
         children: list[Specimen | None] = []
         for (parent, seeds), blob in zip(parents, blobs, strict=True):
@@ -177,11 +179,11 @@ class Maker:
             recipe = recipe and replace(recipe, mutations=recipe.mutations + seeds)
             fits = blob in valid and self._fits(blob, recipe.size if recipe else None, 1.3)
             children.append(Specimen(blob, recipe) if blob and fits else None)
-        grouped(bench, [child for child in children if child])
+        grouped(workspace, [child for child in children if child])
         return children
 
     def _spec_for(self, parent: Specimen, seeds: tuple[int, ...]) -> Spec | None:
-        if self._bench.problem.spec is None and seeds[0] % 2:
+        if self._workspace.problem.spec is None and seeds[0] % 2:
             return None  # a drafted spec may be too narrow, so tokens get their turn
         return (parent.recipe and parent.recipe.source.generator.spec) or self._guide
 
@@ -189,7 +191,9 @@ class Maker:
         if size is None or blob.size <= size * slack:
             return True
         most = size * slack + 50
-        return blob.size < 30 * most and len(_VALUE.findall(self._bench.engine.read(blob))) <= most
+        return (
+            blob.size < 30 * most and len(_VALUE.findall(self._workspace.engine.read(blob))) <= most
+        )
 
 
 def _constants_of(solutions: Sequence[Solution]) -> tuple[int, ...]:
@@ -243,20 +247,20 @@ def _mutate(orders: Sequence[Order], constants: Sequence[int]) -> list[Blob | No
     return results
 
 
-def _drafted_spec(bench: Bench, tests: Sequence[Specimen]) -> Spec | None:
+def _drafted_spec(workspace: Workspace, tests: Sequence[Specimen]) -> Spec | None:
     """A guess at the format, as a guide only: the validator programs still judge every input."""
-    if not bench.problem.validators:
+    if not workspace.problem.validators:
         return None
     inputs, room = [], _MOST_BYTES_TO_DRAFT_FROM
     for test in sorted(tests, key=lambda specimen: specimen.input.size):
         if (room := room - test.input.size) > 0:
-            inputs.append(bench.engine.read(test.input))
+            inputs.append(workspace.engine.read(test.input))
     source = draft_spec(inputs) if inputs else None
-    return parse_spec(source, bench.problem.path / "input.spec.draft") if source else None
+    return parse_spec(source, workspace.problem.path / "input.spec.draft") if source else None
 
 
-def _derived_sources(bench: Bench, spec: Spec | None) -> Iterator[Source]:
-    specs = {None: spec} | {group.name: group.spec for group in load_groups(bench.problem)}
+def _derived_sources(workspace: Workspace, spec: Spec | None) -> Iterator[Source]:
+    specs = {None: spec} | {group.name: group.spec for group in load_groups(workspace.problem)}
     for group, narrowed in specs.items():
         if narrowed:
             with suppress(UserError):  # a spec that it cannot draw from can still guide mutation
@@ -264,9 +268,9 @@ def _derived_sources(bench: Bench, spec: Spec | None) -> Iterator[Source]:
                 yield Source(Generator({}, narrowed), group)
 
 
-def _own_sources(bench: Bench) -> Iterator[Source]:
+def _own_sources(workspace: Workspace) -> Iterator[Source]:
     """Each generator as the plan uses it, and with all its parameters free."""
-    problem = bench.problem
+    problem = workspace.problem
     planned = [entry for entry in problem.config.generate or () if entry.generator]
     templated = {entry.generator for entry in planned if entry.args is not None}
     free = [
@@ -280,4 +284,6 @@ def _own_sources(bench: Bench) -> Iterator[Source]:
         if key not in seen:
             seen.add(key)
             with suppress(UserError):  # `gen` reports a broken entry; a stray file is no fault
-                yield Source(generator_for(bench, entry, problem.locate("generate")), entry.group)
+                yield Source(
+                    generator_for(workspace, entry, problem.locate("generate")), entry.group
+                )

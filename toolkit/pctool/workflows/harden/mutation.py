@@ -5,9 +5,9 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import partial
 
-from pctool.execution.mutants.hosts import Host, Mutant, build_hosts
+from pctool.execution.instrument.mutants.hosts import Host, Mutant, build_hosts
+from pctool.jury.workspace import Workspace
 from pctool.rendering.starters.divider import editable_lines
-from pctool.workflows.bench import Bench
 from pctool.workflows.harden.keeping import Keeper, Merit
 from pctool.workflows.harden.running import Outcome, sweep
 from pctool.workflows.harden.specimens import Clock, Specimen
@@ -20,8 +20,8 @@ _INPUTS_PER_ROUND_ALONE = 2  # for a host that must be started anew for every tr
 
 
 class MutantBoard:
-    def __init__(self, bench: Bench, keeper: Keeper) -> None:
-        self._bench = bench
+    def __init__(self, workspace: Workspace, keeper: Keeper) -> None:
+        self._workspace = workspace
         self._keeper = keeper
         self._hosts: list[Host] = []
         self._alive: dict[int, dict[int, Mutant]] = {}  # by the host's id, then by number
@@ -29,11 +29,11 @@ class MutantBoard:
         self._unusable: set[tuple[int, Specimen]] = set()
 
     def build(self, clock: Clock) -> None:
-        writers = self._bench.problem.writers[:_MOST_WRITERS]
+        writers = self._workspace.problem.writers[:_MOST_WRITERS]
         programs = [(writer.program, editable_lines(writer.program.source)) for writer in writers]
         compiled = sum(program.language.family != "python" for program, _ in programs)
         apart = int(clock.budget / _SECONDS_PER_COMPILATION / max(compiled, 1) + 0.5)
-        self._hosts = build_hosts(self._bench.engine, programs, apart)
+        self._hosts = build_hosts(self._workspace.engine, programs, apart)
         self._alive = {id(h): {m.number: m for m in h.mutants} for h in self._hosts}
 
     @property
@@ -92,7 +92,7 @@ class MutantBoard:
             kills = {specimen: outcomes for specimen, outcomes in alive.items() if outcomes}
 
     def _forks(self, host: Host) -> bool:
-        return host.forks and not self._bench.problem.interactor
+        return host.forks and not self._workspace.problem.interactor
 
     def _pending(self, host: Host, specimen: Specimen) -> bool:
         return (id(host), specimen) not in self._unusable and any(
@@ -104,8 +104,8 @@ class MutantBoard:
     ) -> Iterator[Outcome]:
         """The failures of living mutants, on inputs where their host's original is right."""
         assignments = [(h, partial(self._numbers, h), specimens) for h, specimens in work]
-        time = self._bench.problem.limits.time * _HOST_SLOWDOWN
-        for outcome in sweep(self._bench, clock, assignments, time):
+        time = self._workspace.problem.limits.time * _HOST_SLOWDOWN
+        for outcome in sweep(self._workspace, clock, assignments, time):
             place = (id(outcome.host), outcome.specimen)
             mutant = self._alive[id(outcome.host)].get(outcome.number)
             if outcome.number == 0 and outcome.failed:

@@ -6,14 +6,14 @@ from dataclasses import replace
 from random import Random
 
 from pctool.contest.groups import load_groups
-from pctool.spec.bounds import Bound, all_bounds, reached_bounds
-from pctool.spec.tree import Spec
-from pctool.workflows.bench import Bench
+from pctool.jury.validation import over_inputs
+from pctool.jury.workspace import Workspace
+from pctool.spec.analysis.bounds import Bound, all_bounds, reached_bounds
+from pctool.spec.syntax.tree import Spec
 from pctool.workflows.harden.keeping import Keeper, Merit
 from pctool.workflows.harden.making import Maker
 from pctool.workflows.harden.recipes import Recipe
 from pctool.workflows.harden.specimens import Specimen
-from pctool.workflows.inputs import over_inputs
 
 _TRIES = 8  # for one bound
 
@@ -21,12 +21,14 @@ Aim = tuple[str | None, Bound]  # with the group whose bound it is
 
 
 class Bounds:
-    def __init__(self, bench: Bench, keeper: Keeper) -> None:
-        self._bench = bench
+    def __init__(self, workspace: Workspace, keeper: Keeper) -> None:
+        self._workspace = workspace
         self._keeper = keeper
-        specs = {None: bench.problem.spec} | {g.name: g.spec for g in load_groups(bench.problem)}
+        specs = {None: workspace.problem.spec} | {
+            g.name: g.spec for g in load_groups(workspace.problem)
+        }
         self._specs: dict[str | None, Spec] = {name: spec for name, spec in specs.items() if spec}
-        common = all_bounds(bench.problem.spec) if bench.problem.spec else ()
+        common = all_bounds(workspace.problem.spec) if workspace.problem.spec else ()
         self.unreached: list[Aim] = [
             (group, bound)
             for group, spec in self._specs.items()
@@ -52,7 +54,9 @@ class Bounds:
     def consider(self, specimens: Sequence[Specimen]) -> None:
         for group in dict.fromkeys(group for group, _ in self.unreached):
             inputs = [specimen.input for specimen in specimens]
-            reached = over_inputs(self._bench, "bounds", reached_bounds, self._specs[group], inputs)
+            reached = over_inputs(
+                self._workspace, "bounds", reached_bounds, self._specs[group], inputs
+            )
             for specimen, bounds in sorted(
                 zip(specimens, reached, strict=True), key=lambda p: -len(p[1])
             ):

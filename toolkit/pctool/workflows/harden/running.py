@@ -9,6 +9,14 @@ from dataclasses import dataclass, replace
 from itertools import groupby
 from typing import TypeVar
 
+from pctool.execution.instrument.mutants.hosts import (
+    SWITCH,
+    Host,
+    Trial,
+    batch_request,
+    batch_trials,
+    plain_host,
+)
 from pctool.execution.jobs import (
     EMPTY,
     Check,
@@ -20,16 +28,8 @@ from pctool.execution.jobs import (
     RunResult,
     Verdict,
 )
-from pctool.execution.mutants.hosts import (
-    SWITCH,
-    Host,
-    Trial,
-    batch_request,
-    batch_trials,
-    plain_host,
-)
-from pctool.execution.programs import Program
-from pctool.workflows.bench import Bench
+from pctool.execution.languages.programs import Program
+from pctool.jury.workspace import Workspace
 from pctool.workflows.harden.specimens import Clock, Specimen
 
 T = TypeVar("T")
@@ -40,7 +40,7 @@ _SMALL_BYTES = 20_000  # above this, a fork server saves a single program nothin
 
 
 def streamed(
-    bench: Bench, clock: Clock, work: Iterable[tuple[T, Job[R]]], ahead: int = 2
+    workspace: Workspace, clock: Clock, work: Iterable[tuple[T, Job[R]]], ahead: int = 2
 ) -> Iterator[tuple[T, R]]:
     """Each job's result with its tag. Jobs are asked for one by one, until the time is up.
 
@@ -55,42 +55,45 @@ def streamed(
             tags.append(tag)
             yield job
 
-    for result in bench.engine.stream(jobs(), bench.engine.jobs * ahead):
+    for result in workspace.engine.stream(jobs(), workspace.engine.jobs * ahead):
         yield tags.popleft(), result
 
 
-def judge_job(bench: Bench, program: Program, specimen: Specimen, time: float) -> Judge:
-    job = bench.judge_job(program, specimen.input, specimen.answer or EMPTY)
+def judge_job(workspace: Workspace, program: Program, specimen: Specimen, time: float) -> Judge:
+    job = workspace.judge_job(program, specimen.input, specimen.answer or EMPTY)
     return replace(job, limits=replace(job.limits, time=time), cache=specimen.test is not None)
 
 
-def reference_of(bench: Bench) -> Program:
+def reference_of(workspace: Workspace) -> Program:
     """The writer's program that is likely the cheapest to run."""
     order = {"c": 0, "python": 1}
-    programs = (writer.program for writer in bench.problem.writers)
+    programs = (writer.program for writer in workspace.problem.writers)
     return min(programs, key=lambda program: order.get(program.language.family, 2))
 
 
-def answer_all(bench: Bench, clock: Clock, specimens: Sequence[Specimen]) -> list[Specimen]:
+def answer_all(workspace: Workspace, clock: Clock, specimens: Sequence[Specimen]) -> list[Specimen]:
     """Give each specimen the reference's output as its answer. Returns those that it fails."""
-    reference, limits = reference_of(bench), bench.problem.limits
-    if bench.problem.interactor:
-        judged = ((s, judge_job(bench, reference, s, limits.time)) for s in specimens)
+    reference, limits = reference_of(workspace), workspace.problem.limits
+    if workspace.problem.interactor:
+        judged = ((s, judge_job(workspace, reference, s, limits.time)) for s in specimens)
         return _noted(
-            (s, r.verdict, replace(r.run, stdout=EMPTY)) for s, r in streamed(bench, clock, judged)
+            (s, r.verdict, replace(r.run, stdout=EMPTY))
+            for s, r in streamed(workspace, clock, judged)
         )
     if host := plain_host(reference):
         small = [s for s in specimens if s.input.size < _SMALL_BYTES]
-        for _, specimen, trial in _forked(bench, clock, [(host, lambda: [0], small)], limits.time):
+        for _, specimen, trial in _forked(
+            workspace, clock, [(host, lambda: [0], small)], limits.time
+        ):
             if trial.ok:
-                specimen.answer = specimen.answer or bench.engine.store(trial.output)
+                specimen.answer = specimen.answer or workspace.engine.store(trial.output)
                 specimen.cpu = trial.cpu
     runs = (
         (s, Run(reference, s.input, limits, cache=s.test is not None))
         for s in specimens
         if s.cpu is None
     )
-    return _noted((s, run.status, run) for s, run in streamed(bench, clock, runs))
+    return _noted((s, run.status, run) for s, run in streamed(workspace, clock, runs))
 
 
 def _noted(results: Iterable[tuple[Specimen, Verdict, RunResult]]) -> list[Specimen]:
@@ -104,7 +107,7 @@ def _noted(results: Iterable[tuple[Specimen, Verdict, RunResult]]) -> list[Speci
 
 
 def judge_each(
-    bench: Bench,
+    workspace: Workspace,
     clock: Clock,
     program: Program,
     specimens: Sequence[Specimen],
@@ -112,16 +115,16 @@ def judge_each(
     wanted: Callable[[Specimen], bool] = lambda _: True,
 ) -> Iterator[tuple[Specimen, JudgeResult]]:
     """Real verdicts, except on the small inputs that a fork server shows the program to pass."""
-    host = None if bench.problem.interactor else plain_host(program)
+    host = None if workspace.problem.interactor else plain_host(program)
     small = [s for s in specimens if s.input.size < _SMALL_BYTES and wanted(s)]
     passed = set()
     if host and len(small) > 2:
-        outcomes = sweep(bench, clock, [(host, lambda: [0], small)], min(time, 0.2))
+        outcomes = sweep(workspace, clock, [(host, lambda: [0], small)], min(time, 0.2))
         passed = {outcome.specimen for outcome in outcomes if not outcome.failed}
     rest = (s for s in specimens if s not in passed and wanted(s))
-    jobs = ((s, judge_job(bench, program, s, time)) for s in rest)
+    jobs = ((s, judge_job(workspace, program, s, time)) for s in rest)
     # On large inputs, each job that is started too early may cost a whole time limit.
-    return streamed(bench, clock, jobs, 2 if len(small) == len(specimens) else 1)
+    return streamed(workspace, clock, jobs, 2 if len(small) == len(specimens) else 1)
 
 
 @dataclass(frozen=True)
@@ -137,58 +140,60 @@ Assignment = tuple[Host, Callable[[], Sequence[int]], Sequence[Specimen]]
 
 
 def sweep(
-    bench: Bench, clock: Clock, assignments: Sequence[Assignment], time: float
+    workspace: Workspace, clock: Clock, assignments: Sequence[Assignment], time: float
 ) -> Iterator[Outcome]:
     """Run each host's mutants on its answered specimens."""
-    forks = [a for a in assignments if a[0].forks and not bench.problem.interactor]
-    trials = _forked(bench, clock, forks, time)
+    forks = [a for a in assignments if a[0].forks and not workspace.problem.interactor]
+    trials = _forked(workspace, clock, forks, time)
     for (host, specimen), group in groupby(trials, key=lambda each: each[:2]):
         found = [trial for _, _, trial in group]
-        wrong = _wrong_outputs(bench, specimen, {trial.output for trial in found if trial.ok})
+        wrong = _wrong_outputs(workspace, specimen, {trial.output for trial in found if trial.ok})
         for trial in found:
             yield Outcome(host, trial.mutant, specimen, not trial.ok or trial.output in wrong)
     singles = (
         (
             (host, number, specimen),
-            replace(judge_job(bench, host.program, specimen, time), env={SWITCH: str(number)}),
+            replace(judge_job(workspace, host.program, specimen, time), env={SWITCH: str(number)}),
         )
         for host, numbers, specimens in assignments
-        if not host.forks or bench.problem.interactor
+        if not host.forks or workspace.problem.interactor
         for specimen in specimens
         for number in numbers()
     )
-    for (host, number, specimen), result in streamed(bench, clock, singles):
+    for (host, number, specimen), result in streamed(workspace, clock, singles):
         yield Outcome(host, number, specimen, result.verdict is not Verdict.AC)
 
 
-def _wrong_outputs(bench: Bench, specimen: Specimen, outputs: set[bytes]) -> set[bytes]:
-    checker, answer = bench.problem.checker, specimen.answer or EMPTY
-    expected = bench.engine.read(answer)
+def _wrong_outputs(workspace: Workspace, specimen: Specimen, outputs: set[bytes]) -> set[bytes]:
+    checker, answer = workspace.problem.checker, specimen.answer or EMPTY
+    expected = workspace.engine.read(answer)
     doubtful = [output for output in outputs if output != expected]
     if checker.kind == "tokens":
         return {output for output in doubtful if output.split() != expected.split()}
     jobs = [
-        Check(checker, specimen.input, bench.engine.store(output), answer, cache=False)
+        Check(checker, specimen.input, workspace.engine.store(output), answer, cache=False)
         for output in doubtful
     ]
-    checks = zip(doubtful, bench.engine.run(jobs), strict=True)
+    checks = zip(doubtful, workspace.engine.run(jobs), strict=True)
     return {output for output, check in checks if check.verdict is not Verdict.AC}
 
 
 def _forked(
-    bench: Bench, clock: Clock, assignments: Sequence[Assignment], time: float
+    workspace: Workspace, clock: Clock, assignments: Sequence[Assignment], time: float
 ) -> Iterator[tuple[Host, Specimen, Trial]]:
     def jobs() -> Iterator[tuple[tuple[Host, list[Specimen]], Run]]:
         for host, numbers, specimens in assignments:
             each = time * host.program.language.time_factor
             for batch, chosen in _batches(host, numbers, specimens):
-                request = batch_request(chosen, [(bench.engine.read(s.input), each) for s in batch])
-                limits = Limits(2 * time + 5, bench.problem.limits.memory * 2 + 256, 128)
-                job = Run(host.program, bench.engine.store(request), limits, cache=False)
+                request = batch_request(
+                    chosen, [(workspace.engine.read(s.input), each) for s in batch]
+                )
+                limits = Limits(2 * time + 5, workspace.problem.limits.memory * 2 + 256, 128)
+                job = Run(host.program, workspace.engine.store(request), limits, cache=False)
                 yield (host, batch), job
 
-    for (host, batch), run in streamed(bench, clock, jobs(), 1):
-        for trial in batch_trials(bench.engine.read(run.stdout)):
+    for (host, batch), run in streamed(workspace, clock, jobs(), 1):
+        for trial in batch_trials(workspace.engine.read(run.stdout)):
             yield host, batch[trial.input], trial
 
 

@@ -7,9 +7,9 @@ from dataclasses import dataclass, field
 from pctool.base.parameters import Setting
 from pctool.contest.tests import Test, make_test
 from pctool.execution.jobs import Blob
-from pctool.workflows.bench import Bench
+from pctool.jury.validation import groups_of
+from pctool.jury.workspace import Workspace
 from pctool.workflows.harden.recipes import Recipe
-from pctool.workflows.inputs import groups_of
 
 
 @dataclass(eq=False)
@@ -46,12 +46,12 @@ class Clock:
         return Clock(min(seconds, self.left))
 
 
-def grouped(bench: Bench, specimens: Sequence[Specimen]) -> Sequence[Specimen]:
+def grouped(workspace: Workspace, specimens: Sequence[Specimen]) -> Sequence[Specimen]:
     """Note the groups that each falls into, as the test that it is or as a found one."""
-    if bench.problem.config.groups:
-        unnamed = make_test(bench.problem.path, "found", "new")
+    if workspace.problem.config.groups:
+        unnamed = make_test(workspace.problem.path, "found", "new")
         tests = [specimen.test or unnamed for specimen in specimens]
-        names = groups_of(bench, tests, [specimen.input for specimen in specimens])
+        names = groups_of(workspace, tests, [specimen.input for specimen in specimens])
         for specimen, groups in zip(specimens, names, strict=True):
             specimen.groups = frozenset(groups)
     return specimens

@@ -11,9 +11,9 @@ from pctool.base.text import preview
 from pctool.contest.lock import Split
 from pctool.contest.solutions import Solution
 from pctool.execution.jobs import EMPTY, Blob, Verdict
-from pctool.workflows.agreement import Consensus, Vote, agree
-from pctool.workflows.bench import Bench
-from pctool.workflows.disputes import explain, sides
+from pctool.jury.agreement import Consensus, Vote, agree
+from pctool.jury.disputes import explain, sides
+from pctool.jury.workspace import Workspace
 from pctool.workflows.harden.shrinking import shrunk
 from pctool.workflows.harden.specimens import Clock, Specimen
 
@@ -31,11 +31,11 @@ class _Found:
 
 
 class Splits:
-    def __init__(self, bench: Bench, clock: Clock) -> None:
-        self._bench = bench
+    def __init__(self, workspace: Workspace, clock: Clock) -> None:
+        self._workspace = workspace
         self._clock = clock
         self._found: dict[Fault, _Found] = {}
-        hardening = bench.suite.hardening
+        hardening = workspace.suite.hardening
         self.earlier = {self._path(s): s for s in (hardening.splits if hardening else ())}
 
     @property
@@ -60,9 +60,9 @@ class Splits:
 
     def examine(self, specimen: Specimen, oracle: Solution | None = None) -> bool:
         """Whether the writers, and a slow solution if one is given, are at odds on an input."""
-        bench = self._bench
-        voters = [*bench.problem.writers, *([oracle] if oracle else [])]
-        [consensus] = agree(bench, [specimen.input], voters)
+        workspace = self._workspace
+        voters = [*workspace.problem.writers, *([oracle] if oracle else [])]
+        [consensus] = agree(workspace, [specimen.input], voters)
         fault = _fault(consensus)
         if not fault:
             return False
@@ -77,31 +77,35 @@ class Splits:
             clock = (
                 self._clock.within(_SHRINK_SHARE * self._clock.budget) if oracle else self._clock
             )
-            small = shrunk(bench, clock, specimen.input, lambda b: _alike(bench, b, consensus))
+            small = shrunk(
+                workspace, clock, specimen.input, lambda b: _alike(workspace, b, consensus)
+            )
             if small != specimen.input:
-                [consensus] = agree(bench, [small], voters)
+                [consensus] = agree(workspace, [small], voters)
                 first.unlink()
         self._save(fault, consensus)
         return True
 
     def _slow_alone(self, specimen: Specimen, consensus: Consensus) -> bool:
         late = (vote.solution for vote in consensus.votes if vote.verdict is Verdict.TLE)
-        jobs = [self._bench.judge_job(s.program, specimen.input, EMPTY) for s in late]
-        results = self._bench.engine.run([replace(job, alone=True, cache=False) for job in jobs])
+        jobs = [self._workspace.judge_job(s.program, specimen.input, EMPTY) for s in late]
+        results = self._workspace.engine.run(
+            [replace(job, alone=True, cache=False) for job in jobs]
+        )
         return any(result.verdict is Verdict.TLE for result in results)
 
     def _save(self, fault: Fault, consensus: Consensus) -> Path:
-        bench, given = self._bench, consensus.question.input
-        path = bench.problem.path / FOLDER / f"{given.digest[:8]}.in"
-        copy_atomically(bench.path(given), path)
-        finding = _finding(bench, consensus, Location(path))
+        workspace, given = self._workspace, consensus.question.input
+        path = workspace.problem.path / FOLDER / f"{given.digest[:8]}.in"
+        copy_atomically(workspace.path(given), path)
+        finding = _finding(workspace, consensus, Location(path))
         detail = "\n".join(filter(None, (finding.message, finding.detail)))
         self._found[fault] = _Found(Split(file=f"{FOLDER}/{path.name}", detail=detail), finding)
         return path
 
     def _path(self, split: Split) -> Path:
         """Only its last part counts, so that an edited lock cannot lead out of the folder."""
-        return self._bench.problem.path / FOLDER / Path(split.file).name
+        return self._workspace.problem.path / FOLDER / Path(split.file).name
 
 
 def _is_fault(vote: Vote) -> bool:
@@ -115,23 +119,23 @@ def _fault(consensus: Consensus) -> Fault:
     return frozenset((v.solution.name, v.verdict) for v in consensus.votes if _is_fault(v))
 
 
-def _alike(bench: Bench, inputs: Sequence[Blob], original: Consensus) -> list[bool]:
+def _alike(workspace: Workspace, inputs: Sequence[Blob], original: Consensus) -> list[bool]:
     voters = [vote.solution for vote in original.votes]
-    return [_fault(consensus) == _fault(original) for consensus in agree(bench, inputs, voters)]
+    return [_fault(consensus) == _fault(original) for consensus in agree(workspace, inputs, voters)]
 
 
-def _finding(bench: Bench, consensus: Consensus, location: Location) -> Finding:
+def _finding(workspace: Workspace, consensus: Consensus, location: Location) -> Finding:
     faulty = [vote for vote in consensus.votes if _is_fault(vote)]
     remedy = "correct the solution that is wrong, or the spec if this input should not be valid"
-    if consensus.disputed and not bench.problem.interactor:
-        message = f"the solutions disagree: {sides(bench, consensus)}"
-        detail = explain(bench, consensus, thorough=False)
-        return bench.finding("disagreement", message, remedy, location=location, detail=detail)
-    vote, shown = faulty[0], preview(bench.engine.read(consensus.question.input))
+    if consensus.disputed and not workspace.problem.interactor:
+        message = f"the solutions disagree: {sides(workspace, consensus)}"
+        detail = explain(workspace, consensus, thorough=False)
+        return workspace.finding("disagreement", message, remedy, location=location, detail=detail)
+    vote, shown = faulty[0], preview(workspace.engine.read(consensus.question.input))
     message = f"{vote.solution.name} gets {vote.verdict}: {vote.message}".removesuffix(": ")
     if vote.verdict is Verdict.JE:
         remedy = "correct the checker or the interactor, or its protocol in problem.yaml"
-    return bench.finding(
+    return workspace.finding(
         "checker-failed" if vote.verdict is Verdict.JE else "solution-failed",
         message,
         remedy,

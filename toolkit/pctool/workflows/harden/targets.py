@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from pctool.contest.groups import Group, declared_groups, load_groups
 from pctool.contest.solutions import Solution
 from pctool.execution.jobs import Blob, JudgeResult, Verdict
-from pctool.workflows.bench import Bench
+from pctool.jury.workspace import Workspace
 from pctool.workflows.harden.keeping import Keeper, Merit
 from pctool.workflows.harden.running import answer_all, judge_each, judge_job
 from pctool.workflows.harden.shrinking import shrunk
@@ -69,10 +69,10 @@ class _Queue:
     seconds: float = 0.0
 
 
-def targets_of(bench: Bench, candidates: Sequence[Solution]) -> list[Target]:
-    declared, groups = declared_groups(bench.problem), load_groups(bench.problem)
+def targets_of(workspace: Workspace, candidates: Sequence[Solution]) -> list[Target]:
+    declared, groups = declared_groups(workspace.problem), load_groups(workspace.problem)
     targets = []
-    for solution in bench.problem.solutions:
+    for solution in workspace.problem.solutions:
         if solution.role != "writer":
             passed = declared.get(solution.name)
             failed = [] if passed is None else [g for g in groups if g.name not in passed]
@@ -81,22 +81,29 @@ def targets_of(bench: Bench, candidates: Sequence[Solution]) -> list[Target]:
 
 
 def confirmed(
-    bench: Bench, solution: Solution, specimen: Specimen, lead: JudgeResult
+    workspace: Workspace, solution: Solution, specimen: Specimen, lead: JudgeResult
 ) -> JudgeResult:
     """A timeout counts only if it recurs with the margin on time, and with the machine idle."""
     if lead.verdict is not Verdict.TLE:
         return lead
-    job = judge_job(bench, solution.program, specimen, bench.problem.limits.time * TIME_MARGIN)
-    return bench.engine.one(replace(job, alone=True))
+    job = judge_job(
+        workspace, solution.program, specimen, workspace.problem.limits.time * TIME_MARGIN
+    )
+    return workspace.engine.one(replace(job, alone=True))
 
 
 class Hunter:
     def __init__(
-        self, bench: Bench, clock: Clock, keeper: Keeper, splits: Splits, targets: list[Target]
+        self,
+        workspace: Workspace,
+        clock: Clock,
+        keeper: Keeper,
+        splits: Splits,
+        targets: list[Target],
     ) -> None:
         self.targets = targets
         self._queues: list[_Queue] | None = None
-        self._bench = bench
+        self._workspace = workspace
         self._clock = clock
         self._keeper = keeper
         self._splits = splits
@@ -161,7 +168,7 @@ class Hunter:
                 self._attack(solution, by_size)
 
     def shrink(self, target: Target) -> None:
-        bench, start = self._bench, target.killer
+        workspace, start = self._workspace, target.killer
         assert start is not None
         target.is_shrunk = True
         spec = target.group.spec if target.group and target.group.name in start.groups else None
@@ -170,7 +177,7 @@ class Hunter:
             failing = {specimen.input for specimen, _ in self._failures(target, inputs)}
             return [blob in failing for blob in inputs]
 
-        small = shrunk(bench, self._clock, start.input, still_fail, spec)
+        small = shrunk(workspace, self._clock, start.input, still_fail, spec)
         ours = start.test is not None and start.test.kind == "found"
         if small != start.input and (ours or small.size <= _WORTH_READING_BYTES):
             for specimen, verdict in self._failures(target, [small]):
@@ -181,30 +188,32 @@ class Hunter:
 
     def _failures(self, target: Target, inputs: Sequence[Blob]) -> list[tuple[Specimen, Verdict]]:
         """Those on which it is wrong or crashes. This goes on past the deadline: it is short."""
-        bench, unhurried = self._bench, Clock(float("inf"))
-        specimens = [s for s in grouped(bench, [Specimen(b) for b in inputs]) if target.counts(s)]
-        answer_all(bench, unhurried, specimens)
+        workspace, unhurried = self._workspace, Clock(float("inf"))
+        specimens = [
+            s for s in grouped(workspace, [Specimen(b) for b in inputs]) if target.counts(s)
+        ]
+        answer_all(workspace, unhurried, specimens)
         answered = [specimen for specimen in specimens if specimen.cpu is not None]
-        time = bench.problem.limits.time
-        judged = judge_each(bench, unhurried, target.solution.program, answered, time)
+        time = workspace.problem.limits.time
+        judged = judge_each(workspace, unhurried, target.solution.program, answered, time)
         return [(s, r.verdict) for s, r in judged if r.verdict in (Verdict.WA, Verdict.RTE)]
 
     def _attack(self, solution: Solution, specimens: Sequence[Specimen]) -> None:
-        bench = self._bench
+        workspace = self._workspace
         own = [target for target in self.targets if target.solution.name == solution.name]
-        limit = bench.problem.limits.time
+        limit = workspace.problem.limits.time
 
         def wanted(specimen: Specimen) -> bool:
             return any(target.wants(specimen) for target in own)
 
         program = solution.program
-        for specimen, lead in judge_each(bench, self._clock, program, specimens, limit, wanted):
+        for specimen, lead in judge_each(workspace, self._clock, program, specimens, limit, wanted):
             hit = [target for target in own if target.wants(specimen)]
             if lead.verdict is Verdict.TLE:
                 hit = [target for target in hit if target.killer is None]
             if not hit:
                 continue
-            result = confirmed(bench, solution, specimen, lead)
+            result = confirmed(workspace, solution, specimen, lead)
             verdict, share = result.verdict, result.run.cpu / (limit * program.language.time_factor)
             for target in hit:
                 target.longest = max(target.longest, share)
@@ -216,15 +225,17 @@ class Hunter:
                 self._kill(hit, specimen, verdict)
 
     def _kill(self, targets: Sequence[Target], specimen: Specimen, verdict: Verdict) -> None:
-        bench, solution = self._bench, targets[0].solution
+        workspace, solution = self._workspace, targets[0].solution
         reason = f"{solution.name} gets {verdict}"
         guess = specimen.answer
         test = self._keeper.adopt(specimen, Merit.KILL, solution.writer, reason, [solution.name])
         if test is None:
             return
         if verdict is Verdict.WA and test.answer != guess:  # the agreed answer is another writer's
-            job = judge_job(bench, solution.program, test, bench.problem.limits.time * TIME_MARGIN)
-            if bench.engine.one(job).verdict is Verdict.AC:
+            job = judge_job(
+                workspace, solution.program, test, workspace.problem.limits.time * TIME_MARGIN
+            )
+            if workspace.engine.one(job).verdict is Verdict.AC:
                 return
         for target in targets:
             earlier, target.killer, target.verdict = target.killer, test, verdict

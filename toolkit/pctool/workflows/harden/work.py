@@ -4,10 +4,10 @@ import math
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from pctool.execution.hits import can_count_hits
+from pctool.execution.instrument.hits import can_count_hits
 from pctool.execution.jobs import CountHits, Verdict
-from pctool.execution.programs import Program
-from pctool.workflows.bench import Bench
+from pctool.execution.languages.programs import Program
+from pctool.jury.workspace import Workspace
 from pctool.workflows.harden.running import judge_job, streamed
 from pctool.workflows.harden.specimens import Clock, Specimen
 
@@ -19,18 +19,18 @@ _STEP, _NOISE = 1.25, 0.003
 Scores = dict[str, float]
 
 
-def can_count(bench: Bench, program: Program) -> bool:
-    return can_count_hits(program.language) and not bench.problem.interactor
+def can_count(workspace: Workspace, program: Program) -> bool:
+    return can_count_hits(program.language) and not workspace.problem.interactor
 
 
 def lines_run(
-    bench: Bench, clock: Clock, program: Program, specimens: Sequence[Specimen]
+    workspace: Workspace, clock: Clock, program: Program, specimens: Sequence[Specimen]
 ) -> Iterator[tuple[Specimen, Scores]]:
     """In all and by line: exact, but blind to work inside a library. It ends at a timeout."""
-    limits = bench.problem.limits
+    limits = workspace.problem.limits
     brief = replace(limits, time=min(limits.time, _SECONDS))
     counted = ((s, CountHits(program, s.input, brief, cache=False)) for s in specimens)
-    for specimen, hits in streamed(bench, clock, counted):
+    for specimen, hits in streamed(workspace, clock, counted):
         if hits.run.status is Verdict.TLE:
             yield specimen, {TOTAL: _ENDLESS}
             return
@@ -39,11 +39,13 @@ def lines_run(
 
 
 def time_taken(
-    bench: Bench, clock: Clock, program: Program, specimens: Sequence[Specimen]
+    workspace: Workspace, clock: Clock, program: Program, specimens: Sequence[Specimen]
 ) -> Iterator[tuple[Specimen, Scores]]:
     """On a coarse scale, so that noise does not pass for progress. It ends at a timeout."""
-    judged = ((s, judge_job(bench, program, s, bench.problem.limits.time)) for s in specimens)
-    for specimen, result in streamed(bench, clock, judged, 1):
+    judged = (
+        (s, judge_job(workspace, program, s, workspace.problem.limits.time)) for s in specimens
+    )
+    for specimen, result in streamed(workspace, clock, judged, 1):
         if result.verdict is Verdict.TLE:
             yield specimen, {TOTAL: _ENDLESS}
             return

@@ -11,8 +11,9 @@ from pctool.base.text import plural
 from pctool.contest.lock import Hardening, Survivor
 from pctool.contest.solutions import Solution
 from pctool.execution.jobs import Build, Verdict
-from pctool.workflows.agreement import compile_errors
-from pctool.workflows.bench import Bench
+from pctool.jury.agreement import compile_errors
+from pctool.jury.validation import invalidities, valid_tests
+from pctool.jury.workspace import Workspace
 from pctool.workflows.harden.campaign import Campaign
 from pctool.workflows.harden.extremes import Extremes
 from pctool.workflows.harden.keeping import MOST_TESTS, Keeper, Merit
@@ -24,7 +25,6 @@ from pctool.workflows.harden.schedule import run_tactics
 from pctool.workflows.harden.specimens import Clock, Specimen, grouped
 from pctool.workflows.harden.splits import Splits
 from pctool.workflows.harden.targets import TIME_MARGIN, Hunter, Target, targets_of
-from pctool.workflows.inputs import invalidities, valid_tests
 
 
 @dataclass(frozen=True)
@@ -59,13 +59,13 @@ class Hardened:
 
 
 def harden(
-    bench: Bench, seconds: float, seed: int = 0, candidates: Sequence[Solution] = ()
+    workspace: Workspace, seconds: float, seed: int = 0, candidates: Sequence[Solution] = ()
 ) -> Hardened:
     """Search for stronger tests. `candidates` are attacked too, but need not fail.
 
     On Ctrl-C it returns what it has found, with `interrupted` set.
     """
-    problem = bench.problem
+    problem = workspace.problem
     if not problem.writers:
         raise UserError(
             Location(problem.path / "solutions"),
@@ -73,16 +73,16 @@ def harden(
             "add a correct solution to solutions/",
             code="no-writer",
         )
-    with bench.editing() as bench:
-        errors = compile_errors(bench, problem.solutions)
+    with workspace.editing() as workspace:
+        errors = compile_errors(workspace, problem.solutions)
         broken = {finding.solution for finding in errors}
         if any(writer.name in broken for writer in problem.writers):
             return Hardened(problem.slug, tuple(errors))
-        builds = bench.run("compiling", [Build(candidate.program) for candidate in candidates])
+        builds = workspace.run("compiling", [Build(candidate.program) for candidate in candidates])
         built = [candidate for candidate, b in zip(candidates, builds, strict=True) if b.ok]
-        targets = [t for t in targets_of(bench, built) if t.solution.name not in broken]
-        with bench.progress.task(f"{problem.slug}: hardening", seconds) as task:
-            quiet = replace(bench, progress=Progress())
+        targets = [t for t in targets_of(workspace, built) if t.solution.name not in broken]
+        with workspace.progress.task(f"{problem.slug}: hardening", seconds) as task:
+            quiet = replace(workspace, progress=Progress())
             campaign, findings = _prepare(quiet, Clock(seconds), Random(seed), targets)
             interrupted = False
             try:
@@ -93,37 +93,41 @@ def harden(
 
 
 def _prepare(
-    bench: Bench, clock: Clock, rng: Random, targets: list[Target]
+    workspace: Workspace, clock: Clock, rng: Random, targets: list[Target]
 ) -> tuple[Campaign, list[Finding]]:
-    tests, inputs, findings = valid_tests(bench)
+    tests, inputs, findings = valid_tests(workspace)
     specimens = []
     for test, given in zip(tests, inputs, strict=True):
-        if (answer := bench.answer(test)) or bench.problem.interactor:
+        if (answer := workspace.answer(test)) or workspace.problem.interactor:
             specimens.append(Specimen(given, test=test, answer=answer))
         else:
             message = "it is skipped, as it has no typed or agreed answer"
-            findings.append(bench.warning("no-answer", message, "run `pctool compare`", test))
-    grouped(bench, specimens)
-    maker = Maker(bench, rng, specimens)
+            findings.append(workspace.warning("no-answer", message, "run `pctool compare`", test))
+    grouped(workspace, specimens)
+    maker = Maker(workspace, rng, specimens)
     if not maker.sources and not (maker.can_mutate and specimens):
         raise UserError(
-            Location(bench.problem.path),
+            Location(workspace.problem.path),
             "there is nothing to make inputs from",
             "write input.spec; or add a generator; or a validator, and a test to mutate",
             code="no-spec",
         )
-    splits = Splits(bench, clock)
-    keeper = Keeper(bench, splits, specimens)
-    hunter = Hunter(bench, clock, keeper, splits, targets)
-    boards = (MutantBoard(bench, keeper), Bounds(bench, keeper), Extremes(bench, keeper))
-    return Campaign(bench, clock, rng, maker, keeper, splits, hunter, *boards), findings
+    splits = Splits(workspace, clock)
+    keeper = Keeper(workspace, splits, specimens)
+    hunter = Hunter(workspace, clock, keeper, splits, targets)
+    boards = (
+        MutantBoard(workspace, keeper),
+        Bounds(workspace, keeper),
+        Extremes(workspace, keeper),
+    )
+    return Campaign(workspace, clock, rng, maker, keeper, splits, hunter, *boards), findings
 
 
 def _search(campaign: Campaign, task: Task) -> None:
-    bench, clock, keeper = campaign.bench, campaign.clock, campaign.keeper
+    workspace, clock, keeper = campaign.workspace, campaign.clock, campaign.keeper
     tests = list(keeper.tests.values())
     _revisit_splits(campaign)
-    for failed in answer_all(bench, clock, tests)[:1]:
+    for failed in answer_all(workspace, clock, tests)[:1]:
         campaign.splits.examine(failed)
     campaign.bounds.survey(tests)
     campaign.extremes.survey(tests)
@@ -134,12 +138,12 @@ def _search(campaign: Campaign, task: Task) -> None:
 
 def _revisit_splits(campaign: Campaign) -> None:
     """An input that once split the solutions either still does, or is now a good test."""
-    bench, splits = campaign.bench, campaign.splits
-    oracles = [solution for solution in bench.problem.solutions if solution.role == "slow"]
+    workspace, splits = campaign.workspace, campaign.splits
+    oracles = [solution for solution in workspace.problem.solutions if solution.role == "slow"]
     for path in list(splits.earlier):
-        given = bench.engine.store_file(path) if path.is_file() else None
-        if given and invalidities(bench, [given]) == [None]:
-            [specimen] = grouped(bench, [Specimen(given)])
+        given = workspace.engine.store_file(path) if path.is_file() else None
+        if given and invalidities(workspace, [given]) == [None]:
+            [specimen] = grouped(workspace, [Specimen(given)])
             if not any(splits.examine(specimen, oracle) for oracle in (None, *oracles)):
                 reason = "the solutions once disagreed on it"
                 if test := campaign.keeper.adopt(specimen, Merit.SETTLED, path.stem, reason):
@@ -149,15 +153,15 @@ def _revisit_splits(campaign: Campaign) -> None:
 
 def _conclude(campaign: Campaign, findings: list[Finding], interrupted: bool) -> Hardened:
     """This runs no program, so it is safe after Ctrl-C."""
-    bench, keeper, mutants = campaign.bench, campaign.keeper, campaign.mutants
+    workspace, keeper, mutants = campaign.workspace, campaign.keeper, campaign.mutants
     survivors = mutants.survivors
-    earlier = bench.suite.hardening or Hardening()
+    earlier = workspace.suite.hardening or Hardening()
     scored = Hardening(
         mutants=mutants.total,
         survivors=tuple(Survivor(solution=m.solution, line=m.line, diff=m.diff) for m in survivors),
     )
     complete = mutants.total and not interrupted
-    bench.suite.hardening = (scored if complete else earlier).model_copy(
+    workspace.suite.hardening = (scored if complete else earlier).model_copy(
         update={"splits": campaign.splits.records}
     )
     searched = not interrupted and campaign.hunter.has_surveyed
@@ -165,9 +169,9 @@ def _conclude(campaign: Campaign, findings: list[Finding], interrupted: bool) ->
     findings = [*findings, *campaign.splits.findings]
     if not interrupted:
         findings += [*_survivor_findings(campaign), *_weakness_warnings(campaign)]
-    origins = ((test.name, bench.suite.origin(test)) for test in keeper.added)
+    origins = ((test.name, workspace.suite.origin(test)) for test in keeper.added)
     return Hardened(
-        bench.problem.slug,
+        workspace.problem.slug,
         tuple(findings),
         tuple(map(_fate, campaign.hunter.targets)),
         tuple(Found(name, origin.reason) for name, origin in origins if origin),
@@ -210,21 +214,21 @@ def _survivor_findings(campaign: Campaign) -> Iterator[Finding]:
                 f"; its longest run took {target.longest:.2f} times the time limit,"
                 f" and a kill needs {TIME_MARGIN}"
             )
-        yield campaign.bench.finding("survivor", message, remedy, solution=name)
+        yield campaign.workspace.finding("survivor", message, remedy, solution=name)
 
 
 def _weakness_warnings(campaign: Campaign) -> Iterator[Finding]:
-    bench = campaign.bench
+    workspace = campaign.workspace
     if unreached := campaign.bounds.unreached:
         message = f"no test reaches {', '.join(map(describe, unreached))}"
         remedy = "add such a test, or tighten the spec if there can be none"
-        yield bench.warning("bound-not-reached", message, remedy)
+        yield workspace.warning("bound-not-reached", message, remedy)
     for mutant in campaign.mutants.survivors:
-        solution = bench.problem.solution(mutant.solution)
+        solution = workspace.problem.solution(mutant.solution)
         path = solution.path / solution.program.entry if solution.path.is_dir() else solution.path
         untried = campaign.mutants.untried(mutant)
         note = f"; there was no time for {plural(untried, 'test')}" if untried else ""
-        yield bench.warning(
+        yield workspace.warning(
             "mutant-survived",
             f"no test fails this change ({mutant.kind}){note}",
             "add a test that fails it, unless the change is harmless",

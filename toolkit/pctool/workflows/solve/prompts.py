@@ -8,7 +8,7 @@ from pctool.base.text import preview
 from pctool.contest.candidates import language_named
 from pctool.contest.problem import Problem
 from pctool.execution.jobs import JudgeResult, Verdict
-from pctool.execution.languages import Language, Languages
+from pctool.execution.languages.definitions import Language, Languages
 from pctool.formats.export.starters import starters
 from pctool.rendering.statement.markdown import as_markdown
 from pctool.rendering.statement.model import load_statements

@@ -13,11 +13,11 @@ from pctool.base.progress import Progress, Task
 from pctool.base.text import plural
 from pctool.contest.candidates import language_named
 from pctool.contest.contest import Contest, ProblemFolder
-from pctool.execution.engine import Engine
+from pctool.execution.engine.engine import Engine
 from pctool.execution.jobs import Judge, Verdict
-from pctool.execution.languages import Language
-from pctool.execution.programs import program_from_source
-from pctool.workflows.bench import Bench
+from pctool.execution.languages.definitions import Language
+from pctool.execution.languages.programs import program_from_source
+from pctool.jury.workspace import Workspace
 from pctool.workflows.bulk.exams import Exam, as_warnings, exam_of, prove_toolchain
 from pctool.workflows.bulk.journal import Journal, line_for, open_journal
 from pctool.workflows.solve.endpoint import Endpoint, Message, Refused, Settings, connect
@@ -52,7 +52,7 @@ class Solved:
 
 @dataclass
 class _Question:
-    bench: Bench
+    workspace: Workspace
     language: Language
     prompt: str
     samples: Exam
@@ -95,10 +95,10 @@ def _missing(contest: Contest, engine: Engine, run: _Run) -> Iterator[tuple[_Que
     proven: set[Language] = set()
     for folder in run.request.folders:
         try:
-            bench = Bench(contest, contest.load(folder), engine, Progress())
-            if bench.problem.config.status == "revoked" and not run.request.named:
+            workspace = Workspace(contest, contest.load(folder), engine, Progress())
+            if workspace.problem.config.status == "revoked" and not run.request.named:
                 continue
-            question = _question(bench, run.request)
+            question = _question(workspace, run.request)
             # A missing compiler is found before any reply has been paid for.
             if question.language not in proven:
                 prove_toolchain(engine, question.language)
@@ -115,11 +115,11 @@ def _missing(contest: Contest, engine: Engine, run: _Run) -> Iterator[tuple[_Que
                 yield question, name
 
 
-def _question(bench: Bench, request: Request) -> _Question:
+def _question(workspace: Workspace, request: Request) -> _Question:
     """The ids carry a hash of what was asked, so that no other reply counts as one of these."""
-    problem, settings = bench.problem, request.settings
+    problem, settings = workspace.problem, request.settings
     language = language_named(request.language, problem.languages)
-    prompt, samples = opening(problem, language), exam_of(bench).samples()
+    prompt, samples = opening(problem, language), exam_of(workspace).samples()
     asked = digest_values(
         prompt,
         (settings.temperature, settings.max_tokens, request.rounds),
@@ -127,7 +127,7 @@ def _question(bench: Bench, request: Request) -> _Question:
         problem.judging_digest,
     )
     ids = [f"{settings.model}-{asked[:8]}-{number + 1}" for number in range(request.samples)]
-    return _Question(bench, language, prompt, samples, ids)
+    return _Question(workspace, language, prompt, samples, ids)
 
 
 async def _ask_all(run: _Run, missing: Iterator[tuple[_Question, str]]) -> None:
@@ -156,7 +156,7 @@ async def _sample(run: _Run, endpoint: Endpoint, question: _Question, name: str)
     messages: list[Message] = [{"role": "user", "content": question.prompt}]
     reply, rounds = await endpoint.complete(messages), 1
     while True:
-        source = program_in(reply.text, question.language, question.bench.problem.languages)
+        source = program_in(reply.text, question.language, question.workspace.problem.languages)
         verdict, advice = await asyncio.to_thread(_try_samples, question, source)
         if advice is None or rounds == run.request.rounds:
             break
@@ -187,7 +187,7 @@ async def _sample(run: _Run, endpoint: Endpoint, question: _Question, name: str)
 
 def _try_samples(question: _Question, source: str) -> tuple[Verdict | None, str | None]:
     """The verdict, and what to tell the model if the fault is its own."""
-    engine, exam = question.bench.engine, question.samples
+    engine, exam = question.workspace.engine, question.samples
     program = program_from_source(source, question.language)
     for given, answer in exam.blobs:
         judging = (exam.limits, exam.checker, exam.interactor)

@@ -6,9 +6,9 @@ from pathlib import Path
 
 from pctool.base.parameters import Parameter, Restriction, Setting
 from pctool.base.text import preview, read_bytes
-from pctool.execution.engine import Engine
+from pctool.execution.engine.engine import Engine
 from pctool.execution.jobs import EMPTY, Generate, GenerateResult, Job, Limits, Run, RunResult
-from pctool.execution.requests import MARKER, BadRequest, parse_request
+from pctool.execution.process.requests import MARKER, BadRequest, parse_request
 from pctool.search.goals import Number
 from pctool.search.proposal import Proposal
 from pctool.search.trials import Outcome

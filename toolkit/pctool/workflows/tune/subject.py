@@ -9,7 +9,12 @@ from pctool.base.errors import Location, UserError
 from pctool.base.files import digest, digest_file, digest_values
 from pctool.base.parameters import Parameter, Value
 from pctool.base.text import clean_bytes, read_bytes
-from pctool.execution.programs import Program, is_program, load_program, program_from_command
+from pctool.execution.languages.programs import (
+    Program,
+    is_program,
+    load_program,
+    program_from_command,
+)
 from pctool.workflows.tune.arguments import Template, parse_parameters, parse_template
 
 

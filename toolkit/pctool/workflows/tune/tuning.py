@@ -10,7 +10,7 @@ from pctool.base.findings import Finding, Severity
 from pctool.base.parameters import Setting
 from pctool.base.progress import Progress
 from pctool.base.text import plural
-from pctool.execution.engine import Engine
+from pctool.execution.engine.engine import Engine
 from pctool.execution.jobs import Build
 from pctool.search.goals import Goal
 from pctool.search.loop import Search, run_search

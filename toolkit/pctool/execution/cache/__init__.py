@@ -1,0 +1,1 @@
+"""Content and results, stored by what they were made from."""

@@ -1,0 +1,93 @@
+"""What each result depends on, as one hash. Names of programs play no part."""
+
+import functools
+import os
+from pathlib import Path
+from typing import Any
+
+from pctool.base.files import digest, digest_file, digest_values
+from pctool.base.resources import TEMPLATES
+from pctool.execution.jobs import Blob, Call, Checker, Generate, Interactor, Job
+from pctool.execution.languages.programs import Program
+from pctool.execution.languages.toolchains import pcgen_files, toolchain_of
+
+_PACKAGE = Path(__file__).parents[2]
+_REMEMBERED_PROGRAMS = 1000
+_SCALARS = frozenset((bool, int, float, str))
+_RECORDS = (Job, Checker, Interactor)
+
+
+class _Unrepeatable(Exception):
+    """The job depends on things that no key can cover."""
+
+
+class Keys:
+    def __init__(self, sandbox: bool, cluster: str | None) -> None:
+        self._cluster = cluster
+        self._prefix = digest_values(engine_identity(), sandbox, cluster)
+        self._programs: dict[int, tuple[Program, str]] = {}
+
+    def of_job(self, job: Job[Any]) -> str | None:
+        if not job.cache or isinstance(job, Generate):
+            return None
+        if isinstance(job, Call):
+            name = [getattr(job.function, part, "") for part in ("__module__", "__qualname__")]
+            return job.key and own_work_key(name, job.key)
+        try:
+            return digest(f"{self._prefix}{self._describe(job)}".encode())
+        except _Unrepeatable:
+            return None
+
+    def of_program(self, program: Program) -> str:
+        if known := self._programs.get(id(program)):
+            return known[1]
+        language = program.language
+        key = digest_values(
+            self._prefix,
+            program.digest,
+            sorted(program.included),
+            (language.compile, language.run, language.family, language.suffixes),
+            (language.time_factor, language.memory_overhead),
+            self._cluster or toolchain_of(language).identity,
+            {name: digest(data) for name, data in pcgen_files(program).items()},
+        )
+        if len(self._programs) > _REMEMBERED_PROGRAMS:
+            self._programs = {}
+        self._programs[id(program)] = (program, key)
+        return key
+
+    def _describe(self, value: object) -> str:
+        if value is None or type(value) in _SCALARS:
+            return repr(value)
+        if isinstance(value, Blob):
+            return value.digest
+        if isinstance(value, Program):
+            if value.home:
+                raise _Unrepeatable
+            return self.of_program(value)
+        if isinstance(value, tuple):
+            return f"({','.join(map(self._describe, value))})"
+        if isinstance(value, _RECORDS):
+            return f"{type(value).__name__}({','.join(map(self._describe, vars(value).values()))})"
+        return repr(value)
+
+
+@functools.cache
+def engine_identity() -> str:
+    """Another version of the engine may judge differently."""
+    folder = _PACKAGE / "execution"
+    sources = (*folder.rglob("*.py"), *folder.rglob("*.c"))
+    return digest_values([digest_file(path) for path in sorted(sources)])
+
+
+def own_work_key(*parts: object) -> str:
+    """For a result of pctool's own code, which may use any of its modules and templates."""
+    return digest_values(_package_identity(), *parts)
+
+
+@functools.cache
+def _package_identity() -> str:
+    folders = (*os.walk(_PACKAGE), *os.walk(TEMPLATES / "starters"))
+    paths = (f"{parent}/{name}" for parent, _, names in folders for name in names)
+    stats = map(os.stat, sorted(path for path in paths if ".pyc" not in path))
+    return digest_values([(stat.st_size, stat.st_mtime_ns) for stat in stats])

@@ -1,0 +1,265 @@
+"""The one door to running anything: jobs go in, and results come out, from the cache if it can."""
+
+import os
+import threading
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager, suppress
+from dataclasses import dataclass
+from functools import partial
+from itertools import islice
+from pathlib import Path
+from queue import SimpleQueue
+from typing import TYPE_CHECKING, Any, Protocol, TypeVar
+
+from pctool.base.errors import Location, MachineError, UserError
+from pctool.execution.cache.keys import Keys, own_work_key
+from pctool.execution.cache.results import Cache
+from pctool.execution.cache.store import Store
+from pctool.execution.jobs import MIB, Blob, Job
+
+if TYPE_CHECKING:
+    from concurrent.futures import Future
+
+Result = TypeVar("Result")
+
+_CACHE_LIMIT_VARIABLE = "PCTOOL_CACHE_MIB"
+_DEFAULT_CACHE_MIB = 4096
+_AHEAD_PER_WORKER = 32
+_AHEAD_ON_CLUSTER = 1024
+_PROGRESS_SECONDS = 0.1
+
+
+class Pool(Protocol):
+    """Where jobs are done. It remembers under its key each result that deserves it."""
+
+    def submit(self, work: Sequence[tuple[Job[Any], str | None]]) -> "list[Future[Any]]": ...
+
+    def close(self) -> None: ...
+
+
+@dataclass
+class _Ticket:
+    key: str | None
+    result: Any = None
+    future: "Future[Any] | None" = None
+
+    @property
+    def is_done(self) -> bool:
+        return self.future is None or self.future.done()
+
+    def linger(self, seconds: float) -> None:
+        """Wait until it is done, but no longer than this."""
+        if self.future:
+            with suppress(TimeoutError):
+                self.future.exception(seconds)
+
+    def wait(self) -> Any:
+        if self.future is None:
+            return self.result
+        with _machine_errors():
+            return self.future.result()
+
+    def when_done(self, action: Callable[[], None]) -> None:
+        if self.future:
+            self.future.add_done_callback(lambda _: action())
+        else:
+            action()
+
+    def cancel(self) -> None:
+        if self.future:
+            self.future.cancel()
+
+
+class Engine:
+    def __init__(
+        self,
+        cache_dir: Path,
+        jobs: int | None = None,
+        *,
+        sandbox: bool = False,
+        scheduler: str | None = None,
+    ) -> None:
+        self.jobs = jobs or len(os.sched_getaffinity(0))
+        self.executed = 0  # jobs that the cache did not answer
+        self._sandbox = sandbox
+        self._scheduler = scheduler
+        self._keys = Keys(sandbox, scheduler)
+        self._pool: Pool | None = None
+        self._submitting = threading.Lock()
+        self._cleanup = ExitStack()
+        folder, limit = cache_dir.resolve(), _cache_limit()
+        with _machine_errors():
+            self._store = Store(folder / "sessions")
+        self._cleanup.callback(self._store.close)
+        self._cache = Cache(folder, self._store, limit)
+        self._cleanup.callback(self._cache.close)
+        with suppress(OSError), (folder / ".gitignore").open("x") as ignored:
+            ignored.write("*\n")
+
+    def __enter__(self) -> "Engine":
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        """End whatever still runs, and save the results so far."""
+        self._cleanup.close()
+
+    def store(self, data: bytes) -> Blob:
+        with _machine_errors():
+            return self._store.put(data)
+
+    def store_file(self, path: Path) -> Blob:
+        if not os.access(path, os.R_OK) or path.is_dir():
+            raise UserError(Location(path), "cannot be read", "check the path and its permissions")
+        with _machine_errors():
+            return self._store.put_file(path)
+
+    def path(self, blob: Blob) -> Path:
+        """A file to read and never change, which stays until the engine closes."""
+        with _machine_errors():
+            return self._store.path(blob)
+
+    def read(self, blob: Blob) -> bytes:
+        with _machine_errors():
+            return self._store.read(blob)
+
+    def key(self, job: Job[Any]) -> str | None:
+        """A hash of all that the job's result depends on; None if it is never cached."""
+        return self._keys.of_job(job)
+
+    def remembers(self, job: Job[Any]) -> bool:
+        key = self.key(job)
+        return key is not None and self._cache.has(key)
+
+    def recall(self, key: str, work_out: Callable[[], Result]) -> Result:
+        """Plain data that pctool works out in this process, from the cache if it is there."""
+        full_key = own_work_key(key)
+        known: dict[str, Result] = self._cache.get([full_key])
+        if full_key not in known:
+            known[full_key] = work_out()
+            self._cache.put(full_key, known[full_key])
+        return known[full_key]
+
+    def one(self, job: Job[Result]) -> Result:
+        return self.run([job])[0]
+
+    def run(
+        self,
+        jobs: Iterable[Job[Result]],
+        on_done: Callable[[Job[Result], Result], object] | None = None,
+    ) -> list[Result]:
+        """The results, in order. `on_done` is called in that order too, in this thread."""
+        listed, results = list(jobs), []
+        tickets = self._begin(listed, {})
+        try:
+            for job, ticket in zip(listed, tickets, strict=True):
+                # Waking for each short job would take turns away from the workers' threads.
+                if not ticket.is_done:
+                    tickets[-1].linger(_PROGRESS_SECONDS)
+                results.append(ticket.wait())
+                if on_done:
+                    on_done(job, results[-1])
+        finally:
+            for ticket in tickets[len(results) :]:
+                ticket.cancel()
+        return results
+
+    def stream(self, jobs: Iterable[Job[Result]], ahead: int | None = None) -> Iterator[Result]:
+        """The results, in order, taking at most `ahead` jobs before their results are read."""
+        ahead = ahead or (_AHEAD_ON_CLUSTER if self._scheduler else _AHEAD_PER_WORKER * self.jobs)
+        remaining = iter(jobs)
+        tickets: deque[_Ticket] = deque()
+        by_key: dict[str | None, _Ticket] = {}
+        try:
+            while True:
+                has_room = len(tickets) <= ahead * 3 // 4
+                if has_room and (more := list(islice(remaining, ahead - len(tickets)))):
+                    tickets += self._begin(more, by_key)
+                if not tickets:
+                    return
+                ticket = tickets.popleft()
+                result = ticket.wait()
+                by_key.pop(ticket.key, None)
+                yield result
+        finally:
+            for ticket in tickets:
+                ticket.cancel()
+
+    def as_finished(self, jobs: Sequence[Job[Result]]) -> Iterator[tuple[int, Result]]:
+        """Each job's index and result, as soon as it is known."""
+        tickets = self._begin(list(jobs), {})
+        finished: SimpleQueue[int] = SimpleQueue()
+        for index, ticket in enumerate(tickets):
+            ticket.when_done(partial(finished.put, index))
+        try:
+            for _ in tickets:
+                index = finished.get()
+                yield index, tickets[index].wait()
+        finally:
+            for ticket in tickets:
+                ticket.cancel()
+
+    def _begin(self, jobs: list[Job[Any]], by_key: dict[str | None, _Ticket]) -> list[_Ticket]:
+        """A ticket for each job. Equal jobs share one, and so run once."""
+        keys = [self._keys.of_job(job) for job in jobs]
+        known = self._cache.get([key for key in keys if key and key not in by_key])
+        tickets, missing = [], []
+        for job, key in zip(jobs, keys, strict=True):
+            ticket = by_key.get(key)
+            if ticket is None:
+                ticket = _Ticket(key, known.get(key or ""))
+                if key:
+                    by_key[key] = ticket
+                if key not in known:
+                    missing.append((job, ticket))
+            tickets.append(ticket)
+        if missing:
+            with _machine_errors(), self._submitting:
+                futures = self._workers().submit([(job, ticket.key) for job, ticket in missing])
+            for (_, ticket), future in zip(missing, futures, strict=True):
+                ticket.future = future
+            self.executed += len(missing)
+        return tickets
+
+    def _workers(self) -> Pool:
+        # Imported late: a command that the cache answers in full never needs them.
+        if self._pool is None:
+            if self._scheduler:
+                from pctool.execution.engine.cluster import ClusterPool
+
+                self._pool = ClusterPool(self._scheduler, self._store, self._cache, self._sandbox)
+            else:
+                from pctool.execution.engine.local import LocalPool
+
+                self._pool = LocalPool(
+                    self.jobs, self._store, self._cache, self._keys, self._sandbox
+                )
+            self._cleanup.callback(self._pool.close)
+        return self._pool
+
+
+def _cache_limit() -> int:
+    setting = os.environ.get(_CACHE_LIMIT_VARIABLE) or str(_DEFAULT_CACHE_MIB)
+    if not setting.isdecimal():
+        raise UserError(
+            None,
+            f"{_CACHE_LIMIT_VARIABLE} is '{setting}', which is not a size",
+            f"set it to a whole number of MiB, such as {_DEFAULT_CACHE_MIB}",
+        )
+    return int(setting) * MIB
+
+
+@contextmanager
+def _machine_errors() -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        place = f": {error.filename}" if error.filename else ""
+        raise MachineError(
+            None,
+            f"{error.strerror or error}{place}",
+            "check that the disk has room and that .pctool/ can be written; it is safe to delete",
+        ) from error

@@ -1,0 +1,1 @@
+"""Programs changed so that they can be studied: line counters and mutants."""

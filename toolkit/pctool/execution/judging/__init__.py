@@ -1,0 +1,1 @@
+"""Checkers, validators and interactors, and the verdicts that they give."""

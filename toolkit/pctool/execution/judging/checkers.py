@@ -1,0 +1,116 @@
+"""Checkers and validators that are programs, in the testlib and ICPC conventions."""
+
+from dataclasses import replace
+from pathlib import Path, PurePosixPath
+
+from pctool.base.text import preview
+from pctool.execution.jobs import Check, CheckResult, RunResult, Validate, ValidateResult, Verdict
+from pctool.execution.judging.comparisons import compare
+from pctool.execution.languages.builds import build
+from pctool.execution.languages.programs import Program
+from pctool.execution.process.lanes import Lanes
+from pctool.execution.process.runs import (
+    Process,
+    compile_error,
+    complete,
+    jury_run,
+    left_file,
+    prepared,
+    run,
+)
+
+PYTHON_CHECKER = Path(__file__).with_name("drivers") / "python_checker.py"
+
+# Testlib's 4 and 8 are dirt after the answer and an early end; 7 is partial points, not full.
+_VERDICTS = {
+    "testlib": {0: Verdict.AC, **dict.fromkeys((1, 2, 4, 7, 8), Verdict.WA)},
+    "icpc": {42: Verdict.AC, 43: Verdict.WA},
+}
+_VALIDITY = {"testlib": {0: Verdict.AC, 3: Verdict.WA}, "icpc": {42: Verdict.AC, 43: Verdict.WA}}
+_EXPECTED = {"testlib": "0 to accept, or 1 to reject", "icpc": "42 to accept, or 43 to reject"}
+_PYTHON_CRASH = "Traceback (most recent call last)"
+_JAVA_CRASH = 'Exception in thread "main"'
+
+
+def as_icpc_checker(program: Program) -> Program:
+    """A `protocol: python` checker with the driver that makes it an ICPC output validator."""
+    own = PurePosixPath(program.entry)
+    driver = PYTHON_CHECKER.read_text().replace('"check.py"', ascii(own.name), 1)
+    entry = str(own.with_name("pctool_checker.py"))
+    return replace(program, files={**program.files, entry: driver.encode()}, entry=entry)
+
+
+def check(lanes: Lanes, job: Check) -> CheckResult:
+    checker, program = job.checker, job.checker.program
+    if program is None:
+        if job.output == job.answer:
+            return CheckResult(Verdict.AC)
+        with lanes.store.open(job.output) as output, lanes.store.open(job.answer) as answer:
+            return compare(checker, output, answer)
+    if checker.protocol == "python":
+        program = as_icpc_checker(program)
+    protocol = "testlib" if checker.protocol == "testlib" else "icpc"
+    built = build(lanes, program)
+    if not built.ok:
+        return jury_failure(lanes, "checker", program, compile_error(built).message)
+    files = {"input": job.input, "answer": job.answer}
+    if protocol == "testlib":
+        files["output"] = job.output
+        call = jury_run(program, ("input", "output", "answer", *checker.args))
+    else:
+        call = jury_run(program, ("input", "answer", "./", *checker.args), job.output)
+    with prepared(lanes, call, built, files) as process:
+        return jury_verdict(process, complete(process), "checker", protocol)
+
+
+def jury_verdict(process: Process, result: RunResult, role: str, protocol: str) -> CheckResult:
+    """What a checker or an interactor that has ended said. Its folder must still be there."""
+    words = result.stderr.encode()
+    if feedback := left_file(process, "judgemessage.txt"):
+        with feedback.open("rb") as stream:
+            words = stream.read(4096) or words
+    said = preview(words.strip(), width=200)
+    verdict = _verdict(result, _VERDICTS[protocol])
+    # An uncaught exception exits with 1, which is also how testlib rejects.
+    crashed = result.exit_code == 1 and any(
+        line.startswith((_PYTHON_CRASH, _JAVA_CRASH)) for line in result.stderr.splitlines()
+    )
+    if verdict and not crashed:
+        return CheckResult(verdict, said or ("" if verdict is Verdict.AC else "rejected"))
+    cause = result.message or "exited with status 0"
+    if result.exit_code in (0, 42, 43):
+        cause = f"exited with {result.exit_code}; '{protocol}' expects {_EXPECTED[protocol]}"
+    if feedback and said not in cause:
+        cause += f"\n{said}"
+    return jury_failure(process.lanes, role, process.job.program, cause)
+
+
+def jury_failure(lanes: Lanes, role: str, program: Program, cause: str) -> CheckResult:
+    lanes.doubts += 1
+    return CheckResult(Verdict.JE, f"the {role} {program.name} {cause}")
+
+
+def _verdict(result: RunResult, by_code: dict[int, Verdict]) -> Verdict | None:
+    if result.status not in (Verdict.AC, Verdict.RTE) or result.exit_code is None:
+        return None
+    return by_code.get(result.exit_code)
+
+
+def validate(lanes: Lanes, job: Validate) -> ValidateResult:
+    result = run(lanes, jury_run(job.program, job.args, job.input))
+    verdict = _verdict(result, _VALIDITY[job.protocol])
+    if verdict is Verdict.AC:
+        return ValidateResult(verdict)
+    # Both conventions let a validator reject by any other exit, a failed assert included.
+    exited = result.status is Verdict.RTE and result.exit_code not in (None, 42, 127)
+    if verdict or exited:
+        with lanes.store.open(result.stdout) as stdout:
+            said = preview(result.stderr.encode().strip() or stdout.read(4096), width=200)
+        return ValidateResult(Verdict.WA, said if verdict and said else result.message)
+    cause = result.message
+    if result.exit_code in (0, 42):
+        accepts = "0" if job.protocol == "testlib" else "42"
+        cause = (
+            f"exited with {result.exit_code}; '{job.protocol}' expects {accepts} for a valid input"
+        )
+    return ValidateResult(Verdict.JE, jury_failure(lanes, "validator", job.program, cause).message)

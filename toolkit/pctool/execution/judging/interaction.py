@@ -1,0 +1,190 @@
+"""A solution talking to an interactor, with a verdict that no race can change.
+
+We hold both pipes open, so neither side can see the other end before we have. The verdict is the
+interactor's whenever it rejects without having seen a failed solution's end of file.
+"""
+
+import os
+import select
+from collections.abc import Callable
+from dataclasses import replace
+
+from pctool.base.text import preview
+from pctool.execution.jobs import (
+    EMPTY,
+    Check,
+    CheckResult,
+    Interactor,
+    Judge,
+    JudgeResult,
+    Run,
+    RunResult,
+    Verdict,
+)
+from pctool.execution.judging.checkers import check, jury_failure, jury_verdict
+from pctool.execution.languages.builds import build
+from pctool.execution.process.lanes import Lanes
+from pctool.execution.process.runs import Process, compile_error, jury_run, left_file, prepared
+from pctool.execution.process.streams import Excerpt, Pump
+
+_TRANSCRIPT_BYTES = 1000  # from each end
+_PATIENCE = 5
+_BACKLOG_BYTES = 1 << 16
+
+
+def interact(lanes: Lanes, job: Judge, interactor: Interactor) -> JudgeResult:
+    built, jury = build(lanes, job.program), build(lanes, interactor.program)
+    if not built.ok:
+        failed = compile_error(built)
+        return JudgeResult(Verdict.CE, failed.message, failed)
+    if not jury.ok:
+        fault = jury_failure(lanes, "interactor", interactor.program, compile_error(jury).message)
+        return JudgeResult(Verdict.JE, fault.message, RunResult(Verdict.RTE))
+    result, borderline = _converse(lanes, job, interactor, None)
+    if borderline:
+        with lanes.alone():
+            result, _ = _converse(lanes, _with_more_wall_time(job), interactor, None)
+    if result.verdict is Verdict.AC or not job.transcript:
+        return result
+    # Listening in slows both sides, so it is done in a second run whose times do not count.
+    transcript = _Transcript()
+    recorded = job if result.verdict is Verdict.TLE else _with_more_wall_time(job)
+    again, _ = _converse(lanes, recorded, interactor, transcript)
+    return replace(result, transcript=transcript.text() if again.verdict is result.verdict else "")
+
+
+def _with_more_wall_time(job: Judge) -> Judge:
+    """For when the solution has to wait for a busy interactor, or for us."""
+    return replace(job, limits=replace(job.limits, wall=_PATIENCE * job.limits.wall_seconds))
+
+
+def _converse(
+    lanes: Lanes, job: Judge, interactor: Interactor, transcript: "_Transcript | None"
+) -> tuple[JudgeResult, bool]:
+    """The result, and whether it should be measured again alone."""
+    testlib = interactor.protocol == "testlib"
+    names = ("input", "output", "answer") if testlib else ("input", "answer", "./")
+    files = {"input": job.input, "answer": job.answer}
+    call = Run(job.program, EMPTY, job.limits, env=job.env)
+    with prepared(lanes, call, build(lanes, job.program)) as solution:
+        # The interactor outlasts the solution, so that a deadlock is the solution's TLE.
+        jury_call = jury_run(interactor.program, (*names, *interactor.args))
+        wall = 6 * solution.wall_limit + jury_call.limits.time
+        jury_call = replace(jury_call, limits=replace(jury_call.limits, wall=wall))
+        with prepared(lanes, jury_call, build(lanes, interactor.program), files) as jury:
+            result, said = _Conversation(solution, jury, interactor.protocol).run(transcript)
+            written = left_file(jury, "output") if testlib else None
+            result = replace(result, stdout=lanes.store.put_file(written) if written else EMPTY)
+    if said is None or (said.verdict is Verdict.AC and not result.ok):
+        assert solution.report
+        # A wait for a busy interactor looks like sleep, so load may have caused it.
+        waited = solution.report.ending == "wall" and _was_busy(jury) and not lanes.is_alone
+        failure = JudgeResult(result.status, result.message, result)
+        return failure, waited or solution.is_borderline()
+    checkable = job.checker.program or (result.stdout.size and job.answer.size)
+    if said.verdict is Verdict.AC and testlib and checkable:
+        said = check(lanes, Check(job.checker, job.input, result.stdout, job.answer))
+    borderline = said.verdict is Verdict.AC and solution.is_borderline()
+    return JudgeResult(said.verdict, said.message, result), borderline
+
+
+def _was_busy(jury: Process) -> bool:
+    return bool(jury.report and jury.report.cpu > 0.05 * jury.report.wall)
+
+
+class _Conversation:
+    def __init__(self, solution: Process, jury: Process, protocol: str) -> None:
+        self._solution, self._jury, self._protocol = solution, jury, protocol
+        self._failed_first = False
+
+    def run(self, transcript: "_Transcript | None") -> tuple[RunResult, CheckResult | None]:
+        """How the solution ran, and the interactor's verdict if it came to one by itself."""
+        with Pump() as pump:
+            self._queries = _Channel(pump, transcript.recorder(b"> ") if transcript else None)
+            self._replies = _Channel(pump, transcript.recorder(b"< ") if transcript else None)
+            queries, replies = self._queries, self._replies
+            self._jury.start(pump, queries.reading, replies.writing, self._jury_ended)
+            self._solution.start(pump, replies.reading, queries.writing, self._solution_ended)
+            pump.run()
+        result = self._solution.result()
+        if self._jury.report and self._jury.report.ending == "stopped" and self._failed_first:
+            return result, None
+        return result, jury_verdict(self._jury, self._jury.result(), "interactor", self._protocol)
+
+    def _solution_ended(self) -> None:
+        self._replies.discard(self._jury.limited(lambda _: None))
+        self._failed_first = not (self._jury.report or self._solution.result().ok)
+        if self._failed_first:
+            # It may yet reject what it has been sent, but it must not see the end of file.
+            self._jury.lane.launcher.stop(once_idle=True)
+        else:
+            self._queries.end()
+
+    def _jury_ended(self) -> None:
+        assert self._jury.report
+        self._queries.discard(self._solution.limited(lambda _: None))
+        self._replies.end()
+        if self._solution.report:
+            self._queries.end()
+        elif self._jury.report.exit_code != (0 if self._protocol == "testlib" else 42):
+            self._solution.lane.launcher.stop()
+
+
+class _Channel:
+    """One direction: a plain pipe, or two with us recording in between."""
+
+    def __init__(self, pump: Pump, record: Callable[[bytes], None] | None) -> None:
+        self._pump, self._record = pump, record
+        self._source, self.writing = pump.pipe()
+        self.reading = self._source
+        self._open = True
+        self._backlog = b""
+        if record:
+            self.reading, self._target = pump.pipe()
+            os.set_blocking(self._target, False)
+            pump.watch(self._source, self._take, select.POLLIN)
+
+    def end(self) -> None:
+        """The writer has gone: let the reader see the end of file."""
+        if self._open:
+            self._open = False
+            self._pump.close(self.writing)
+
+    def discard(self, sink: Callable[[bytes], None]) -> None:
+        """The reader has gone: keep the writer from blocking."""
+        self._pump.drain(self.reading, sink)
+
+    def _take(self, _: int) -> None:
+        assert self._record
+        self._backlog = os.read(self._source, _BACKLOG_BYTES)
+        self._pump.forget(self._source)
+        if self._backlog:
+            self._record(self._backlog)
+            self._pump.watch(self._target, self._give, select.POLLOUT)
+        else:
+            self._pump.close(self._target)
+
+    def _give(self, _: int) -> None:
+        self._backlog = self._backlog[os.write(self._target, self._backlog) :]
+        if not self._backlog:
+            self._pump.forget(self._target)
+            self._pump.watch(self._source, self._take, select.POLLIN)
+
+
+class _Transcript:
+    """Lines marked '>' from the solution and '<' to it, without the middle of a long talk."""
+
+    def __init__(self) -> None:
+        self._excerpt = Excerpt(_TRANSCRIPT_BYTES, _TRANSCRIPT_BYTES)
+        self._open_line: bytes | None = None
+
+    def recorder(self, mark: bytes) -> Callable[[bytes], None]:
+        def record(data: bytes) -> None:
+            start = b"" if self._open_line == mark else b"\n" + mark
+            self._excerpt.write(start + data.removesuffix(b"\n").replace(b"\n", b"\n" + mark))
+            self._open_line = None if data.endswith(b"\n") else mark
+
+        return record
+
+    def text(self) -> str:
+        return preview(self._excerpt.text().strip().encode(), lines=2 * _TRANSCRIPT_BYTES)

@@ -1,0 +1,68 @@
+"""A verdict for a program: a run and a check, or an interaction."""
+
+from collections.abc import Callable
+from typing import TypeVar
+
+from pctool.execution.jobs import (
+    Check,
+    Job,
+    Judge,
+    JudgeAll,
+    JudgeAllResult,
+    JudgeResult,
+    Run,
+    Verdict,
+)
+from pctool.execution.judging.checkers import check
+from pctool.execution.judging.interaction import interact
+from pctool.execution.languages.builds import build
+from pctool.execution.process.lanes import Lanes
+from pctool.execution.process.runs import compile_error, run
+
+Result = TypeVar("Result")
+
+
+def run_of(job: Judge) -> Run:
+    return Run(job.program, job.input, job.limits, env=job.env, cache=job.cache, alone=job.alone)
+
+
+def judge(lanes: Lanes, job: Judge) -> JudgeResult:
+    if job.interactor:
+        return interact(lanes, job, job.interactor)
+    call = run_of(job)
+    result = _cached(lanes, call, lambda: run(lanes, call))
+    if not result.ok:
+        return JudgeResult(result.status, result.message, result)
+    # A built-in checker is quicker than a look-up.
+    worth_caching = job.cache and job.checker.program is not None
+    question = Check(job.checker, job.input, result.stdout, job.answer, cache=worth_caching)
+    checked = _cached(lanes, question, lambda: check(lanes, question))
+    return JudgeResult(checked.verdict, checked.message, result, checked.line)
+
+
+def judge_all(lanes: Lanes, job: JudgeAll) -> JudgeAllResult:
+    built = build(lanes, job.program)
+    if not built.ok:
+        return JudgeAllResult(Verdict.CE, compile_error(built).message, 0, 0.0, 0.0)
+    cpu = memory = 0.0
+    for index, test in enumerate(job.tests):
+        one = Judge(
+            job.program,
+            *test,
+            job.limits,
+            job.checker,
+            job.interactor,
+            transcript=False,
+            cache=False,
+        )
+        result = judge(lanes, one)
+        cpu, memory = max(cpu, result.run.cpu), max(memory, result.run.memory)
+        if result.verdict is not Verdict.AC:
+            return JudgeAllResult(result.verdict, result.message, index, cpu, memory)
+    return JudgeAllResult(Verdict.AC, "", len(job.tests), cpu, memory)
+
+
+def _cached(lanes: Lanes, step: Job[Result], do: Callable[[], Result]) -> Result:
+    key = lanes.shop.keys.of_job(step)
+    known: Result | None = lanes.shop.cache.get([key]).get(key) if key else None
+    return known or lanes.remembering(key, do)

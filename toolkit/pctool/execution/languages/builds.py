@@ -1,0 +1,240 @@
+"""Turning a Program into a folder and a command, once for each engine and toolchain."""
+
+import os
+import shutil
+import stat
+import sys
+import weakref
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path, PurePosixPath
+
+from pctool.base.errors import MachineError
+from pctool.execution.cache.store import make_open_folder, remove_tree
+from pctool.execution.jobs import MIB, Blob
+from pctool.execution.languages.definitions import PLACEHOLDER, PYTHON
+from pctool.execution.languages.programs import Program
+from pctool.execution.languages.shortcuts import (
+    BUILDS_BEFORE_PRECOMPILING,
+    PRECOMPILED_HEADER,
+    can_use_precompiled_header,
+    static_link_flags,
+)
+from pctool.execution.languages.sources import java_file_name, java_main_class
+from pctool.execution.languages.toolchains import PCGEN_HEADERS, pcgen_files, toolchain_of
+from pctool.execution.process.lanes import Lanes
+from pctool.execution.process.launcher import Command, Report
+from pctool.execution.process.sandbox import View
+from pctool.execution.process.streams import Excerpt, Pump, memory_file
+
+_BINARY = "program.bin"
+_COMPILE_SECONDS, _COMPILE_MIB, _COMPILE_STACK_MIB, _ARTIFACT_MIB = 120, 4096, 64, 512
+_JAVA_STACK_MIB = 1024  # the most that -Xss takes
+_LINK_FAULTS = ("collect2", "linker command failed")
+_MACHINE_FAULTS = ("No space left on device", "Disk quota exceeded", "Killed signal terminated")
+
+
+@dataclass(frozen=True)
+class Compilation:
+    ok: bool
+    message: str = ""
+    artifacts: tuple[tuple[str, Blob], ...] = ()
+
+
+@dataclass(frozen=True, eq=False)
+class Built:
+    """A program that is ready to run, unless it is not `ok`. Its folder lives as long as it."""
+
+    ok: bool
+    message: str
+    view: View
+    command: tuple[str, ...]  # only {memory} and {stack} are left to fill
+    doubtful: bool = False
+
+    def argv(self, memory: int) -> list[str]:
+        stack = str(min(int(memory), _JAVA_STACK_MIB))
+        return [
+            word.replace("{memory}", str(int(memory))).replace("{stack}", stack)
+            for word in self.command
+        ]
+
+
+def build(lanes: Lanes, program: Program) -> Built:
+    key = lanes.shop.keys.of_program(program)
+    built: Built = lanes.shop.builds.get(key, lambda: _build(lanes, program, key))
+    lanes.doubts += built.doubtful
+    return built
+
+
+def _build(lanes: Lanes, program: Program, key: str) -> Built:
+    toolchain = toolchain_of(program.language)
+    names = _names_on_disk(program)
+    files = {**pcgen_files(program), **{names[name]: data for name, data in program.files.items()}}
+    folder = lanes.store.new_folder()
+    _write_sources(folder, files)
+    doubts = lanes.doubts
+    compilation: Compilation | None = Compilation(ok=True)
+    if toolchain.compile:
+        compilation = lanes.shop.cache.get([key]).get(key)
+    if compilation is None:
+        argv = _fill(toolchain.compile, program, names, ".")
+        # A check of syntax writes nothing, so its sandbox can go on to serve the runs.
+        workplace = View(folder, toolchain.tools, program.language.compile != PYTHON.compile)
+        compilation = lanes.remembering(
+            key, lambda: _compile_quickly(lanes, program, argv, workplace, files)
+        )
+    else:
+        for name, blob in compilation.artifacts:
+            lanes.store.copy_to(blob, _make_room(folder, name), executable=True)
+    command = _fill(toolchain.run, program, names, str(folder))
+    view = View(folder, toolchain.tools)
+    built = Built(compilation.ok, compilation.message, view, command, lanes.doubts != doubts)
+    weakref.finalize(built, remove_tree, folder)
+    return built
+
+
+def _names_on_disk(program: Program) -> dict[str, str]:
+    names = {name: name for name in program.files}
+    for name, source in program.files.items():
+        if program.language.family == "java" and name.endswith(".java"):
+            wanted = java_file_name(name, source)
+            names[name] = name if wanted in names.values() else wanted
+    return names
+
+
+def _write_sources(folder: Path, files: Mapping[str, bytes]) -> None:
+    for name, data in files.items():
+        path = _make_room(folder, name)
+        path.write_bytes(data)
+        runnable = name in ("build", "run") or data.startswith((b"#!", b"\x7fELF"))
+        path.chmod(0o755 if runnable else 0o644)
+
+
+def _make_room(folder: Path, name: str) -> Path:
+    relative = PurePosixPath(name)
+    if relative.is_absolute() or ".." in relative.parts:
+        raise MachineError(None, f"'{name}' lies outside its program", "delete .pctool/")
+    for parent in reversed(relative.parents[:-1]):
+        if not (folder / parent).is_dir():
+            make_open_folder(folder / parent)
+    return folder / name
+
+
+def _fill(
+    command: Sequence[str], program: Program, names: Mapping[str, str], folder: str
+) -> tuple[str, ...]:
+    def path(name: str) -> str:
+        return name if folder == "." and name[0] not in "-@" else f"{folder}/{name}"
+
+    language, entry = program.language, names[program.entry]
+    suffixes = (*language.suffixes, PurePosixPath(entry).suffix)
+    sources = [
+        path(on_disk)
+        for name, on_disk in names.items()
+        if name.endswith(suffixes) and name not in program.included
+    ]
+    main = java_main_class(program.files[program.entry]) if language.family == "java" else None
+    values = {
+        "source": path(entry),
+        "sources": " ".join(sources),
+        "binary": path(_BINARY),
+        "folder": folder,
+        "main": main or PurePosixPath(entry).stem,
+        "python": sys.executable,
+    }
+    words: list[str] = []
+    for word in command:
+        filled = PLACEHOLDER.sub(lambda match: values.get(match[1], match[0]), word)
+        words += sources if word == "{sources}" else [filled]
+    return tuple(words)
+
+
+def _compile_quickly(
+    lanes: Lanes, program: Program, argv: Sequence[str], view: View, sources: Mapping[str, bytes]
+) -> Compilation:
+    if header := _precompiled_header(lanes, program):
+        argv = (*argv, f"-I{header.view.folder}")
+        view = replace(view, tools=(*view.tools, str(header.view.folder)))
+    if flags := static_link_flags(program):
+        compilation = _compile(lanes, (*argv, *flags), view, sources)
+        # Some systems come without static libraries, and the largest arrays do not fit beside them.
+        if compilation.ok or not any(words in compilation.message for words in _LINK_FAULTS):
+            return compilation
+    return _compile(lanes, argv, view, sources)
+
+
+def _precompiled_header(lanes: Lanes, program: Program) -> Built | None:
+    if not can_use_precompiled_header(program):
+        return None
+    shop = lanes.shop
+    key = shop.keys.of_program(PRECOMPILED_HEADER)
+    shop.header_uses += 1
+    worthwhile = shop.header_uses > BUILDS_BEFORE_PRECOMPILING
+    if not (worthwhile or key in shop.builds or shop.cache.has(key)):
+        return None
+    header = build(lanes, PRECOMPILED_HEADER)
+    return header if header.ok else None
+
+
+def _compile(
+    lanes: Lanes, argv: Sequence[str], view: View, sources: Mapping[str, bytes]
+) -> Compilation:
+    report, message = _run_compiler(lanes, argv, view)
+    if report.exec_error or (report.exit_code and _machine_failed(message, view.folder)):
+        cause = os.strerror(report.exec_error) if report.exec_error else message
+        raise MachineError(
+            None,
+            f"{argv[0]} could not do its work\n{cause}",
+            "check that it is installed whole, and that the disk and the memory have room",
+        )
+    if report.exit_code < 0:
+        lanes.doubts += 1
+        need = "memory" if report.ending == "memory" else "time"
+        return Compilation(False, f"the compiler was stopped, or took too much {need}\n{message}")
+    if report.exit_code:
+        return Compilation(False, message or f"the compiler exited with {report.exit_code}")
+    made = _artifacts(view.folder, sources)
+    return Compilation(True, message, tuple((name, lanes.store.put_file(p)) for name, p in made))
+
+
+def _run_compiler(lanes: Lanes, argv: Sequence[str], view: View) -> tuple[Report, str]:
+    environment = {**lanes.shop.user_environment(), "LC_ALL": "C.UTF-8"}
+    environment["CPATH"] = ":".join(filter(None, (PCGEN_HEADERS, environment.get("CPATH"))))
+    command = Command(
+        argv,
+        environment,
+        str(view.folder),
+        cpu=_COMPILE_SECONDS,
+        wall=_COMPILE_SECONDS,
+        memory=_COMPILE_MIB,
+        stack=_COMPILE_STACK_MIB,
+        file_size=_ARTIFACT_MIB,
+    )
+    words = Excerpt(head=MIB)
+    with lanes.lane(view) as lane, Pump() as pump:
+        nothing, output = pump.own(memory_file()), pump.sink(words.write)
+        lane.launcher.start(command, (nothing, output, output))
+        pump.close(nothing, output)
+        pump.run()
+        report = lane.launcher.report()
+        if view.writable:
+            lanes.clean(lane)
+    return report, words.text().strip()
+
+
+def _machine_failed(message: str, folder: Path) -> bool:
+    # Compilers quote source lines indented, and those may say anything.
+    own_lines = [line for line in message.splitlines() if not line.startswith((" ", "\t"))]
+    blamed = any(fault in line for line in own_lines for fault in _MACHINE_FAULTS)
+    return blamed or shutil.disk_usage(folder).free < MIB
+
+
+def _artifacts(folder: Path, sources: Mapping[str, bytes]) -> Iterator[tuple[str, Path]]:
+    """New and changed files. Links are left out, as they could lead anywhere."""
+    for parent, _, names in os.walk(folder):
+        for path in (Path(parent, name) for name in sorted(names)):
+            name = path.relative_to(folder).as_posix()
+            if stat.S_ISREG(path.lstat().st_mode) and (
+                name not in sources or sources[name] != path.read_bytes()
+            ):
+                yield name, path

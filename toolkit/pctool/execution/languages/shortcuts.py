@@ -1,0 +1,50 @@
+"""Ways to make the built-in C++ command quicker that don't change what a program computes."""
+
+import functools
+import os
+import re
+import shutil
+from dataclasses import replace
+
+from pctool.execution.languages.definitions import CPP
+from pctool.execution.languages.programs import Program
+
+# Precompiling costs about two builds, and then saves most of each.
+BUILDS_BEFORE_PRECOMPILING = 4
+
+_HEADER = "bits/stdc++.h"
+# A macro or a pragma above the line would change what the header means.
+_OPENS_WITH_HEADER = re.compile(
+    rb"(?:\s|//[^\n]*|/\*.*?\*/)*+#\s*include\s*<bits/stdc\+\+\.h>", re.DOTALL
+)
+_FLAGS = CPP.compile[: CPP.compile.index("-o")]
+
+PRECOMPILED_HEADER = Program(
+    _HEADER,
+    replace(CPP, compile=(*_FLAGS, "-x", "c++-header", "-o", f"{_HEADER}.gch", "{source}")),
+    {"all.h": f"#include <{_HEADER}>\n".encode(), _HEADER: f"#include_next <{_HEADER}>\n".encode()},
+    "all.h",
+)
+
+
+def can_use_precompiled_header(program: Program) -> bool:
+    sources = (data for name, data in program.files.items() if name not in program.included)
+    return program.language.compile == CPP.compile and all(map(_OPENS_WITH_HEADER.match, sources))
+
+
+def static_link_flags(program: Program) -> tuple[str, ...]:
+    """Loading libstdc++ is half the time of a small run. Empty where it must be loaded."""
+    if program.language.compile != CPP.compile or not _has_safe_static_threads():
+        return ()
+    # gold takes half as long; only on x86-64 is it well tried with a static C library.
+    has_gold = os.uname().machine == "x86_64" and shutil.which("ld.gold")
+    return ("-static", "-s", "-fuse-ld=gold") if has_gold else ("-static", "-s")
+
+
+@functools.cache
+def _has_safe_static_threads() -> bool:
+    try:
+        version = os.confstr("CS_GNU_LIBC_VERSION") or ""
+    except (ValueError, OSError):
+        return False
+    return [int(part) for part in re.findall(r"\d+", version)] >= [2, 34]

@@ -1,0 +1,96 @@
+"""This machine's compilers and interpreters: where they are, and when they have changed."""
+
+import functools
+import os
+import shutil
+import sys
+from collections.abc import Mapping
+from dataclasses import dataclass
+from importlib.util import find_spec
+from pathlib import Path
+
+from pctool.base.errors import MachineError
+from pctool.base.files import digest_values
+from pctool.execution.languages.definitions import Language
+from pctool.execution.languages.programs import Program
+from pctool.execution.languages.sources import uses_pcgen
+
+_SEARCH_PATHS = ("CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH", "LIBRARY_PATH", "LD_LIBRARY_PATH")
+PCGEN_HEADERS = "pcgen-include"
+
+
+@dataclass(frozen=True)
+class Toolchain:
+    compile: tuple[str, ...]  # the language's commands, with each tool's full path
+    run: tuple[str, ...]
+    tools: tuple[str, ...]
+    identity: str
+
+
+def toolchain_of(language: Language) -> Toolchain:
+    return _toolchain(language, os.environ.get("PATH", os.defpath))
+
+
+@functools.cache
+def _toolchain(language: Language, search_path: str) -> Toolchain:
+    compile, run = (
+        (_locate(command[0], language, search_path), *command[1:]) if command else ()
+        for command in (language.compile, language.run)
+    )
+    tools = tuple(word for word in (*compile[:1], run[0]) if word.startswith("/"))
+    stamps = [(stat.st_size, stat.st_mtime_ns) for stat in map(os.stat, tools)]
+    settings = [os.environ.get(name) for name in _SEARCH_PATHS]
+    return Toolchain(compile, run, tools, digest_values(compile, run, stamps, settings))
+
+
+def _locate(tool: str, language: Language, search_path: str) -> str:
+    if tool == "{python}":
+        return sys.executable
+    if tool.startswith(("{", "./")):
+        return tool
+    found = shutil.which(tool, path=search_path)
+    if found is None:
+        raise MachineError(
+            None,
+            f"'{tool}' is not installed, and {language.name} programs need it",
+            f"{language.install or 'install it'}, or name another under languages.{language.name}",
+            "missing-tool",
+        )
+    path = Path(found).absolute()
+    if path.parent.name == "shims" and language.family == "python":
+        return _behind_shim(str(path))
+    return str(path)
+
+
+def _behind_shim(shim: str) -> str:
+    """A version manager's shim is a shell script, which would add its own time to every run."""
+    import subprocess
+
+    command = [shim, "-c", "import sys; print(sys.executable)"]
+    answer = subprocess.run(command, capture_output=True, text=True, check=False)
+    if answer.returncode or not answer.stdout.strip():
+        raise MachineError(
+            None,
+            f"{shim} does not start\n{answer.stderr.strip()}",
+            "select a version that has it, or give the interpreter's full path under 'languages'",
+            "missing-tool",
+        )
+    return answer.stdout.strip()
+
+
+def pcgen_files(program: Program) -> Mapping[str, bytes]:
+    """What to put beside a program so that it finds pcgen, with any interpreter or compiler."""
+    family = program.language.family
+    if not any(uses_pcgen(source, family) for source in program.files.values()):
+        return {}
+    if family == "c":
+        return _pcgen_part("include", "*.h", PCGEN_HEADERS)
+    return _pcgen_part(".", "*.py", str(Path(program.entry).with_name("pcgen")))
+
+
+@functools.cache
+def _pcgen_part(folder: str, pattern: str, target: str) -> Mapping[str, bytes]:
+    package = find_spec("pcgen")
+    assert package and package.origin, "pcgen is installed with pctool"
+    root = Path(package.origin).parent / folder
+    return {f"{target}/{p.relative_to(root)}": p.read_bytes() for p in sorted(root.rglob(pattern))}

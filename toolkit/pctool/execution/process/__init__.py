@@ -1,0 +1,1 @@
+"""Starting a program within its limits, and talking to it."""

@@ -1,0 +1,220 @@
+"""One run of a program within its limits, and what its ending means."""
+
+import errno
+import os
+import shutil
+import signal
+import stat
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+from pctool.base.errors import MachineError
+from pctool.base.text import preview
+from pctool.execution.cache.store import BlobWriter
+from pctool.execution.jobs import EMPTY, MIB, Blob, Limits, Run, RunResult, Verdict
+from pctool.execution.languages.builds import Built, build
+from pctool.execution.languages.programs import Program
+from pctool.execution.process.lanes import Lane, Lanes
+from pctool.execution.process.launcher import Command, Report
+from pctool.execution.process.streams import Excerpt, Pump, open_input
+
+# A time between these shares of the limit is measured again; above them, the program is killed.
+_BORDERLINE, _HOPELESS = 0.9, 1.5
+_SCRATCH_FILE_MIB = 64
+_FROM_OUTSIDE = (-signal.SIGKILL, -signal.SIGTERM, -signal.SIGINT, -signal.SIGHUP)
+_MACHINE_ERRORS = (errno.EAGAIN, errno.ENOMEM, errno.EACCES, errno.EPERM, errno.ETXTBSY)
+
+
+@dataclass
+class Process:
+    """A program in a lane, from before its start until its result."""
+
+    lanes: Lanes
+    lane: Lane
+    job: Run
+    built: Built
+    stderr: Excerpt
+    report: Report | None = None
+    written: int = 0
+
+    @property
+    def time_limit(self) -> float:
+        return self.job.limits.time * self.job.program.language.time_factor
+
+    @property
+    def wall_limit(self) -> float:
+        return self.job.limits.wall_seconds * max(1, self.job.program.language.time_factor)
+
+    def start(
+        self, pump: Pump, stdin: int, stdout: int, on_end: Callable[[], None] | None = None
+    ) -> None:
+        def ended() -> None:
+            self.report = self.lane.launcher.report()
+            if on_end:
+                on_end()
+
+        stderr = pump.sink(self.stderr.write)
+        self.lane.launcher.start(self._command(), (stdin, stdout, stderr))
+        pump.close(stderr)
+        pump.once(self.lane.launcher.fileno(), ended)
+
+    def limited(self, sink: Callable[[bytes], None]) -> Callable[[bytes], None]:
+        """The sink, up to the output limit, at which the program is stopped."""
+        limit = self.job.limits.output * MIB
+
+        def write(data: bytes) -> None:
+            before, self.written = self.written, self.written + len(data)
+            if self.written <= limit:
+                sink(data)
+            elif before <= limit:
+                self.lane.launcher.stop()
+
+        return write
+
+    def result(self, output: BlobWriter | None = None) -> RunResult:
+        report = self.report
+        assert report, "the pump has run"
+        stderr = self.stderr.text().replace(f"{self.built.view.folder}/", "")
+        status, message = self._exceeded(report) or self._ending(report, stderr)
+        if status is not Verdict.AC and self._is_doubtful(report):
+            self.lanes.doubts += 1
+        stdout = EMPTY
+        if output:
+            endless = status in (Verdict.TLE, Verdict.OLE)
+            stdout = self.lanes.store.put(output.head) if endless else output.finish()
+        code = report.exit_code if report.ending == "exited" else None
+        return RunResult(
+            status, report.cpu, report.wall, report.memory, stdout, stderr, message, code
+        )
+
+    def is_borderline(self) -> bool:
+        """Whether other work on the machine may have decided between TLE and not."""
+        assert self.report, "the pump has run"
+        if self.lanes.is_alone or self.job.program.home:
+            return False
+        close = self.report.ending == "exited" and self.report.cpu > _BORDERLINE * self.time_limit
+        return close or self.report.ending == "starved"
+
+    def _command(self) -> Command:
+        job, shop, limits = self.job, self.lanes.shop, self.job.limits
+        home = None if shop.sandbox else job.program.home
+        return Command(
+            (*self.built.argv(limits.memory), *job.args),
+            {**(shop.user_environment() if home else shop.environment), **job.env},
+            str(home or self.lane.folder),
+            cpu=self.time_limit * _HOPELESS,
+            wall=self.wall_limit,
+            memory=limits.memory + job.program.language.memory_overhead,
+            stack=min(limits.memory, 4096),
+            file_size=1 << 30 if home else max(limits.output, _SCRATCH_FILE_MIB),
+        )
+
+    def _exceeded(self, report: Report) -> tuple[Verdict, str] | None:
+        limits = self.job.limits
+        if self.written > limits.output * MIB:
+            return Verdict.OLE, f"printed more than the output limit of {limits.output} MiB"
+        allowed = limits.memory + self.job.program.language.memory_overhead
+        if report.ending == "memory" or report.memory > allowed:
+            return Verdict.MLE, f"used more than the memory limit of {limits.memory} MiB"
+        if report.ending == "cpu" or report.cpu > self.time_limit:
+            return Verdict.TLE, f"used more than the time limit of {self.time_limit:g} s"
+        if report.ending in ("wall", "starved"):
+            return Verdict.TLE, (
+                f"reached the wall-clock limit of {self.wall_limit:g} s with {report.cpu:.2f} s "
+                "of CPU time used: it sleeps, or waits for input"
+            )
+        return None
+
+    def _ending(self, report: Report, stderr: str) -> tuple[Verdict, str]:
+        if report.exec_error in _MACHINE_ERRORS:
+            raise MachineError(
+                None,
+                f"{self.job.program.name} cannot be started: {os.strerror(report.exec_error)}",
+                "check the machine's memory, and that programs may be run from .pctool/",
+            )
+        if report.exec_error:
+            return Verdict.RTE, f"cannot be started: {os.strerror(report.exec_error)}"
+        if report.exit_code == 0:
+            return Verdict.AC, ""
+        if any(words in stderr for words in self.job.program.language.out_of_memory):
+            return Verdict.MLE, f"ran out of memory; the limit is {self.job.limits.memory} MiB"
+        if report.exit_code == -signal.SIGXFSZ:
+            return Verdict.OLE, "wrote a file larger than the output limit"
+        return Verdict.RTE, f"{_describe_exit(report.exit_code)}\n{last_words(stderr)}".strip()
+
+    def _is_doubtful(self, report: Report) -> bool:
+        if report.ending == "exited" and report.exit_code in _FROM_OUTSIDE:
+            return True
+        if report.ending == "starved" or report.exec_error:
+            return True
+        return report.dirty and shutil.disk_usage(self.lanes.store.folder).free < MIB
+
+
+def _describe_exit(code: int) -> str:
+    if code > 0:
+        return f"exited with status {code}"
+    name = signal.Signals(-code).name if -code in set(signal.Signals) else f"signal {-code}"
+    return f"was ended by {name} ({signal.strsignal(-code)})"
+
+
+def last_words(stderr: str) -> str:
+    """The lines that most likely name the cause: Java's trace has it first, others last."""
+    lines = [line for line in stderr.splitlines() if not line.startswith("\tat ")]
+    return preview("\n".join(lines[-8:]).encode(), width=200)
+
+
+def compile_error(built: Built) -> RunResult:
+    return RunResult(Verdict.CE, message=f"does not compile\n{built.message[:4000]}")
+
+
+@contextmanager
+def prepared(
+    lanes: Lanes, job: Run, built: Built, files: Mapping[str, Blob] | None = None
+) -> Iterator[Process]:
+    """A process yet to be started. Given `files`, its folder holds them and can be read after."""
+    with lanes.lane(built.view, shared=files is not None) as lane:
+        for name, blob in (files or {}).items():
+            lanes.store.copy_to(blob, lane.folder / name)
+        process = Process(lanes, lane, job, built, Excerpt())
+        yield process
+        if files is None and process.report and process.report.dirty:
+            lanes.clean(lane)
+
+
+def complete(process: Process) -> RunResult:
+    """Run it on its job's input, keeping its output."""
+    lanes = process.lanes
+    with Pump() as pump, BlobWriter(lanes.store) as output:
+        stdin = pump.own(open_input(lanes.store, process.job.input, copy=lanes.shop.sandbox))
+        stdout = pump.sink(process.limited(output.write))
+        process.start(pump, stdin, stdout)
+        pump.close(stdin, stdout)
+        pump.run()
+        return process.result(output)
+
+
+def run(lanes: Lanes, job: Run) -> RunResult:
+    built = build(lanes, job.program)
+    if not built.ok:
+        return compile_error(built)
+    with prepared(lanes, job, built) as process:
+        result = complete(process)
+    if not process.is_borderline():
+        return result
+    with lanes.alone():
+        return run(lanes, job)
+
+
+def jury_run(program: Program, args: Sequence[str], stdin: Blob = EMPTY) -> Run:
+    return Run(program, stdin, Limits(), tuple(args))
+
+
+def left_file(process: Process, name: str) -> Path | None:
+    """A plain file that the program left in its folder. A link could lead out of a sandbox."""
+    path = process.lane.folder / name
+    try:
+        return path if stat.S_ISREG(path.lstat().st_mode) else None
+    except OSError:
+        return None

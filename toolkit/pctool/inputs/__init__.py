@@ -1,0 +1,1 @@
+"""Valid inputs from a spec: generated, mutated and shrunk."""

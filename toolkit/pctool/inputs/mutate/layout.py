@@ -1,0 +1,267 @@
+"""Where things are in a Document: its columns of values, its axes and its graphs."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from decimal import Decimal
+from fractions import Fraction
+from functools import cache
+from typing import Any
+
+from pctool.spec.syntax.expressions import Expr, conjuncts
+from pctool.spec.syntax.tree import (
+    Array,
+    Assert,
+    Cases,
+    Char,
+    Field,
+    Float,
+    Int,
+    Let,
+    OneOf,
+    Range,
+    Scalar,
+    Spec,
+    Text,
+    Word,
+    walk,
+)
+from pctool.spec.validate.document import Document
+
+Path = tuple[int, ...]  # the round of each loop, outermost first
+Slot = tuple[Any, Any]  # a dict or a list, and a key in it
+Relative = Callable[[int, int], int]  # a value that `repair` works out from its round's bounds
+
+
+def slots(document: Document, name: str, depth: int, path: Path = ()) -> list[Slot]:
+    """The places `depth` list levels into a field, within the rounds that `path` names."""
+    found: list[Slot] = [(document, name)]
+    for level in range(depth):
+        lists = [holder[key] for holder, key in found if isinstance(holder[key], list)]
+        if level < len(path):
+            found = [(items, path[level]) for items in lists if path[level] < len(items)]
+        else:
+            found = [(items, index) for items in lists for index in range(len(items))]
+    return found
+
+
+def paths(document: Document, name: str, depth: int) -> list[Path]:
+    found: list[tuple[Path, Any]] = [((), document[name])]
+    for _ in range(depth):
+        found = [((*path, i), item) for path, items in found for i, item in enumerate(items)]
+    return [path for path, _ in found]
+
+
+@dataclass(frozen=True)
+class Column:
+    """Runs of like values, seen as whole numbers: an array, a field over its loop, or a string.
+
+    A float counts in its last digit, and a letter or an option by its place among the others.
+    """
+
+    field: Field
+    scalar: Scalar
+    depth: int  # list levels above each run
+    member: int | None = None  # of a tuple
+
+    @property
+    def options(self) -> Sequence[Any] | None:
+        if isinstance(self.scalar, OneOf):
+            return self.scalar.values
+        return self.scalar.charset.chars if isinstance(self.scalar, Char | Word | Text) else None
+
+    @property
+    def is_string(self) -> bool:
+        return isinstance(self.scalar, Word | Text)
+
+    @property
+    def bounds(self) -> tuple[int, int]:
+        if isinstance(self.scalar, Int | Float):
+            scale = 10**self.scalar.max_digits if isinstance(self.scalar, Float) else 1
+            return self.scalar.span.low * scale, self.scalar.span.high * scale
+        return 0, len(self.options or ()) - 1
+
+    def runs(self, document: Document, path: Path = ()) -> list[Slot]:
+        return slots(document, self.field.name, self.depth, path)
+
+    def read(self, slot: Slot) -> list[int]:
+        values = self._items(slot)
+        if self.member is not None:
+            values = [item[self.member] for item in values]
+        if (options := self.options) is not None:
+            places = {option: place for place, option in enumerate(options)}
+            return [places.get(value, 0) for value in values]
+        if isinstance(self.scalar, Float):
+            return [int(Fraction(value or 0) * 10**self.scalar.max_digits) for value in values]
+        return [value if isinstance(value, int) else 0 for value in values]
+
+    def write(self, slot: Slot, numbers: Sequence[int | Relative]) -> None:
+        values: list[Any] = list(numbers)
+        if (options := self.options) is not None:
+            last = len(options) - 1
+            values = [options[max(0, min(n(0, last) if callable(n) else n, last))] for n in numbers]
+        elif isinstance(self.scalar, Float):
+            values = [n if callable(n) else decimal(n, self.scalar) for n in numbers]
+        if (member := self.member) is not None:
+            pairs = zip(self._items(slot), values, strict=True)
+            values = [(*item[:member], value, *item[member + 1 :]) for item, value in pairs]
+        holder, key = slot
+        if self.is_string:
+            holder[key] = "".join(values)
+        else:
+            holder[key] = values if isinstance(holder[key], list) else values[0]
+
+    def _items(self, slot: Slot) -> Any:
+        value = slot[0][slot[1]]
+        return value if isinstance(value, list) or self.is_string else [value]
+
+
+def decimal(units: int, kind: Float) -> Decimal:
+    """A count of last digits as a decimal, as short as its type allows."""
+    digits = kind.max_digits
+    while digits > kind.min_digits and units % 10 == 0:
+        units, digits = units // 10, digits - 1
+    return Decimal(f"{units}e-{digits}")
+
+
+@dataclass(frozen=True)
+class Axis:
+    """Lists that grow and shrink together, with the field that counts them, if one does."""
+
+    counter: Field | None
+    depth: int  # there is one such axis for each path of this length
+    members: tuple[tuple[str, int], ...]  # a field, and the list levels above the counted list
+    labels: tuple[Column, ...] = ()  # values that point into the axis, such as `int(1, n)`
+
+    def paths(self, document: Document) -> list[Path]:
+        name = self.counter.name if self.counter else self.members[0][0]
+        return paths(document, name, self.depth)
+
+    def lists(self, document: Document, path: Path) -> list[Slot]:
+        found = (slot for name, d in self.members for slot in slots(document, name, d, path))
+        return [(holder, key) for holder, key in found if isinstance(holder[key], list | str)]
+
+    def length(self, document: Document, path: Path) -> int:
+        if self.counter:
+            found = slots(document, self.counter.name, self.depth, path)
+            return int(found[0][0][found[0][1]]) if found else 0
+        return max((len(holder[key]) for holder, key in self.lists(document, path)), default=0)
+
+
+@dataclass(frozen=True)
+class Graph:
+    """Two columns that an assert calls edges."""
+
+    ends: tuple[Column, Column]
+    is_tree: bool
+
+
+@dataclass(frozen=True)
+class Layout:
+    columns: tuple[Column, ...]  # without the counters
+    axes: tuple[Axis, ...]
+    graphs: tuple[Graph, ...]
+    predicates: tuple[tuple[str, tuple[Column, ...]], ...]  # asserted outright, on bare fields
+
+    def rows_of(self, column: Column) -> Axis | None:
+        """The axis along which a column's runs lie."""
+        place = (column.field.name, column.depth)
+        return next((axis for axis in self.axes if place in axis.members), None)
+
+    def vertices_of(self, graph: Graph) -> Axis | None:
+        return next((axis for axis in self.axes if graph.ends[0] in axis.labels), None)
+
+
+@cache
+def layout_of(spec: Spec) -> Layout:
+    columns = [column for field in spec.fields for column in _columns(field)]
+    axes = _axes(spec, columns)
+    counters = {axis.counter.name for axis in axes if axis.counter and axis.members}
+    by_name = {column.field.name: column for column in columns if column.member is None}
+    predicates = tuple(
+        (part.value, named)
+        for statement in walk(spec.body)
+        if isinstance(statement, Assert)
+        for part in conjuncts(statement.condition)
+        if part.op == "call" and (named := _named_columns(part, by_name))
+    )
+    edges: dict[tuple[Column, Column], bool] = {}
+    for name, named in predicates:
+        lists = [c for c in named if c.field.name not in counters and c.field.loops]
+        if name in ("tree", "connected", "simple", "dag", "bipartite") and len(lists) >= 2:
+            ends = (lists[-2], lists[-1])
+            edges[ends] = edges.get(ends, False) or name == "tree"
+    graphs = tuple(Graph(ends, is_tree) for ends, is_tree in edges.items())
+    values = tuple(column for column in columns if column.field.name not in counters)
+    return Layout(values, axes, graphs, predicates)
+
+
+def _named_columns(call: Expr, by_name: dict[str, Column]) -> tuple[Column, ...]:
+    names = (arg.value for arg in call.args if arg.op == "name")
+    return tuple(by_name[name] for name in names if name in by_name)
+
+
+def _columns(field: Field) -> Iterator[Column]:
+    is_array = isinstance(field.type, Array)
+    items = field.type.items if isinstance(field.type, Array) else (field.type,)
+    levels = len(field.loops) + is_array
+    for member, scalar in enumerate(items):
+        if not isinstance(scalar, Word | Text):
+            yield Column(field, scalar, max(levels - 1, 0), member if len(items) > 1 else None)
+        elif len(items) == 1:
+            yield Column(field, scalar, levels)
+
+
+def _axes(spec: Spec, columns: list[Column]) -> tuple[Axis, ...]:
+    counted: dict[Field, list[tuple[str, int]]] = {}
+    free: dict[object, list[tuple[str, int]]] = {}
+    for field in spec.fields:
+        for depth, (owner, count) in enumerate(_counts(field)):
+            counter = _counter(spec, count)
+            if counter:
+                counted.setdefault(counter, []).append((field.name, depth))
+            elif count is None or not count.is_literal:
+                free.setdefault(owner, []).append((field.name, depth))
+    labels: dict[Field, list[Column]] = {}
+    for column in columns:
+        counter = _counter(spec, column.scalar.high) if isinstance(column.scalar, Int) else None
+        if counter and column.field not in counted and _is_above(counter, column):
+            labels.setdefault(counter, []).append(column)
+    axes = [
+        Axis(c, len(c.loops), tuple(dict.fromkeys(counted.get(c, ()))), tuple(labels.get(c, ())))
+        for c in dict.fromkeys([*counted, *labels])
+    ]
+    axes += [Axis(None, members[0][1], tuple(dict.fromkeys(members))) for members in free.values()]
+    return tuple(sorted(axes, key=lambda axis: axis.depth))
+
+
+def _is_above(counter: Field, column: Column) -> bool:
+    return len(counter.loops) <= column.depth
+
+
+def _counts(field: Field) -> Iterator[tuple[object, Expr | None]]:
+    """For each list level of a field: what makes it, and its length unless that is free."""
+    loop: Range | Cases
+    for loop in field.loops:
+        yield loop, loop.count
+    items: tuple[Scalar, ...]
+    if isinstance(field.type, Array):
+        yield field.type, field.type.count
+        items = field.type.items
+    else:
+        items = (field.type,)
+    if len(items) == 1 and isinstance(string := items[0], Word | Text):
+        yield field, string.low if string.low.text == string.high.text else None
+
+
+def _counter(spec: Spec, count: Expr | None) -> Field | None:
+    """The one integer field that an expression depends on."""
+    if count is None:
+        return None
+    names = set(count.names)
+    for let in reversed([s for s in walk(spec.body) if isinstance(s, Let)]):
+        if let.name in names:
+            names = (names - {let.name}) | let.value.names
+    fields = [field for field in spec.fields if field.name in names]
+    if len(names) == 1 and fields and isinstance(fields[0].type, Int):
+        return fields[0]
+    return None

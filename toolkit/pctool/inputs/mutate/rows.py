@@ -1,0 +1,111 @@
+"""Dropping, repeating and moving whole rows, with their count and the labels that name them."""
+
+from bisect import bisect_right
+from collections.abc import Callable, Sequence
+from copy import deepcopy
+
+from pctool.inputs.mutate.layout import Axis, Column, Graph, Layout, Path, slots
+from pctool.spec.validate.document import Document
+
+
+def keep_rows(document: Document, axis: Axis, path: Path, order: Sequence[int]) -> None:
+    """Make the rows with these indices, in this order, the only ones."""
+    length = axis.length(document, path)
+    for holder, key in axis.lists(document, path):
+        old = holder[key]
+        missing = length - len(old)
+        if missing == 0 or (missing > 0 and len(old) * 2 >= length - 1):  # n, or n - 1
+            new = [old[index - missing] for index in order if index >= missing]
+        else:  # 2 * n or n + 1; `repair` settles any other count
+            width = max(len(old) // max(length, 1), 1)
+            new = [item for index in order for item in old[index * width : (index + 1) * width]]
+        if isinstance(old, str):
+            holder[key] = "".join(new)
+        else:
+            holder[key] = deepcopy(new) if new and isinstance(new[0], list) else new
+    set_count(document, axis, path, len(order))
+
+
+def set_count(document: Document, axis: Axis, path: Path, count: int) -> None:
+    if axis.counter:
+        for holder, key in slots(document, axis.counter.name, axis.depth, path):
+            holder[key] = count
+
+
+def first_label(axis: Axis) -> int:
+    return 0 if any(column.bounds[0] == 0 for column in axis.labels) else 1
+
+
+def relabel(document: Document, axis: Axis, path: Path, new_index: Callable[[int], int]) -> None:
+    first = first_label(axis)
+    for column in {(c.field.name, c.member): c for c in axis.labels}.values():
+        for slot in column.runs(document, path):
+            labels = column.read(slot)
+            column.write(slot, [new_index(x - first) + first if x >= first else x for x in labels])
+
+
+def cut(document: Document, axis: Axis, path: Path, start: int, stop: int) -> None:
+    """Drop a stretch of rows. Labels of those rows pass to the row before."""
+    width = stop - start
+    relabel(document, axis, path, lambda i: i - width if i >= stop else min(i, max(start - 1, 0)))
+    if axis.members:
+        keep_rows(document, axis, path, [*range(start), *range(stop, axis.length(document, path))])
+    else:
+        set_count(document, axis, path, axis.length(document, path) - width)
+
+
+def drop_mentions(
+    layout: Layout, document: Document, axis: Axis, path: Path, start: int, stop: int
+) -> None:
+    """Drop the rows of other axes (edges, queries) that name a row in this stretch."""
+    first = first_label(axis)
+    for column in axis.labels:
+        rows = layout.rows_of(column)
+        if rows and rows != axis and rows.depth == column.depth == axis.depth:
+            labels = run_of(column, document, path)
+            kept = [i for i, label in enumerate(labels) if not start <= label - first < stop]
+            if len(labels) == rows.length(document, path):
+                keep_rows(document, rows, path, kept)
+
+
+def run_of(column: Column, document: Document, path: Path) -> list[int]:
+    return [number for slot in column.runs(document, path) for number in column.read(slot)]
+
+
+def contract(
+    layout: Layout, document: Document, graph: Graph, path: Path, start: int, stop: int
+) -> None:
+    """Merge the ends of a stretch of edges, which keeps a tree a tree and a graph connected."""
+    vertices, rows = layout.vertices_of(graph), layout.rows_of(graph.ends[0])
+    if vertices is None or rows is None:
+        return
+    first, count = first_label(vertices), vertices.length(document, path)
+    edges = list(zip(*(run_of(end, document, path) for end in graph.ends), strict=False))
+    leader = list(range(count + 1))
+
+    def find(vertex: int) -> int:
+        while leader[vertex] != vertex:
+            leader[vertex] = leader[leader[vertex]]
+            vertex = leader[vertex]
+        return vertex
+
+    def index_of(label: int) -> int:
+        return find(max(0, min(label - first, count)))
+
+    for u, v in edges[start:stop]:
+        low, high = sorted((index_of(u), index_of(v)))
+        leader[high] = low
+    kept_vertices = [vertex for vertex in range(count) if find(vertex) == vertex]
+    kept_edges = [i for i, (u, v) in enumerate(edges) if index_of(u) != index_of(v)]
+    relabel(
+        document, vertices, path, lambda i: bisect_right(kept_vertices, index_of(i + first)) - 1
+    )
+    if rows != vertices:
+        keep_rows(document, rows, path, kept_edges)
+    for holder, key in vertices.lists(document, path):
+        old = holder[key]
+        kept = {count: kept_vertices, count - 1: kept_edges if rows == vertices else None}
+        if (indices := kept.get(len(old))) is not None:
+            new = [old[index] for index in indices]
+            holder[key] = "".join(new) if isinstance(old, str) else new
+    set_count(document, vertices, path, len(kept_vertices))

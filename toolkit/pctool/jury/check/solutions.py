@@ -1,0 +1,77 @@
+"""Whether each solution does what its folder and its declared groups say."""
+
+from collections.abc import Iterator, Sequence
+
+from pctool.base.findings import Finding
+from pctool.contest.groups import declared_groups, load_groups
+from pctool.contest.solutions import Solution
+from pctool.execution.jobs import Verdict
+from pctool.jury.check.results import CheckedTest, Judged
+from pctool.jury.failures import failure_finding
+from pctool.jury.workspace import Workspace
+
+_TOO_COSTLY = (Verdict.TLE, Verdict.MLE)
+
+
+def solution_findings(
+    workspace: Workspace, tests: Sequence[CheckedTest], solutions: Sequence[Judged]
+) -> Iterator[Finding]:
+    by_name = {each.test.name: each.test for each in tests}
+    declared = declared_groups(workspace.problem)
+    for judged in solutions:
+        solution = judged.solution
+        for name, verdict in judged.failures.items():
+            result = judged.results[name]
+            message = "\n".join(filter(None, (result.message, result.transcript)))
+            if solution.role == "writer" or verdict is Verdict.JE:
+                yield failure_finding(workspace, solution, by_name[name], verdict, message)
+            elif solution.role == "slow" and verdict not in _TOO_COSTLY:
+                yield workspace.finding(
+                    "slow-solution-wrong",
+                    f"{solution.name} must be right if it finishes, but gets {verdict}: {message}",
+                    "if the fault is its own and not the writers', move it to solutions/wrong/",
+                    by_name[name],
+                    solution=solution.name,
+                )
+        if solution.role != "writer" and judged.results and not judged.failures:
+            message = f"{solution.name} passes every test"
+            remedy = "run `pctool harden`, or add a test that fails it"
+            yield workspace.finding("survivor", message, remedy, solution=solution.name)
+        if solution.name in declared and judged.results:
+            yield from _group_findings(workspace, tests, judged, declared[solution.name])
+
+
+def _group_findings(
+    workspace: Workspace, tests: Sequence[CheckedTest], judged: Judged, declared: frozenset[str]
+) -> Iterator[Finding]:
+    name, failures = judged.solution.name, judged.failures
+    for group in load_groups(workspace.problem):
+        failed = [t.test for t in tests if t.test.name in failures and group.needs & set(t.groups)]
+        if group.name in declared and failed:
+            message = f"{name} should pass group {group.name}, but gets {failures[failed[0].name]}"
+            remedy = "correct the solution, the group's constraints, or the groups that it declares"
+            yield workspace.finding("group-failed", message, remedy, failed[0], solution=name)
+        elif group.name not in declared and failures and not failed:
+            message = f"{name} passes group {group.name}, which it does not declare"
+            remedy = "run `pctool harden`, or add the group to those that it declares"
+            yield workspace.finding("survivor", message, remedy, solution=name)
+
+
+def quorum_findings(workspace: Workspace, tests: Sequence[CheckedTest]) -> Iterator[Finding]:
+    """Typed answers have a person behind them, so for those a shortfall is only a warning."""
+    writers, quorum = {w.writer for w in workspace.problem.writers}, workspace.problem.config.quorum
+    firsts: dict[frozenset[bytes], Solution] = {}
+    for solution in workspace.problem.writers:
+        first = firsts.setdefault(frozenset(solution.program.files.values()), solution)
+        if first.writer != solution.writer:
+            message = f"{solution.name} is a copy of {first.name}, so their agreement shows nothing"
+            remedy = "have each writer solve the problem alone"
+            yield workspace.warning("copied-solution", message, remedy, solution=solution.name)
+    if len(writers) < quorum:
+        typed = all(each.test.ans_path.is_file() for each in tests)
+        have = f"only {', '.join(sorted(writers))}" if writers else "none"
+        yield (workspace.warning if typed else workspace.finding)(
+            "no-quorum",
+            f"the quorum is {quorum} writers, and it has {have}",
+            "add another writer's solution to solutions/, or lower `quorum`",
+        )

@@ -1,0 +1,108 @@
+"""A subtask's constraints, placed into a spec while it is parsed.
+
+Each becomes an assert at the first point where it makes sense. So `n <= 9` on a field of a loop
+holds in every round, while `sum(n) <= 9`, which needs a list, is checked after that loop.
+"""
+
+import ast
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from pctool.base.errors import Location
+from pctool.spec.analysis.limits import Limit, limits_in
+from pctool.spec.analysis.narrowing import is_empty, narrowed
+from pctool.spec.syntax.expressions import Expr, subexpressions
+from pctool.spec.syntax.source import Source, SpecError, excerpt
+from pctool.spec.syntax.tree import Assert, FieldType, Loop
+from pctool.spec.syntax.typecheck import Checker, Scope
+from pctool.spec.validate.runtime.meter import Meter
+
+
+@dataclass(frozen=True)
+class PlacedLimit:
+    limit: Limit
+    loops: tuple[int, ...]  # the lines of the loops around its assert
+
+
+@dataclass(frozen=True, eq=False)
+class Clause:
+    source: Source
+    node: ast.expr
+
+
+def parse_clauses(expressions: Sequence[str], location: Location) -> list[Clause]:
+    """The constraints, split at `and`."""
+    clauses = []
+    for text in expressions:
+        source = Source(text.strip().replace("\n", " "), location.path, location)
+        match source.statements:
+            case [ast.Expr(value=ast.BoolOp(op=ast.And(), values=parts))]:
+                clauses += [Clause(source, part) for part in parts]
+            case [ast.Expr(value=whole)]:
+                clauses.append(Clause(source, whole))
+            case _:
+                remedy = "write one condition, like n <= 1000 or k == 1"
+                raise source.error_at(None, None, "this is not an expression", remedy)
+    return clauses
+
+
+@dataclass
+class Constraints:
+    """The first parse finds `limits`; a second one, given them as `known`, narrows the fields."""
+
+    clauses: Sequence[Clause]
+    budget: Meter
+    known: Sequence[PlacedLimit] = ()
+    limits: list[PlacedLimit] = field(default_factory=list)
+    placed: list[Clause] = field(default_factory=list)
+
+    def mark(self) -> int:
+        return len(self.placed)
+
+    def due(
+        self, scope: Scope, before: set[str], mark: int, line: int, loops: Sequence[Loop]
+    ) -> list[Assert]:
+        """The asserts that belong after a statement, unless they went inside it (since `mark`)."""
+        fresh = scope.keys() - before
+        asserts = []
+        for clause in self.clauses:
+            if clause in self.placed[mark:]:
+                continue
+            try:
+                condition = Checker(clause.source, scope, self.budget).condition(clause.node)
+            except SpecError:
+                continue
+            if condition.names & fresh or (clause not in self.placed and not condition.names):
+                self.placed.append(clause)
+                around = tuple(loop.line for loop in loops)
+                self.limits += [PlacedLimit(one, around) for one in limits_in(condition)]
+                message = f"the constraint `{excerpt(condition.text)}` fails"
+                asserts.append(Assert(condition, message, line))
+        return asserts
+
+    def check_all_placed(self, scope: Scope) -> None:
+        for clause in self.clauses:
+            if clause not in self.placed:
+                Checker(clause.source, scope, self.budget).condition(clause.node)
+                remedy = "use only names that are known together at some point of the spec"
+                raise clause.source.error(clause.node, "it fits nowhere in the spec", remedy)
+
+    def narrow(
+        self, name: str, field_type: FieldType, scope: Scope, loops: Sequence[Loop]
+    ) -> FieldType:
+        around = tuple(loop.line for loop in loops)
+        for placed in self.known:
+            limit, depth = placed.limit, len(placed.loops)
+            if limit.name != name or around[:depth] != placed.loops:
+                continue
+            if _means_the_same(limit.bound, scope):
+                narrower = narrowed(field_type, limit, limit.levels - (len(loops) - depth))
+                # An empty type may belong to a branch or a loop that the subtask never enters.
+                field_type = field_type if is_empty(narrower) else narrower
+        return field_type
+
+
+def _means_the_same(bound: Expr, scope: Scope) -> bool:
+    """Whether its names are known here, and have not become lists by the time of the assert."""
+    used = [e for e in subexpressions(bound) if e.op == "name" and e.value in bound.names]
+    return all(e.value in scope and str(scope[e.value].type) == str(e.type) for e in used)

@@ -1,0 +1,67 @@
+"""The operators of the expression language, and what to say about those that Python adds."""
+
+import ast
+
+from pctool.spec.analysis.spans import arithmetic_span, enclosing, joined
+from pctool.spec.syntax.expressions import Type
+from pctool.spec.syntax.functions import Mistyped, meets
+
+SYMBOLS: dict[type, str] = {
+    ast.Add: "+",
+    ast.Sub: "-",
+    ast.Mult: "*",
+    ast.Div: "/",
+    ast.FloorDiv: "//",
+    ast.Mod: "%",
+    ast.Pow: "**",
+}
+COMPARISON_OPS: dict[type, str] = {
+    ast.Lt: "<",
+    ast.LtE: "<=",
+    ast.Gt: ">",
+    ast.GtE: ">=",
+    ast.Eq: "==",
+    ast.NotEq: "!=",
+    ast.In: "in",
+    ast.NotIn: "not in",
+}
+_REFUSALS: dict[type, tuple[str, str]] = {
+    ast.BitXor: ("`^` is not a power", "write ** for a power: 10**9"),
+    ast.LShift: ("`<<` is not part of the language", "write 2**k for 1 << k"),
+    ast.RShift: ("`>>` is not part of the language", "write x // 2**k for x >> k"),
+    ast.BitAnd: ("`&` is not part of the language", "write `and`, or x % 2 for x & 1"),
+    ast.BitOr: ("`|` is not part of the language", "write `or`"),
+    ast.Attribute: ("a spec has no attributes or methods", 'use a function, like count(s, "x")'),
+    ast.SetComp: ("a spec has no set comprehensions", "write set(... for x in a)"),
+}
+
+
+def refusal(node: ast.expr) -> tuple[str, str]:
+    """The message and the remedy for syntax that the language lacks."""
+    kind = type(node.op if isinstance(node, ast.BinOp) else node)
+    general = "use arithmetic, comparisons, indexing, comprehensions and the built-in functions"
+    return _REFUSALS.get(kind, ("this kind of expression is not part of the language", general))
+
+
+def binary_type(op: str, left: Type, right: Type, whole: bool) -> Type:
+    if not (left.is_number and right.is_number):
+        return _sequence_type(op, left, right)
+    if op == "**" and right.kind == "float":
+        raise Mistyped("an exponent must be whole: for a root, raise the other side to a power")
+    fractional = op == "/" or (op != "//" and "float" in (left.kind, right.kind))
+    if op == "**" and right.span.low < 0 and not whole:
+        fractional = True
+    return Type("float" if fractional else "int", arithmetic_span(op, left, right))
+
+
+def _sequence_type(op: str, left: Type, right: Type) -> Type:
+    if left.is_number:
+        left, right = right, left
+    both = joined(left, right)
+    if left.kind in ("str", "list") and (
+        (op == "+" and both) or (op == "*" and meets(right, "int"))
+    ):
+        length = arithmetic_span(op, left, right)
+        span = enclosing(max(length.low, 0), max(length.high, 0))
+        return Type(left.kind, span, (both or left).items)
+    raise Mistyped("use len(), sum() or a comprehension to get numbers from a list or a string")

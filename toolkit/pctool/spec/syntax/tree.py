@@ -1,0 +1,256 @@
+"""A parsed spec: frozen, picklable and already type-checked.
+
+To interpret one, recurse over `Spec.body` with a `match` on the four kinds of `Statement`
+that read or branch (`Line`, `For`, `If`, `Match`) and the two that don't (`Let`, `Assert`).
+To search one, use `walk`, which gives every statement in source order.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from pctool.spec.syntax.expressions import Expr, Span, Type
+
+
+@dataclass(frozen=True)
+class CharSet:
+    text: str  # as written, such as "a-z"
+    chars: str  # every member once, in order of code point; only a `Text` has white space
+
+
+@dataclass(frozen=True)
+class Ranged:
+    """Inclusive bounds on a number's value, or on a string's length."""
+
+    low: Expr
+    high: Expr
+
+    @property
+    def span(self) -> Span:
+        return Span(self.low.span.low, self.high.span.high)
+
+
+@dataclass(frozen=True)
+class Int(Ranged):
+    pass
+
+
+@dataclass(frozen=True)
+class Float(Ranged):
+    min_digits: int
+    max_digits: int
+
+
+@dataclass(frozen=True)
+class Word(Ranged):
+    charset: CharSet
+
+
+@dataclass(frozen=True)
+class Text(Ranged):
+    charset: CharSet
+    trim: bool
+
+
+@dataclass(frozen=True)
+class Char:
+    charset: CharSet
+
+
+@dataclass(frozen=True)
+class OneOf:
+    values: tuple[int, ...] | tuple[str, ...]
+
+
+Scalar = Int | Float | Word | Text | Char | OneOf
+
+
+@dataclass(frozen=True)
+class Array:
+    """`count` elements. With several `items`, each element is a tuple of that many tokens."""
+
+    count: Expr
+    items: tuple[Scalar, ...]
+
+
+FieldType = Scalar | Array
+
+
+@dataclass(frozen=True)
+class Range:
+    """The head of `for index in range(...)`. `count` is its number of rounds."""
+
+    index: str | None  # None for `_`
+    start: Expr
+    stop: Expr
+    step: Expr
+    count: Expr  # negative only in `range(n)` with n < 0, which makes the input invalid
+    line: int
+
+
+@dataclass(frozen=True)
+class Cases:
+    """The head of `for index in cases(...)`; the index counts from 0.
+
+    Without a `count`, there are `low` to `high` cases, ended by the line `until` or by the file.
+    With one, `low` and `high` are the count itself.
+    """
+
+    index: str | None
+    count: Expr | None
+    low: Expr
+    high: Expr
+    until: str | None
+    line: int
+
+
+Loop = Range | Cases
+
+
+@dataclass(frozen=True)
+class Field:
+    """One declaration. Only the branches of an `if` or `match` can repeat a name."""
+
+    name: str
+    type: FieldType
+    value_type: Type  # of one round's value, with its static span
+    loops: tuple[Loop, ...]  # around it, outermost first
+    conditional: bool  # inside a branch, so that a round may not read it
+    about: str  # the comment at the end of its line, or ""
+    line: int
+    column: int
+
+
+@dataclass(frozen=True)
+class Line:
+    """One input line. With no fields, it is `blank()`."""
+
+    fields: tuple[Field, ...]
+    line: int
+
+
+@dataclass(frozen=True)
+class Let:
+    """`name = value`, where the value depends on the input. Others are in `Spec.constants`."""
+
+    name: str
+    value: Expr
+    line: int
+
+
+@dataclass(frozen=True)
+class Assert:
+    condition: Expr
+    message: str | None
+    line: int
+
+
+@dataclass(frozen=True)
+class For:
+    loop: Loop
+    body: tuple["Statement", ...]
+
+
+@dataclass(frozen=True)
+class Branch:
+    condition: Expr | None  # None for `else`
+    body: tuple["Statement", ...]
+
+
+@dataclass(frozen=True)
+class If:
+    """The last branch is always an `else`, with an empty body if none was written."""
+
+    branches: tuple[Branch, ...]
+    line: int
+
+
+@dataclass(frozen=True)
+class Arm:
+    """One `case`: `fields` follow the matched token on its line, and `body` comes after it."""
+
+    values: tuple[int, ...] | tuple[str, ...]
+    fields: tuple[Field, ...]
+    body: tuple["Statement", ...]
+    line: int
+
+
+@dataclass(frozen=True)
+class Match:
+    field: Field  # a `OneOf` of every arm's values
+    arms: tuple[Arm, ...]
+    line: int
+
+
+Statement = Line | Let | Assert | For | If | Match
+Block = tuple[Statement, ...]
+
+
+@dataclass(frozen=True, eq=False)
+class Spec:
+    path: Path
+    source: str
+    digest: str  # of the source and the constraints
+    constants: dict[str, Any]
+    body: Block
+    fields: tuple[Field, ...]  # every declaration, in order
+    cases: For | None
+    types: dict[str, Type]  # each field's type at the end of the file, over all its declarations
+    constraints: tuple[str, ...] = ()  # of a subtask; they are already in `body`
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Spec) and (self.digest, self.path) == (other.digest, other.path)
+
+    def __hash__(self) -> int:
+        return hash(self.digest)
+
+    def declarations(self, name: str) -> tuple[Field, ...]:
+        return tuple(field for field in self.fields if field.name == name)
+
+
+def blocks_of(statement: Statement) -> tuple[Block, ...]:
+    """The blocks directly inside a statement."""
+    match statement:
+        case For():
+            return (statement.body,)
+        case If():
+            return tuple(branch.body for branch in statement.branches)
+        case Match():
+            return tuple(arm.body for arm in statement.arms)
+    return ()
+
+
+def walk(block: Block) -> Iterator[Statement]:
+    """Every statement of a block at any depth, in source order, parents first."""
+    for statement in block:
+        yield statement
+        for inner in blocks_of(statement):
+            yield from walk(inner)
+
+
+def fields_in(block: Block) -> Iterator[Field]:
+    """Every declaration in a block at any depth, in source order."""
+    for statement in block:
+        if isinstance(statement, Line):
+            yield from statement.fields
+        elif isinstance(statement, Match):
+            yield statement.field
+            for arm in statement.arms:
+                yield from arm.fields
+                yield from fields_in(arm.body)
+        else:
+            for inner in blocks_of(statement):
+                yield from fields_in(inner)
+
+
+def field_names(block: Block) -> tuple[str, ...]:
+    """The names of a block's fields, each once, in order."""
+    return tuple(dict.fromkeys(field.name for field in fields_in(block)))
+
+
+def expressions_of(field_type: FieldType) -> tuple[Expr, ...]:
+    """The bounds and counts in a field's type."""
+    if isinstance(field_type, Array):
+        return (field_type.count, *(e for item in field_type.items for e in expressions_of(item)))
+    return (field_type.low, field_type.high) if isinstance(field_type, Ranged) else ()

@@ -1,0 +1,1 @@
+"""Reading an input by its spec, and writing one."""

@@ -1,0 +1,115 @@
+"""What the compiled reader and the compiled writer share: blocks, branches and loop lists."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+
+from pctool.spec.syntax.expressions import Expr, Type
+from pctool.spec.syntax.tree import (
+    Assert,
+    Block,
+    Cases,
+    For,
+    If,
+    Let,
+    Line,
+    Loop,
+    Match,
+    Statement,
+    blocks_of,
+    expressions_of,
+    fields_in,
+    walk,
+)
+from pctool.spec.validate.emit import Emitter, variable
+
+
+def loop_expressions(loop: Loop) -> tuple[Expr, ...]:
+    if isinstance(loop, Cases):
+        return (loop.low, loop.high)
+    return (loop.start, loop.stop, loop.step)
+
+
+def names_used(block: Block) -> set[str]:
+    expressions = [e for field in fields_in(block) for e in expressions_of(field.type)]
+    for statement in walk(block):
+        match statement:
+            case Let():
+                expressions.append(statement.value)
+            case Assert():
+                expressions.append(statement.condition)
+            case For():
+                expressions += loop_expressions(statement.loop)
+            case If():
+                expressions += [b.condition for b in statement.branches if b.condition]
+    return {name for expr in expressions for name in expr.names}
+
+
+def declared(block: Block) -> dict[str, str]:
+    """Each field and `Let` of a block, with the source of its stand-in for "not read"."""
+    names: dict[str, str] = {}
+    for statement in block:
+        if isinstance(statement, Let):
+            names[statement.name] = _unread(statement.value.type)
+        elif isinstance(statement, For):
+            names |= dict.fromkeys(declared(statement.body), "[]")
+        else:
+            for inner in blocks_of(statement):
+                names |= declared(inner)
+            if isinstance(statement, Line | Match):
+                names |= {
+                    field.name: _unread(field.value_type)
+                    for field in fields_in((statement,))
+                    if field.name not in names
+                }
+    return names
+
+
+def _unread(kind: Type) -> str:
+    return "0" if kind.is_number else "''" if kind.kind == "str" else "[]"
+
+
+class Program:
+    """The body of one generated function, written line by line."""
+
+    def __init__(self) -> None:
+        self.emit = Emitter()
+        self.lines: list[str] = []
+        self.depth = 1
+        self.serial = 0
+
+    def add(self, *lines: str) -> None:
+        self.lines += ["    " * self.depth + line for line in lines]
+
+    @contextmanager
+    def under(self, head: str) -> Iterator[None]:
+        self.add(head)
+        self.depth += 1
+        length = len(self.lines)
+        yield
+        if len(self.lines) == length:
+            self.add("pass")
+        self.depth -= 1
+
+    def fresh(self, stem: str) -> str:
+        self.serial += 1
+        return f"{stem}{self.serial}"
+
+    def module(self, signature: str) -> str:
+        return f"{self.emit.definitions()}\n\ndef {signature}:\n" + "\n".join(self.lines) + "\n"
+
+    def set_unread(self, statement: Statement, wanted: Iterable[str]) -> None:
+        """Before branches: give their names the values that hold if they are skipped."""
+        stand_ins = declared((statement,))
+        self.add(*(f"{variable(n)} = {stand_ins[n]}" for n in sorted(wanted) if n in stand_ins))
+
+    def start_lists(self, names: Iterable[str]) -> dict[str, str]:
+        """Before a loop: a list for each name, which is to get a value every round."""
+        lists = {name: self.fresh("rounds") for name in names}
+        self.add(*(f"{target} = []" for target in lists.values()))
+        return lists
+
+    def append_round(self, lists: dict[str, str]) -> None:
+        self.add(*(f"{target}.append({variable(name)})" for name, target in lists.items()))
+
+    def finish_lists(self, lists: dict[str, str]) -> None:
+        self.add(*(f"{variable(name)} = {target}" for name, target in lists.items()))

@@ -1,0 +1,161 @@
+"""A document as the bytes of an input."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import Any
+
+from pctool.spec.syntax.tree import (
+    Array,
+    Block,
+    Cases,
+    Field,
+    Float,
+    For,
+    If,
+    Int,
+    Let,
+    Line,
+    Match,
+    Range,
+    Scalar,
+    Spec,
+    field_names,
+    walk,
+)
+from pctool.spec.validate.document import Document
+from pctool.spec.validate.emit import literal_source, variable
+from pctool.spec.validate.evaluate import execute
+from pctool.spec.validate.program import Program, declared, loop_expressions
+from pctool.spec.validate.runtime.meter import NO_VALUE, TooCostly
+from pctool.spec.validate.runtime.reader import InvalidInput, Violation
+
+
+def write_document(spec: Spec, document: Document) -> bytes:
+    """Nothing is checked. InvalidInput is raised only if the condition of an `if` has no value."""
+    try:
+        text: str = _compiled(spec)(document)
+    except (*NO_VALUE, TooCostly) as error:
+        raise InvalidInput(Violation(1, 1, None, f"the values can't be written: {error}")) from None
+    return text.encode()
+
+
+@lru_cache(maxsize=128)
+def _compiled(spec: Spec) -> Any:
+    program = _WriterProgram(_steering_names(spec.body))
+    program.add("meter, parts = Meter(), []", "put = parts.append")
+    program.add(*(f"{variable(name)} = document[{name!a}]" for name in spec.types))
+    program.block(spec.body)
+    program.add("return ''.join(parts)")
+    return execute(program.module("write(document)"))["write"]
+
+
+def _steering_names(body: Block) -> set[str]:
+    """The names that decide which lines are written."""
+    statements = list(walk(body))
+    names = {
+        name
+        for statement in statements
+        if isinstance(statement, If)
+        for branch in statement.branches
+        for name in (branch.condition.names if branch.condition else ())
+    }
+    for statement in reversed(statements):  # a name is used only after it is declared
+        if isinstance(statement, Let) and statement.name in names:
+            names |= statement.value.names
+        elif isinstance(statement, For) and (
+            statement.loop.index in names or not field_names(statement.body)
+        ):
+            names.update(*(expr.names for expr in loop_expressions(statement.loop)))
+    return names
+
+
+def _to_text(scalar: Scalar) -> str:
+    if isinstance(scalar, Float):
+        return "decimal_text"
+    return "integer_text" if isinstance(scalar, Int) and not scalar.span.bounded else "str"
+
+
+def _field_text(field: Field) -> str:
+    value = variable(field.name)
+    if not isinstance(field.type, Array):
+        return f"{_to_text(field.type)}({value})"
+    if len(field.type.items) == 1:
+        return f"' '.join(map({_to_text(field.type.items[0])}, {value}))"
+    members = ", ".join(f"{_to_text(item)}(e[{i}])" for i, item in enumerate(field.type.items))
+    return f"' '.join([token for e in {value} for token in ({members})])"
+
+
+def _line_text(fields: Sequence[Field]) -> str:
+    if len(fields) > 1 and any(isinstance(field.type, Array) for field in fields):
+        parts = [
+            f"*([{_field_text(f)}] if {variable(f.name)} else ())"
+            if isinstance(f.type, Array)
+            else _field_text(f)
+            for f in fields
+        ]
+        return f"' '.join([{', '.join(parts)}]) + '\\n'"
+    values = [
+        variable(f.name) if _field_text(f).startswith("str(") else _field_text(f) for f in fields
+    ]
+    return f"'{' '.join(['%s'] * len(fields))}\\n' % ({''.join(v + ', ' for v in values)})"
+
+
+class _WriterProgram(Program):
+    def __init__(self, steering: set[str]) -> None:
+        super().__init__()
+        self.steering = steering
+
+    def lets(self, block: Block) -> list[str]:
+        fields = field_names(block)
+        return [name for name in declared(block) if name in self.steering and name not in fields]
+
+    def block(self, block: Block) -> None:
+        for statement in block:
+            match statement:
+                case Line():
+                    self.add(f"put({_line_text(statement.fields)})")
+                case Let() if statement.name in self.steering:
+                    self.add(f"{variable(statement.name)} = {self.emit(statement.value)}")
+                case For():
+                    self.loop(statement)
+                case If():
+                    self.branches(statement)
+                case Match():
+                    self.arms(statement)
+
+    def branches(self, statement: If) -> None:
+        self.set_unread(statement, self.lets((statement,)))
+        for i, branch in enumerate(statement.branches):
+            test = branch.condition and f"{'elif' if i else 'if'} {self.emit(branch.condition)}:"
+            with self.under(test or "else:"):
+                self.block(branch.body)
+
+    def arms(self, statement: Match) -> None:
+        self.set_unread(statement, self.lets((statement,)))
+        for i, arm in enumerate(statement.arms):
+            values = self.emit.define(literal_source(arm.values))
+            with self.under(
+                f"{'elif' if i else 'if'} {variable(statement.field.name)} in {values}:"
+            ):
+                self.block((Line((statement.field, *arm.fields), arm.line), *arm.body))
+        self.add(f"else: put({_line_text([statement.field])})")
+
+    def loop(self, statement: For) -> None:
+        loop, body = statement.loop, statement.body
+        columns = {name: self.fresh("column") for name in field_names(body)}
+        self.add(*(f"{column} = {variable(name)}" for name, column in columns.items()))
+        lists = self.start_lists(self.lets(body))
+        targets, sources = list(map(variable, columns)), list(columns.values())
+        if loop.index in self.steering or not columns:
+            rounds = f"len({sources[0]})" if columns or not loop.count else self.emit(loop.count)
+            start, step = "0", "1"
+            if isinstance(loop, Range):
+                start, step = self.emit(loop.start), self.emit(loop.step)
+            targets.append(variable(loop.index) if loop.index else "_")
+            sources.append(f"meter.each(range({start}, {start} + {step} * {rounds}, {step}))")
+        with self.under(f"for {', '.join(targets)}, in zip({', '.join(sources)}):"):
+            self.block(body)
+            self.append_round(lists)
+        self.finish_lists(lists | columns)
+        if isinstance(loop, Cases) and loop.until is not None:
+            self.add(f"put({loop.until + chr(10)!a})")
