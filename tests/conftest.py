@@ -1,9 +1,10 @@
+import shutil
 import signal
 
 import pytest
 from hypothesis import HealthCheck, settings
 
-from support.folders import Folder
+from support.folders import REPOSITORY, Folder
 
 # A shell's `&` starts pytest with Ctrl-C ignored, which the processes under test would inherit.
 signal.signal(signal.SIGINT, signal.default_int_handler)
@@ -31,3 +32,17 @@ def problem(tmp_path):
     problem = Folder(tmp_path / "puzzle")
     problem.write("problem.yaml", "name: Puzzle")
     return problem
+
+
+@pytest.fixture
+def case(tmp_path):
+    """Copies a model-written case of fixtures/faults. FOLDER becomes the copy's path."""
+
+    def copy(name):
+        path = shutil.copytree(REPOSITORY / "tests/fixtures/faults" / name, tmp_path / name)
+        for file in path.rglob("*"):
+            if file.is_file() and b"FOLDER" in (data := file.read_bytes()):
+                file.write_bytes(data.replace(b"FOLDER", bytes(path)))
+        return Folder(path)
+
+    return copy

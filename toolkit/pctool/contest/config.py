@@ -86,6 +86,9 @@ class GroupConfig(Model):
     points: Number = 0
     constraints: Texts = Field([], description="Expressions that a test of this group meets.")
     depends_on: Texts = Field([], description="Earlier groups that must be passed too.")
+    scoring: Literal["all", "min", "sum"] = Field(
+        "all", description="How the tests' shares give the group's points."
+    )
     tests: Texts = Field([], description="Only tests named like this, such as corner/small-*.")
 
 
@@ -144,10 +147,14 @@ class Settings(Model):
     interactor: ProgramConfig | None = None
     metrics_from: Text | None = Field(None, description="The solution that prints the metrics.")
     groups: list[GroupConfig] = Field([], description="Subtasks.")
+    scoring: Literal["sum", "min"] = Field("sum", description="How the groups' points combine.")
     solutions: dict[InnerPath, SolutionConfig] = Field(
         {}, description="What is expected of a solution, by a name like slow/quadratic.py."
     )
     generate: list[PlanEntry] | None = Field(None, description="Default: a plan from input.spec.")
+    skip: Texts = Field([], description="Planned tests to leave out, like generated/random-003.")
+    waive: Texts = Field([], description="Findings that you have considered, by their codes.")
+    sandbox: bool = Field(False, description="Run its programs in isolation.")
 
     @field_validator("function", "java_class")
     @classmethod
