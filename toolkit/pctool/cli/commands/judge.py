@@ -54,7 +54,7 @@ def judge_command(
       pctool judge candidates.jsonl --k 1,10 --out results.jsonl
       pctool judge candidates/ --checker trimmed --time-limit 30 --memory-limit 512
     """
-    from pctool.workflows.bulk.exams import Overrides
+    from pctool.jury.exams import Overrides
     from pctool.workflows.bulk.judging import Request, judge
 
     ks = _ks(k)

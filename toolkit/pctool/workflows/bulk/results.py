@@ -8,8 +8,8 @@ from dataclasses import asdict, dataclass, fields
 from pathlib import Path
 
 from pctool.base.json_lines import as_line
+from pctool.contest.candidate_log import Journal, line_for, open_journal
 from pctool.execution.jobs import Verdict
-from pctool.workflows.bulk.journal import Journal, line_for, open_journal
 from pctool.workflows.bulk.roster import Entry, scratch_database
 
 _SCHEMA = """

@@ -5,10 +5,10 @@ from dataclasses import dataclass, replace
 
 from pctool.base.findings import Finding
 from pctool.execution.jobs import Verdict
+from pctool.jury.exams import Exam, as_warnings, checker_failure, exam_of, judged
 from pctool.jury.workspace import Workspace
 from pctool.workflows.bulk.behaviour import Behaviour, behaviours
-from pctool.workflows.bulk.exams import Exam, as_warnings, checker_failure, exam_of, judged
-from pctool.workflows.bulk.probes import probe_inputs
+from pctool.workflows.bulk.fresh_inputs import fresh_inputs
 from pctool.workflows.bulk.roster import Entry, Roster
 from pctool.workflows.bulk.scores import chance_of_a_pass
 
@@ -48,7 +48,7 @@ def select(workspace: Workspace, roster: Roster, request: Request) -> Selection:
         )
     survivors = _passing(workspace, samples, roster.entries(problem), "samples", findings)
     inputs, warnings = (
-        probe_inputs(workspace, request.inputs, request.seed) if survivors else ([], [])
+        fresh_inputs(workspace, request.inputs, request.seed) if survivors else ([], [])
     )
     clusters = _clustered(survivors, behaviours(workspace, [e.program for e in survivors], inputs))
     selected = tuple(cluster[0] for cluster in clusters[: request.picks])

@@ -16,7 +16,7 @@ _MEDIUM_SIZES = (300, 1000, 3000)
 _EVERY_LARGE, _EVERY_MEDIUM, _MUTATED_SHARE = 12, 4, 4
 
 
-def probe_inputs(workspace: Workspace, count: int, seed: int) -> tuple[list[Blob], list[Finding]]:
+def fresh_inputs(workspace: Workspace, count: int, seed: int) -> tuple[list[Blob], list[Finding]]:
     """Up to `count` valid inputs, shortest first. Hidden tests are used only as a last resort."""
     tests, inputs, _ = valid_tests(workspace)
     pairs = list(zip(tests, inputs, strict=True))
