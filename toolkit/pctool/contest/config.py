@@ -15,6 +15,15 @@ Difficulty = Literal["easy", "medium", "hard", "bronze", "silver", "gold", "plat
 Status = Literal["draft", "accepted", "revoked"]
 Comparison = Literal["tokens", "exact", "nocase", "trimmed"]
 Tolerance = Annotated[float, Field(ge=0)]
+TestVerdict = Literal["AC", "WA", "TLE", "MLE", "OLE", "RTE"]
+MaxScore = Annotated[
+    float,
+    Field(
+        ge=0,
+        allow_inf_nan=False,
+        description="What quitp or score.txt gives for a whole test. With 0, no score is read.",
+    ),
+]
 
 _RETURN_TYPES: dict[str, tuple[Scalar | None, int]] = {"none": (None, 0)} | {
     "list[" * depth + scalar + "]" * depth: (scalar, depth)
@@ -23,10 +32,30 @@ _RETURN_TYPES: dict[str, tuple[Scalar | None, int]] = {"none": (None, 0)} | {
 }
 
 
+class PerTestArgs(Model):
+    tests: Texts = Field(description="Tests named like this, such as corner/small-*.")
+    args: Texts = Field([], description="In place of the program's own `args`.")
+
+
+class PerTestJudging(Model):
+    tests: Texts = Field(description="Tests named like this, such as corner/small-*.")
+    args: Texts | None = Field(None, description="In place of the program's own `args`.")
+    max_score: MaxScore | None = None
+
+
 class ProgramConfig(Model):
     program: InnerPath = Field(description="A file or folder beside problem.yaml.")
     protocol: Literal["testlib", "icpc"]
     args: Texts = []
+
+
+class ValidatorConfig(ProgramConfig):
+    per_test: list[PerTestArgs] = Field([], description="A test must pass each that names it.")
+
+
+class InteractorConfig(ProgramConfig):
+    max_score: MaxScore = 1
+    per_test: list[PerTestJudging] = Field([], description="The first that names a test applies.")
 
 
 class CheckerConfig(Model):
@@ -37,17 +66,22 @@ class CheckerConfig(Model):
     program: InnerPath | None = None
     protocol: Literal["testlib", "icpc", "python"] | None = None
     args: Texts = []
+    max_score: MaxScore = 1
+    per_test: list[PerTestJudging] = Field([], description="The first that names a test applies.")
 
     @model_validator(mode="after")
     def _is_one_kind(self) -> Self:
         if self.float is not None and (self.abs is not None or self.rel is not None):
             raise fault("float stands for both abs and rel", "keep float, or keep abs and rel")
         tolerant = any(value is not None for value in (self.float, self.abs, self.rel))
-        if sum((tolerant, self.program is not None, self.compare != "tokens")) > 1:
+        compares = self.compare not in (("tokens", "nocase") if tolerant else ("tokens",))
+        if sum((tolerant, self.program is not None, compares)) > 1:
             raise fault("it is of two kinds", "keep a comparison, a tolerance or a program")
         if self.program and not self.protocol:
             raise fault("a program needs a protocol", "add protocol: testlib, icpc or python")
-        if not self.program and (self.protocol or self.args):
+        if not self.program and (
+            self.protocol or self.args or self.per_test or self.max_score != 1
+        ):
             raise fault("the program is missing", "add `program: FILE`")
         return self
 
@@ -94,6 +128,13 @@ class GroupConfig(Model):
 
 class SolutionConfig(Model):
     groups: Texts = Field([], description="The groups that it passes; it must fail the others.")
+    permitted: list[TestVerdict] | None = Field(None, description="Every test gets one of these.")
+    required: list[TestVerdict] | None = Field(None, description="Some test gets one of these.")
+
+    @property
+    def declares_groups(self) -> bool:
+        """An empty entry says that it passes no group."""
+        return "groups" in self.model_fields_set or not (self.permitted or self.required)
 
 
 class LanguageConfig(Model):
@@ -141,10 +182,10 @@ class Settings(Model):
         CheckerConfig, Shorthand(_expand_checker, {"enum": list(get_args(Comparison))})
     ] = Field(default_factory=CheckerConfig)
     validator: Annotated[
-        list[ProgramConfig],
+        list[ValidatorConfig],
         Shorthand(lambda value: value if isinstance(value, list) else [value], {"type": "object"}),
     ] = Field([], description="One program or several; they run as well as input.spec.")
-    interactor: ProgramConfig | None = None
+    interactor: InteractorConfig | None = None
     metrics_from: Text | None = Field(None, description="The solution that prints the metrics.")
     groups: list[GroupConfig] = Field([], description="Subtasks.")
     scoring: Literal["sum", "min"] = Field("sum", description="How the groups' points combine.")

@@ -1,6 +1,6 @@
 """Subtasks. A test falls into every group whose constraints it meets."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
 
@@ -23,7 +23,14 @@ class Group:
 
     def admits_name(self, test: Test) -> bool:
         patterns = self.config.tests
-        return not patterns or any(fnmatchcase(test.name, pattern) for pattern in patterns)
+        if patterns:
+            return is_named(test, patterns)
+        # Printing a sample's answer must earn nothing.
+        return test.kind != "sample" or self.config.scoring != "sum"
+
+
+def is_named(test: Test, patterns: Sequence[str]) -> bool:
+    return any(fnmatchcase(test.name, pattern) for pattern in patterns)
 
 
 def load_groups(problem: Problem) -> tuple[Group, ...]:
@@ -57,5 +64,6 @@ def declared_groups(problem: Problem) -> Mapping[str, frozenset[str]]:
         if solution.role == "writer":
             message = f"{solution.name} is a writer's, so it must pass every group"
             raise UserError(location, message, "move it to solutions/slow/ or solutions/wrong/")
-        declared[solution.name] = frozenset[str]().union(*(needs[g] for g in expected.groups))
+        if expected.declares_groups:
+            declared[solution.name] = frozenset[str]().union(*(needs[g] for g in expected.groups))
     return declared
