@@ -28,7 +28,7 @@ def read(folder, path):
         TEXT.replace("}\n", "} \t\n\n\ufeff").encode(),
         TEXT.rstrip().encode(),
         TEXT.encode("utf-16"),
-        TEXT.encode("utf-16-be"),
+        ("\ufeff" + TEXT).encode("utf-16-be"),
         TEXT.replace('"python"', '"Python 3"').replace(": 1,", ": 1.0,").encode(),
         TEXT.replace("\\n", "\\r\\n").encode(),
     ],

@@ -1,31 +1,24 @@
 """Reading text as people really save it, and showing bytes safely."""
 
-import codecs
-import re
 from pathlib import Path
+
+import webencodings
 
 from pctool.base.errors import Location, UserError
 
-# UTF-32 comes first, as its little-endian mark begins with UTF-16's.
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
 _ODD_BYTES = (b"\r", b"\0", b"\t", b" \n")
-_UNMARKED_UTF16 = ((rb"(?:[^\0]\0){2}", "utf-16-le"), (rb"(?:\0[^\0]){2}", "utf-16-be"))
 
 
 def read_bytes(path: Path) -> bytes:
     try:
         return path.read_bytes()
     except (FileNotFoundError, IsADirectoryError, NotADirectoryError, PermissionError) as error:
-        raise UserError(
-            Location(path),
-            f"cannot be read: {error.strerror}",
-            "check the path and its permissions",
-        ) from None
+        raise unreadable(error, path) from None
+
+
+def unreadable(error: OSError, path: Path) -> UserError:
+    message = f"cannot be read: {error.strerror}"
+    return UserError(Location(path), message, "check the path and its permissions")
 
 
 def read_text(path: Path) -> str:
@@ -34,31 +27,37 @@ def read_text(path: Path) -> str:
 
 
 def decode(data: bytes, path: Path) -> str:
-    encoding = encoding_of(data)
+    """UTF-8, or UTF-16 if it has a byte-order mark."""
     try:
-        text = data.decode(encoding)
+        text: str = webencodings.decode(data, "utf-8", "strict")[0]
     except UnicodeDecodeError as error:
-        raise UserError(
-            Location(path, data.count(b"\n", 0, error.start) + 1),
-            f"the byte 0x{data[error.start]:02X} is not {encoding.upper()} text",
-            "save the file as UTF-8",
-        ) from None
+        raise undecodable(error, path) from None
+    if "\0" in text:
+        raise not_text(Location(path, text.count("\n", 0, text.index("\0")) + 1))
     return text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
 
 
-def encoding_of(data: bytes) -> str:
-    for mark, encoding in _MARKS:
-        if data.startswith(mark):
-            return encoding
-    for pattern, encoding in _UNMARKED_UTF16:
-        if re.match(pattern, data):
-            return encoding
-    return "utf-8"
+def undecodable(error: UnicodeDecodeError, path: Path) -> UserError:
+    if error.encoding == "utf-8" and b"\0" in error.object:
+        return not_text(Location(path))
+    return UserError(
+        Location(path, error.object.count(b"\n", 0, error.start) + 1),
+        f"the byte 0x{error.object[error.start]:02X} is not {error.encoding.upper()} text",
+        "save the file as UTF-8",
+    )
+
+
+def not_text(location: Location) -> UserError:
+    return UserError(
+        location,
+        "it holds NUL bytes, as UTF-16 with no byte-order mark, UTF-32 and compressed files do",
+        "save the file as plain UTF-8 text",
+    )
 
 
 def clean_bytes(data: bytes, path: Path) -> bytes:
     """A typed test as programs get it: UTF-8, LF, no mark, a final newline."""
-    if not data.isascii() or b"\r" in data or b"\0" in data[:4]:
+    if not data.isascii() or b"\r" in data or b"\0" in data:
         data = decode(data, path).encode()
     return data if not data or data.endswith(b"\n") else data + b"\n"
 

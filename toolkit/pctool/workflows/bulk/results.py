@@ -8,7 +8,8 @@ from dataclasses import asdict, dataclass, fields
 from pathlib import Path
 
 from pctool.base.json_lines import as_line
-from pctool.contest.candidate_log import Journal, line_for, open_journal
+from pctool.base.log import Log
+from pctool.contest.candidate_log import line_for, open_candidate_log, records_in
 from pctool.execution.jobs import Verdict
 from pctool.workflows.bulk.roster import Entry, scratch_database
 
@@ -39,11 +40,11 @@ _KEYS = [field.name for field in fields(Outcome)]
 class Results:
     """A result has a position once this run has vouched for it."""
 
-    def __init__(self, journal: Journal, database: sqlite3.Connection) -> None:
-        self._journal = journal
+    def __init__(self, log: Log, database: sqlite3.Connection) -> None:
+        self._log = log
         self._query = database.execute
         database.executescript(_SCHEMA)
-        for record in journal.records(_KEYS, "a result of `pctool judge`"):
+        for record in records_in(log, _KEYS, "a result of `pctool judge`"):
             key = record["key"] if record["verdict"] in list(Verdict) else None
             names = (str(record["problem"]), str(record["id"]), key and str(key))
             self._query("REPLACE INTO results VALUES (?, ?, ?, ?, NULL)", (*names, as_line(record)))
@@ -60,17 +61,17 @@ class Results:
             line = line_for(problem, {"id": member.id, **shared})
             query = "SELECT line FROM results WHERE problem = ? AND id = ?"
             if self._query(query, (problem, member.id)).fetchone() != (line,):
-                self._journal.add(line)
+                self._log.add(line)
             row = (problem, member.id, outcome.key, line, member.position)
             self._query("REPLACE INTO results VALUES (?, ?, ?, ?, ?)", row)
 
     def finish(self, others: Collection[str]) -> None:
         """Leave this run's results in the candidates' order, after those of the other problems."""
         rows = self._query("SELECT problem, position, line FROM results ORDER BY position, rowid")
-        self._journal.replace(line for slug, position, line in rows if position or slug in others)
+        self._log.replace(line for slug, position, line in rows if position or slug in others)
 
 
 @contextmanager
 def open_results(path: Path) -> Iterator[Results]:
-    with open_journal(path) as journal, scratch_database() as database:
-        yield Results(journal, database)
+    with open_candidate_log(path) as log, scratch_database() as database:
+        yield Results(log, database)

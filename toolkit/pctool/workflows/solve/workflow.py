@@ -9,9 +9,10 @@ from pathlib import Path
 from pctool.base.errors import PctoolError
 from pctool.base.files import digest_values
 from pctool.base.findings import Finding, Severity, finding_from
+from pctool.base.log import Log
 from pctool.base.progress import Progress, Task
 from pctool.base.text import plural
-from pctool.contest.candidate_log import Journal, line_for, open_journal
+from pctool.contest.candidate_log import line_for, open_candidate_log, records_in
 from pctool.contest.candidates import language_named
 from pctool.contest.contest import Contest, ProblemFolder
 from pctool.execution.engine.engine import Engine
@@ -63,7 +64,7 @@ class _Question:
 @dataclass
 class _Run:
     request: Request
-    journal: Journal
+    log: Log
     task: Task
     passes: dict[tuple[str, str], bool]  # whether each candidate in the file passed the samples
     ids: dict[str, list[str]] = field(default_factory=dict)  # wanted, by problem
@@ -75,14 +76,14 @@ class _Run:
 
 def solve(contest: Contest, request: Request, engine: Engine, progress: Progress) -> Solved:
     with (
-        open_journal(request.out) as journal,
+        open_candidate_log(request.out) as log,
         progress.task("Asking", len(request.folders) * request.samples) as task,
     ):
         passes = {
             (str(record["problem"]), str(record["id"])): record.get("sample_verdict") == Verdict.AC
-            for record in journal.records(("language", "source"), "a candidate")
+            for record in records_in(log, ("language", "source"), "a candidate")
         }
-        run = _Run(request, journal, task, passes)
+        run = _Run(request, log, task, passes)
         asyncio.run(_ask_all(run, _missing(contest, engine, run)))
     problems = []
     for slug, ids in run.ids.items():
@@ -179,7 +180,7 @@ async def _sample(run: _Run, endpoint: Endpoint, question: _Question, name: str)
         "rounds": rounds,
         "sample_verdict": verdict,
     }
-    run.journal.add(line_for(slug, values))
+    run.log.add(line_for(slug, values))
     run.passes[slug, name] = verdict is Verdict.AC
     run.new[slug] += 1
     run.cut_short += reply.is_cut_short

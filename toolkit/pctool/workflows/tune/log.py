@@ -1,20 +1,17 @@
 """The file of finished trials: a JSON line each, appended as soon as the trial ends."""
 
-import fcntl
-import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Annotated, BinaryIO, Literal
+from typing import Annotated, Literal
 
 from pydantic import AllowInfNan, BaseModel, ConfigDict, ValidationError
 
-from pctool.base.errors import Location, UserError
-from pctool.base.files import write_atomically
+from pctool.base.errors import UserError
+from pctool.base.json_lines import Line
+from pctool.base.log import Log, open_log
 from pctool.base.parameters import Parameter, Value
-from pctool.base.text import decode
 
-_LINE_START = '{"format":'
 Score = int | Annotated[float, AllowInfNan(False)]
 
 
@@ -31,70 +28,27 @@ class SavedTrial(BaseModel):
     asked: tuple[Parameter, ...] = ()  # by the program, in order
 
 
-class Log:
-    def __init__(self, stream: BinaryIO, saved: list[SavedTrial]) -> None:
-        self._stream, self.saved = stream, saved
+class SavedTrials:
+    def __init__(self, log: Log) -> None:
+        self._log = log
+        self.saved = [_parse(line) for line in log.read()]
 
     def append(self, trial: SavedTrial) -> None:
-        self._stream.write(trial.model_dump_json().encode() + b"\n")
+        self._log.add(trial.model_dump_json().encode() + b"\n")
         self.saved.append(trial)
-        os.fsync(self._stream.fileno())
+        self._log.sync()
 
 
 @contextmanager
-def open_log(path: Path) -> Iterator[Log]:
-    if path.exists() and not path.is_file():
-        raise UserError(Location(path), "this is not a plain file", "give --log a file's name")
-    path.parent.mkdir(parents=True, exist_ok=True)
-    with _locked(path):
-        data = path.read_bytes()
-        lines = _whole_lines(decode(_whole_characters(data), path))
-        saved = [
-            _parse(line, Location(path, k + 1)) for k, line in enumerate(lines) if line.strip()
-        ]
-        clean = "".join(line + "\n" for line in lines).encode()
-        if clean != data:
-            write_atomically(path.resolve(), clean)
-    with _locked(path) as stream:
-        yield Log(stream, saved)
+def open_trials(path: Path) -> Iterator[SavedTrials]:
+    with open_log(path, "--log", '{"format":1,"setup"') as log:
+        yield SavedTrials(log)
 
 
-@contextmanager
-def _locked(path: Path) -> Iterator[BinaryIO]:
-    with path.open("ab", buffering=0) as stream:
-        try:
-            fcntl.flock(stream, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        except BlockingIOError:
-            raise UserError(
-                Location(path), "another tune is writing here", "wait for it, or use another --log"
-            ) from None
-        yield stream
-
-
-def _whole_characters(data: bytes) -> bytes:
-    """A crash can cut the last trial within a character."""
-    before, newline, last = data.rpartition(b"\n")
-    if not last.startswith(_LINE_START.encode()):
-        return data
-    return before + newline + last.decode(errors="ignore").encode()
-
-
-def _whole_lines(text: str) -> list[str]:
-    """Without a last line that a crash cut short."""
-    *lines, last = text.split("\n")
-    if _LINE_START.startswith(last):
-        return lines
-    if last.startswith(_LINE_START + '1,"setup"'[: len(last) - len(_LINE_START)]):
-        try:
-            SavedTrial.model_validate_json(last)
-        except ValidationError:
-            return lines
-    return [*lines, last]
-
-
-def _parse(line: str, location: Location) -> SavedTrial:
+def _parse(line: Line) -> SavedTrial:
+    location = line.location
     try:
-        trial = SavedTrial.model_validate_json(line)
+        trial = SavedTrial.model_validate_json(line.text)
     except ValidationError as error:
         if error.errors()[0]["loc"] == ("format",):
             raise UserError(location, "this trial has a newer format", "upgrade pctool") from None

@@ -12,7 +12,7 @@ from pctool.execution.process.requests import MARKER, BadRequest, parse_request
 from pctool.search.goals import Number
 from pctool.search.proposal import Proposal
 from pctool.search.trials import Outcome
-from pctool.workflows.tune.log import Log, SavedTrial
+from pctool.workflows.tune.log import SavedTrial, SavedTrials
 from pctool.workflows.tune.scores import find_score
 from pctool.workflows.tune.subject import Subject
 
@@ -27,7 +27,7 @@ class _Failed(Exception):
 
 
 class Runner:
-    def __init__(self, subject: Subject, engine: Engine, log: Log, setup: str) -> None:
+    def __init__(self, subject: Subject, engine: Engine, log: SavedTrials, setup: str) -> None:
         self._subject, self._engine, self._log, self._setup = subject, engine, log, setup
         self._blobs = {path: engine.store(data) for path, data in subject.inputs.items()}
         # {input} names the person's own file, unless that needed cleaning.

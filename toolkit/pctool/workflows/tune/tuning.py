@@ -16,7 +16,7 @@ from pctool.search.goals import Goal
 from pctool.search.loop import Search, run_search
 from pctool.search.space import admitted
 from pctool.search.trials import Budget, Trial
-from pctool.workflows.tune.log import SavedTrial, open_log
+from pctool.workflows.tune.log import SavedTrial, open_trials
 from pctool.workflows.tune.runner import SCORE, Runner, outcome_of
 from pctool.workflows.tune.subject import Subject
 
@@ -39,7 +39,7 @@ def tune(
     """`budget.trials` counts saved trials too, so that repeating a command only finishes it."""
     _build(subject, engine)
     request, setup, interrupted = subject.request, subject.setup, False
-    with open_log(log_path) as log:
+    with open_trials(log_path) as log:
         earlier = sorted(log.saved, key=lambda saved: saved.trial)
         resumed = [
             (saved, trial)
