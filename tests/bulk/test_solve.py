@@ -53,6 +53,36 @@ def test_retries_wait_as_long_as_the_server_asks(server, solve):
     assert server.requests[1].at - server.requests[0].at >= 1
 
 
+@pytest.mark.parametrize(
+    "choice",
+    [
+        {"finish_reason": "error", "message": {"content": ""}, "error": {"code": 502}},
+        {"finish_reason": "abort", "message": {"content": "```python\nprint("}},
+        {"finish_reason": "stop", "message": {"content": "print("}, "error": "gone"},
+        {"finish_reason": None, "message": {"content": None}},
+    ],
+)
+def test_a_providers_failure_with_status_200_is_retried_and_never_scored(
+    contest, server, solve, choice
+):
+    server.script += [(200, {}, {"choices": [choice]}), fenced(RIGHT)]
+    assert solve().exit_code == 0
+    assert [row["source"] for row in rows(contest.path / "c.jsonl")] == [RIGHT + "\n"]
+
+
+def test_a_filtered_reply_is_reported_and_never_scored(contest, server, solve):
+    server.script += [completion("print(", "content_filter")]
+    assert solve().codes == ["endpoint-refused"]
+    assert rows(contest.path / "c.jsonl") == []
+
+
+def test_a_reasoning_model_gets_its_limit_under_the_name_that_it_asks_for(server, solve):
+    refusal = failure(400, "'max_tokens' is not supported. Use 'max_completion_tokens' instead.")
+    server.answer = lambda request: refusal if "max_tokens" in request.body else fenced(RIGHT)
+    assert solve("--max-tokens", "50", "--samples", "2", "--concurrency", "1").exit_code == 0
+    assert [r.body.get("max_completion_tokens") for r in server.requests] == [None, 50, 50]
+
+
 def test_a_further_round_is_told_of_the_failed_sample(contest, server, solve):
     server.script += [fenced("print(77)"), fenced(RIGHT)]
     solve("--rounds", "3")

@@ -23,6 +23,9 @@ _FIRST_DELAY, _LONGEST_DELAY, _LONGEST_ASKED_DELAY = 0.5, 60.0, 900.0
 _TIMEOUT = httpx.Timeout(900.0, connect=15.0)
 _PASSING_STATUSES = (408, 409, 425, 429)
 _REQUEST_FAULTS = (400, 413, 422)
+# As OpenRouter, vLLM and DeepSeek end a reply that failed on their side, with HTTP 200.
+_FAILED_ENDINGS = ("error", "abort", "insufficient_system_resource")
+_NEW_LIMIT_NAME = "max_completion_tokens"
 # A shorter key is a local server's placeholder, such as "x", which programs may hold by chance.
 _SHORTEST_SECRET = 8
 _RESUME = "run the command again to go on"
@@ -60,6 +63,7 @@ class Endpoint:
         self._settings = settings
         self._paused_until = 0.0
         self._has_answered = False
+        self._limit_name = "max_tokens"
 
     async def complete(self, messages: Sequence[Message]) -> Reply:
         attempt = 0
@@ -88,8 +92,8 @@ class Endpoint:
         return max(asked, backoff * random.uniform(0.75, 1.0))
 
     async def _ask(self, messages: Sequence[Message]) -> Reply:
-        settings = self._settings
-        options = {"temperature": settings.temperature, "max_tokens": settings.max_tokens}
+        settings, limit_name = self._settings, self._limit_name
+        options = {"temperature": settings.temperature, limit_name: settings.max_tokens}
         body = {"model": settings.model, "messages": messages}
         try:
             response = await self._client.post(
@@ -98,20 +102,37 @@ class Endpoint:
         except httpx.RequestError as error:
             raise _Passing(self._shown(str(error) or type(error).__name__)) from None
         self._has_answered = True
-        if not response.is_success:
-            raise self._failure(response)
+        if response.is_success:
+            return self._reply(response)
+        # OpenAI's reasoning models refuse the old name, and many servers ignore the new one.
+        wants_new_name = response.status_code == 400 and _NEW_LIMIT_NAME in response.text
+        if wants_new_name and settings.max_tokens and limit_name != _NEW_LIMIT_NAME:
+            self._limit_name = _NEW_LIMIT_NAME
+            return await self._ask(messages)
+        raise self._failure(response)
+
+    def _reply(self, response: httpx.Response) -> Reply:
         try:
-            choice = response.json()["choices"][0]
+            document = response.json()
+            choice = document["choices"][0]
             text = _text_of(choice["message"].get("content"))
-            is_cut_short = choice.get("finish_reason") == "length"
+            ending = choice.get("finish_reason")
+            failure = document.get("error") or choice.get("error")
         except (ValueError, LookupError, TypeError, AttributeError):
             cause = f"the reply is not a chat completion: {self._shown(response.text)}"
             if "json" in response.headers.get("content-type", ""):
                 raise _Passing(cause) from None  # gateways report a passing fault so
             raise UserError(None, cause, "check --base-url", "endpoint-refused") from None
-        if len(settings.key) >= _SHORTEST_SECRET:
-            text = text.replace(settings.key, "[key]")
-        return Reply(text.encode(errors="replace").decode(), is_cut_short)
+        # Only the model's own reply is a candidate: a provider's failure would lower its score.
+        if ending == "content_filter":
+            message = "the endpoint's content filter stopped the reply"
+            raise Refused(None, message, "reword the statement", "endpoint-refused")
+        if failure or ending in _FAILED_ENDINGS or not (text.strip() or ending == "length"):
+            cause = failure or f"no whole reply came (finish_reason: {ending})"
+            raise _Passing(self._shown(str(cause)))
+        if len(key := self._settings.key) >= _SHORTEST_SECRET:
+            text = text.replace(key, "[key]")
+        return Reply(text.encode(errors="replace").decode(), ending == "length")
 
     def _failure(self, response: httpx.Response) -> _Passing | PctoolError:
         status = response.status_code
