@@ -1,8 +1,9 @@
 """Saving found tests, and dropping those that add nothing."""
 
 import re
-from collections.abc import Hashable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from enum import IntEnum
+from functools import cache
 from itertools import count
 
 from pctool.contest.lock import Origin
@@ -26,6 +27,9 @@ class Merit(IntEnum):
     MUTANT = 3
     EXTREME = 4
     WORK = 5
+
+
+_UNSURVEYED = (Merit.WORK, Merit.SETTLED)  # a later run cannot see what such a test is for
 
 
 class Keeper:
@@ -93,21 +97,36 @@ class Keeper:
             self._remove(specimen)
             self._workspace.suite.commit()
 
-    def prune(self, surveyed: set[Specimen]) -> None:
+    def remember(self, specimen: Specimen, failed: str) -> None:
+        """A later run may not be given that solution or candidate, and must still keep the test."""
+        suite, test = self._workspace.suite, specimen.test
+        origin = suite.origin(test) if test and test.kind == "found" else None
+        if test and origin and failed not in origin.fails:
+            noted = origin.model_copy(update={"fails": (*origin.fails, failed)})
+            suite.records[test.name] = suite.records[test.name].model_copy(update={"origin": noted})
+
+    def prune(self, surveyed: set[Specimen], is_needed: Callable[[Specimen], bool]) -> None:
         """Drop what other tests make needless, then the least useful while there are too many.
 
-        A test from an earlier run is only called needless once it has been `surveyed`.
+        A test from an earlier run is only called needless once it has been `surveyed`. One that
+        `is_needed` stays, however many there are.
         """
         for copy in filter(self._is_droppable, self._copies):
+            origin = self._workspace.suite.origin(copy.test) if copy.test else None
+            for failed in origin.fails if origin else ():
+                self.remember(self.tests[copy.input], failed)
             self._remove(copy)
+        needed = cache(is_needed)
         for specimen in sorted(self._droppable(), key=lambda s: -s.input.size):
-            known = specimen in self._new or (specimen in surveyed and self._is_judged(specimen))
-            if known and not self._merits(specimen):
+            judged = specimen in surveyed and _merit_named(specimen) not in _UNSURVEYED
+            is_spare = (specimen in self._new or judged) and not self._merits(specimen)
+            if is_spare and not needed(specimen):
                 self._remove(specimen)
         self._workspace.suite.commit()
         for _ in range(len(self._workspace.problem.tests()) - MOST_TESTS):
-            if droppable := self._droppable():
-                self._remove(max(droppable, key=self._weakness))
+            weakest_first = sorted(self._droppable(), key=self._weakness, reverse=True)
+            if spare := next((s for s in weakest_first if not needed(s)), None):
+                self._remove(spare)
         self._workspace.suite.commit()
 
     def _droppable(self) -> list[Specimen]:
@@ -118,16 +137,6 @@ class Keeper:
         if test is None or test.kind != "found" or test.ans_path.exists():
             return False
         return self._workspace.suite.input_state(test) == "ours"
-
-    def _is_judged(self, specimen: Specimen) -> bool:
-        """Whether this run could see what an older test is for."""
-        origin = self._workspace.suite.origin(specimen.test) if specimen.test else None
-        present = {solution.name for solution in self._workspace.problem.solutions}
-        return (
-            origin is not None
-            and set(origin.fails) <= present
-            and _merit_named(specimen) not in (Merit.WORK, Merit.SETTLED)
-        )
 
     def _merits(self, specimen: Specimen) -> list[Merit]:
         """Those that no other test has."""

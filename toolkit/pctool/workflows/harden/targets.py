@@ -39,6 +39,9 @@ class Target:
         return self.group.name if self.group else None
 
     def counts(self, specimen: Specimen) -> bool:
+        # Contestants try the samples themselves, so a solution must fail a secret test.
+        if specimen.test and specimen.test.kind == "sample":
+            return False
         return self.group is None or bool(self.group.needs & specimen.groups)
 
     @property
@@ -183,6 +186,24 @@ class Hunter:
             for specimen, verdict in self._failures(target, [small]):
                 self._kill([target], specimen, verdict)
 
+    def needs(self, specimen: Specimen) -> bool:
+        """Whether this test may be the only one that fails some solution or candidate."""
+        workspace = self._workspace
+        origin = workspace.suite.origin(specimen.test) if specimen.test else None
+        # A candidate's name may stand for another program in another file.
+        known = {target.solution.name for target in self.targets if not target.is_candidate}
+        if origin and not set(origin.fails) <= known:
+            return True
+        if any(target.killer is specimen for target in self.targets):
+            return True
+        unfailed = [target.solution for target in self.alive if target.counts(specimen)]
+        time = workspace.problem.limits.time
+        jobs = [
+            judge_job(workspace, solution.program, specimen, time)
+            for solution in (*workspace.problem.writers, *unfailed)
+        ]
+        return any(result.verdict is not Verdict.AC for result in workspace.engine.run(jobs))
+
     def _solutions(self) -> Iterator[Solution]:
         return iter({t.solution.name: t.solution for t in self.targets}.values())
 
@@ -229,7 +250,7 @@ class Hunter:
         reason = f"{solution.name} gets {verdict}"
         guess = specimen.answer
         test = self._keeper.adopt(specimen, Merit.KILL, solution.writer, reason, [solution.name])
-        if test is None:
+        if test is None or not targets[0].counts(test):
             return
         if verdict is Verdict.WA and test.answer != guess:  # the agreed answer is another writer's
             job = judge_job(
@@ -240,5 +261,6 @@ class Hunter:
         for target in targets:
             earlier, target.killer, target.verdict = target.killer, test, verdict
             self._keeper.credit(Merit.KILL, target, test, alone=True)
+            self._keeper.remember(test, solution.name)
             if earlier:
                 self._keeper.discard(earlier)

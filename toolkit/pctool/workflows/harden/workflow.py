@@ -16,7 +16,7 @@ from pctool.jury.validation import invalidities, valid_tests
 from pctool.jury.workspace import Workspace
 from pctool.workflows.harden.campaign import Campaign
 from pctool.workflows.harden.extremes import Extremes
-from pctool.workflows.harden.keeping import MOST_TESTS, Keeper, Merit
+from pctool.workflows.harden.keeping import Keeper, Merit
 from pctool.workflows.harden.making import Maker
 from pctool.workflows.harden.mutation import MutantBoard
 from pctool.workflows.harden.reaching import Bounds, describe
@@ -152,7 +152,7 @@ def _revisit_splits(campaign: Campaign) -> None:
 
 
 def _conclude(campaign: Campaign, findings: list[Finding], interrupted: bool) -> Hardened:
-    """This runs no program, so it is safe after Ctrl-C."""
+    """After Ctrl-C this runs no program, and so drops no test but copies."""
     workspace, keeper, mutants = campaign.workspace, campaign.keeper, campaign.mutants
     survivors = mutants.survivors
     earlier = workspace.suite.hardening or Hardening()
@@ -165,7 +165,8 @@ def _conclude(campaign: Campaign, findings: list[Finding], interrupted: bool) ->
         update={"splits": campaign.splits.records}
     )
     searched = not interrupted and campaign.hunter.has_surveyed
-    keeper.prune({s for s in keeper.tests.values() if searched and mutants.is_surveyed(s)})
+    surveyed = {s for s in keeper.tests.values() if searched and mutants.is_surveyed(s)}
+    keeper.prune(surveyed, lambda specimen: interrupted or campaign.hunter.needs(specimen))
     findings = [*findings, *campaign.splits.findings]
     if not interrupted:
         findings += [*_survivor_findings(campaign), *_weakness_warnings(campaign)]
@@ -197,16 +198,13 @@ def _fate(target: Target) -> Fate:
 
 def _survivor_findings(campaign: Campaign) -> Iterator[Finding]:
     for target in campaign.hunter.targets:
-        if target.is_candidate or (target.killer and target.killer.test):
+        if target.is_candidate or target.killer:
             continue
         name = target.solution.name
-        message = f"no input was found that fails {name}"
+        message = f"no secret test was found that fails {name}"
         message += f" in group {target.group.name}" if target.group else ""
         remedy = "raise --seconds, add a generator or a test for it, or see whether it is right"
-        if target.killer:
-            message = f"{name} can be failed, but there is no room for another test"
-            remedy = f"make room under the limit of {MOST_TESTS} tests"
-        elif untried := campaign.hunter.untried(target):
+        if untried := campaign.hunter.untried(target):
             message += f"; the time ran out with up to {plural(untried, 'present test')} to run"
             remedy = "run `pctool harden` again, which keeps what has run, or raise --seconds"
         elif target.solution.role == "slow":
