@@ -1,13 +1,13 @@
 """Pandoc's conversions, and its syntax tree as JSON."""
 
 import json
-import os
 from collections.abc import Callable, Iterator
 from functools import cache
-from pathlib import Path
+from importlib.resources import files
 from typing import Any
 
 from pctool.base.errors import MachineError
+from pctool.rendering.statement.limits import run_limited
 
 Node = dict[str, Any]
 Rewrite = Callable[[Node], list[Node] | None]
@@ -19,17 +19,14 @@ NO_ATTRIBUTES: list[Any] = ["", [], []]
 
 def convert(text: str, source: str, target: str, *options: str) -> str:
     """In pandoc's sandbox, where a document can read no file."""
-    import pypandoc
-
-    # Left to itself, pypandoc takes the newest pandoc on the machine, whose output would differ.
-    os.environ.setdefault("PYPANDOC_PANDOC", str(Path(pypandoc.__file__).parent / "files/pandoc"))
-    arguments = ["--sandbox", "--quiet", "--wrap=none", "--preserve-tabs", *options]
-    try:
-        return str(pypandoc.convert_text(text, target, source, arguments, verify_format=False))
-    except (OSError, RuntimeError) as error:
-        raise MachineError(
-            None, f"pandoc failed\n{error}", "reinstall it: pip install -U pypandoc-binary"
-        ) from None
+    # pypandoc's own calls have no limits, and take the newest pandoc on the machine.
+    program = str(files("pypandoc") / "files/pandoc")
+    flags = ["--sandbox", "--quiet", "--wrap=none", "--preserve-tabs", *options]
+    result = run_limited("pandoc", [program, "-f", source, "-t", target, *flags], text.encode())
+    if result.returncode:
+        message = f"pandoc failed\n{result.stderr.decode(errors='replace')}"
+        raise MachineError(None, message, "reinstall it: pip install -U pypandoc-binary")
+    return result.stdout.decode()
 
 
 def read(text: str, source: str = MARKDOWN) -> list[Node]:
