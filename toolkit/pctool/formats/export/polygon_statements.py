@@ -3,30 +3,14 @@
 from xml.etree.ElementTree import Element, SubElement
 
 from pctool.formats.export.package import Checked, Files, Package
+from pctool.formats.polygon import LANGUAGE_NAMES
 from pctool.rendering.statement.documents import contest_name
 from pctool.rendering.statement.html import as_html
 from pctool.rendering.statement.latex import as_latex, latex_images, latex_text
 from pctool.rendering.statement.model import Statement
 from pctool.rendering.statement.pdf import as_pdf
 
-LANGUAGE_NAMES = {
-    "ar": "arabic",
-    "de": "german",
-    "en": "english",
-    "es": "spanish",
-    "fr": "french",
-    "it": "italian",
-    "ja": "japanese",
-    "ko": "korean",
-    "nl": "dutch",
-    "pl": "polish",
-    "pt": "portuguese",
-    "ru": "russian",
-    "sv": "swedish",
-    "uk": "ukrainian",
-    "vi": "vietnamese",
-    "zh": "chinese",
-}
+__all__ = ["LANGUAGE_NAMES", "add_statements"]
 _PARTS: dict[str | None, str] = {
     "input": "input",
     "constraints": "input",
