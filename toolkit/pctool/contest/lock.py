@@ -60,6 +60,7 @@ class Dispute(Record):
     checker: str
     programs: dict[str, str]  # the source hash of each program that took part
     detail: str  # who said what, and on which case
+    answer: str | None = None  # the hash of the .ans that they were held to
 
 
 class TestRecord(Record):

@@ -56,14 +56,14 @@ class Suite:
 
     def input_state(self, test: Test) -> FileState:
         record = self.records.get(test.name)
-        return _state(test.input_path, record.origin.made if record and record.origin else None)
+        return file_state(test.input_path, record.origin.made if record and record.origin else None)
 
     def out_state(self, test: Test) -> FileState:
         record = self.records.get(test.name)
         agreement = record.agreement if record else None
         if test.out_path in self._staged:
             return "ours" if self._staged[test.out_path] else "missing"
-        return _state(test.out_path, agreement.output if agreement else None)
+        return file_state(test.out_path, agreement.output if agreement else None)
 
     def put_input(self, test: Test, source: Path, origin: Origin) -> None:
         """The caller has made sure that a file already there is pctool's own."""
@@ -72,7 +72,7 @@ class Suite:
         if record is None or record.input != new_input:
             self._drop_out(test)
             record = TestRecord(input=new_input)
-        if _state(test.input_path, new_input) != "ours":
+        if file_state(test.input_path, new_input) != "ours":
             self._stage(test.input_path, source)
         origin = origin.model_copy(update={"made": new_input})
         self.records[test.name] = record.model_copy(update={"origin": origin})
@@ -88,7 +88,7 @@ class Suite:
         agreement = verdict if isinstance(verdict, Agreement) else None
         if agreement is None or agreement.output is None:
             self._drop_out(test)
-        elif output is not None and _state(test.out_path, agreement.output) != "ours":
+        elif output is not None and file_state(test.out_path, agreement.output) != "ours":
             self._stage(test.out_path, output)
         origin = self.origin(test)
         if origin is None and verdict is None:
@@ -135,7 +135,7 @@ class Suite:
         self._staged[target] = partial
 
 
-def _state(path: Path, recorded: str | None) -> FileState:
+def file_state(path: Path, recorded: str | None) -> FileState:
     if not path.exists():
         return "missing"
     if recorded is None:

@@ -38,6 +38,11 @@ class Test:
         """Where the writers' agreed answer is, if there is one."""
         return self.input_path.with_name(f"{self.stem}.out")
 
+    @cached_property
+    def interaction_path(self) -> Path:
+        """Where a person's transcript is, if there is one."""
+        return self.input_path.with_name(f"{self.stem}.interaction")
+
     def answer_path(self) -> Path | None:
         return next((path for path in (self.ans_path, self.out_path) if path.is_file()), None)
 
