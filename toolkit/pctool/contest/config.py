@@ -143,6 +143,7 @@ class LanguageConfig(Model):
     # The execution layer reads these, as a line of words or as a list.
     suffixes: Any = Field(None, description="Like [.rs].")
     compile: Any = Field(None, description="Like rustc -O -o {binary} {source}.")
+    flags: Any = Field(None, description="Added to the compile command, like -DONLINE_JUDGE.")
     run: Any = Field(None, description="Like pypy3 {source}.")
     time_factor: float | None = Field(None, gt=0, description="Multiplies the time limit.")
     memory_overhead: int | None = Field(None, ge=0, description="MiB beyond the memory limit.")

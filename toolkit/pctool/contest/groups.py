@@ -1,11 +1,11 @@
 """Subtasks. A test falls into every group whose constraints it meets."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass
-from fnmatch import fnmatchcase
 
 from pctool.base.errors import UserError
 from pctool.contest.config import GroupConfig
+from pctool.contest.per_test import is_named
 from pctool.contest.problem import Problem
 from pctool.contest.tests import Test
 from pctool.spec.syntax.tree import Spec
@@ -27,10 +27,6 @@ class Group:
             return is_named(test, patterns)
         # Printing a sample's answer must earn nothing.
         return test.kind != "sample" or self.config.scoring != "sum"
-
-
-def is_named(test: Test, patterns: Sequence[str]) -> bool:
-    return any(fnmatchcase(test.name, pattern) for pattern in patterns)
 
 
 def load_groups(problem: Problem) -> tuple[Group, ...]:

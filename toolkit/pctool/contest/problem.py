@@ -1,20 +1,27 @@
 """One problem's folder. Each part is loaded when it is first needed."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 
 from pctool.base.errors import Location, UserError, suggest
 from pctool.base.files import digest_values
 from pctool.base.text import clean_bytes, read_bytes
-from pctool.contest.config import LanguageConfig, ProblemConfig, ProgramConfig
+from pctool.contest.config import (
+    CheckerConfig,
+    InteractorConfig,
+    LanguageConfig,
+    ProblemConfig,
+    ValidatorConfig,
+)
 from pctool.contest.lock import LOCK_NAME, Lock, load_lock
+from pctool.contest.per_test import input_settings
 from pctool.contest.schema import Locator
 from pctool.contest.solutions import Solution, load_solutions, named
 from pctool.contest.stub import Stub, function_from
 from pctool.contest.tests import Test, list_tests, visible_entries
-from pctool.execution.jobs import Checker, Interactor, Limits
+from pctool.execution.jobs import Checker, InputSettings, Interactor, Limits
 from pctool.execution.languages.definitions import Languages, with_overrides
 from pctool.execution.languages.programs import Program, load_program
 from pctool.spec.syntax.tree import Spec
@@ -25,7 +32,7 @@ SPEC_NAME = "input.spec"
 @dataclass(frozen=True)
 class Validator:
     program: Program
-    config: ProgramConfig
+    config: ValidatorConfig
 
 
 @dataclass(frozen=True, eq=False)
@@ -81,11 +88,14 @@ class Problem:
         config = self.config.checker
         if config.program and config.protocol:
             program = self.program(config.program, self.locate("checker", "program"))
-            return Checker("program", None, None, program, config.protocol, tuple(config.args))
+            checker = Checker("program", None, None, program, config.protocol, tuple(config.args))
+            per_input = self._per_input("checker", config)
+            return replace(checker, max_score=config.max_score, per_input=per_input)
+        ignore_case = config.compare == "nocase"
         if config.float is not None:
-            return Checker("float", config.float, config.float)
+            return Checker("float", config.float, config.float, ignore_case=ignore_case)
         if config.abs is not None or config.rel is not None:
-            return Checker("float", config.abs, config.rel)
+            return Checker("float", config.abs, config.rel, ignore_case=ignore_case)
         return Checker(config.compare)
 
     @cached_property
@@ -94,7 +104,14 @@ class Problem:
         if config is None:
             return None
         program = self.program(config.program, self.locate("interactor", "program"))
-        return Interactor(program, config.protocol, tuple(config.args))
+        per_input = self._per_input("interactor", config)
+        return Interactor(program, config.protocol, tuple(config.args), config.max_score, per_input)
+
+    def _per_input(
+        self, key: str, config: CheckerConfig | InteractorConfig
+    ) -> tuple[InputSettings, ...]:
+        tests = self.tests() if config.per_test else []
+        return input_settings(config, tests, self.input_bytes, self.locate(key, "per_test"))
 
     @cached_property
     def validators(self) -> tuple[Validator, ...]:

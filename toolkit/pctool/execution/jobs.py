@@ -56,6 +56,15 @@ class Limits:
 
 
 @dataclass(frozen=True)
+class InputSettings:
+    """A checker's or an interactor's `args` and `max_score` for one input."""
+
+    digest: str
+    args: tuple[str, ...]
+    max_score: float
+
+
+@dataclass(frozen=True)
 class Checker:
     kind: Literal["tokens", "exact", "nocase", "trimmed", "float", "program"] = "tokens"
     absolute: float | None = None  # float: a number within either tolerance is right
@@ -63,6 +72,9 @@ class Checker:
     program: Program | None = None
     protocol: Literal["testlib", "icpc", "python"] = "icpc"
     args: tuple[str, ...] = ()  # follow the protocol's own arguments
+    ignore_case: bool = False  # float: in the tokens that are not numbers
+    max_score: float = 1.0  # what quitp or score.txt gives for a whole test; with 0 it is not read
+    per_input: tuple[InputSettings, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -70,6 +82,8 @@ class Interactor:
     program: Program
     protocol: Convention = "icpc"
     args: tuple[str, ...] = ()
+    max_score: float = 1.0
+    per_input: tuple[InputSettings, ...] = ()
 
 
 @dataclass(frozen=True)

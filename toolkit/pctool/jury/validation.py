@@ -9,6 +9,7 @@ from pctool.base.errors import Location, MachineError, UserError, shown_path
 from pctool.base.files import digest_values
 from pctool.base.findings import Finding
 from pctool.contest.groups import load_groups
+from pctool.contest.per_test import is_named
 from pctool.contest.problem import Validator
 from pctool.contest.tests import Test
 from pctool.execution.engine.calls import read_blob
@@ -56,7 +57,7 @@ def validate_tests(workspace: Workspace, files: Sequence[Path] = ()) -> Validati
             raise UserError(Location(path), "there is no such file", "check the path")
     tests = [own.get(path.resolve()) or Test("corner", path.stem, path) for path in files]
     tests = tests or list(own.values())
-    faults = invalidities(workspace, [workspace.input(test) for test in tests])
+    faults = invalidities(workspace, [workspace.input(test) for test in tests], tests=tests)
     findings = (
         _invalid_finding(workspace, test, fault, is_test=test.input_path.resolve() in own)
         for test, fault in zip(tests, faults, strict=True)
@@ -70,7 +71,8 @@ def valid_tests(workspace: Workspace) -> tuple[list[Test], list[Blob], list[Find
     tests, inputs, findings = [], [], []
     every = workspace.problem.tests()
     blobs = [workspace.input(test) for test in every]
-    for test, blob, fault in zip(every, blobs, invalidities(workspace, blobs), strict=True):
+    faults = invalidities(workspace, blobs, tests=every)
+    for test, blob, fault in zip(every, blobs, faults, strict=True):
         if fault:
             findings.append(_invalid_finding(workspace, test, fault))
         else:
@@ -96,19 +98,37 @@ def _invalid_finding(
 
 
 def invalidities(
-    workspace: Workspace, inputs: Sequence[Blob], spec: Spec | None = None
+    workspace: Workspace,
+    inputs: Sequence[Blob],
+    spec: Spec | None = None,
+    tests: Sequence[Test] = (),
 ) -> list[Invalidity | None]:
-    """For each input, why it is invalid. `spec` stands in for the problem's, as a group's does."""
+    """For each input, why it is invalid. `spec` stands in for the problem's, as a group's does.
+
+    Give `tests` if the inputs are theirs, as a validator's arguments may depend on the test.
+    """
     spec = spec or workspace.problem.spec
     faults: list[Invalidity | None] = [None] * len(inputs)
     if spec is not None:
         faults = over_inputs(workspace, "validating", _violation, spec, inputs)
     for validator in workspace.problem.validators:
-        pending = [index for index, fault in enumerate(faults) if fault is None]
-        rejections = _rejections(workspace, validator, [inputs[index] for index in pending])
-        for index, rejection in zip(pending, rejections, strict=True):
-            faults[index] = rejection
+        pending = [
+            (index, args)
+            for index, fault in enumerate(faults)
+            if fault is None
+            for args in _arguments(validator, tests[index] if tests else None)
+        ]
+        rejections = _rejections(workspace, validator, [(inputs[i], args) for i, args in pending])
+        for (index, _), rejection in zip(pending, rejections, strict=True):
+            faults[index] = faults[index] or rejection
     return faults
+
+
+def _arguments(validator: Validator, test: Test | None) -> list[tuple[str, ...]]:
+    """For each run that the test must pass."""
+    config = validator.config
+    own = [tuple(each.args) for each in config.per_test if test and is_named(test, each.tests)]
+    return own or [tuple(config.args)]
 
 
 def groups_of(
@@ -160,12 +180,12 @@ def _violation(spec: Spec, data: bytes) -> Invalidity | None:
 
 
 def _rejections(
-    workspace: Workspace, validator: Validator, inputs: Sequence[Blob]
+    workspace: Workspace, validator: Validator, runs: Sequence[tuple[Blob, tuple[str, ...]]]
 ) -> list[Invalidity | None]:
     config = validator.config
-    jobs = [Validate(validator.program, config.protocol, b, tuple(config.args)) for b in inputs]
+    jobs = [Validate(validator.program, config.protocol, *run) for run in runs]
     rejections: list[Invalidity | None] = []
-    for result in workspace.run(config.program, jobs):
+    for job, result in zip(jobs, workspace.run(config.program, jobs), strict=True):
         if result.verdict not in (Verdict.AC, Verdict.WA):
             raise MachineError(
                 Location(workspace.problem.path / config.program),
@@ -173,6 +193,7 @@ def _rejections(
                 f"correct it, or its protocol in {shown_path(workspace.problem.locate().path)}",
                 code="validator-failed",
             )
-        message = f"{config.program} rejects it: {result.message}".removesuffix(": ")
+        command = " ".join((config.program, *job.args)) if config.per_test else config.program
+        message = f"{command} rejects it: {result.message}".removesuffix(": ")
         rejections.append(Invalidity(message) if result.verdict is Verdict.WA else None)
     return rejections

@@ -1,17 +1,19 @@
 """`test`: one solution's verdict on every test."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from pctool.base.findings import Finding
+from pctool.contest.scoring import Score, full_score, score, share_of
 from pctool.contest.solutions import Solution, matching, named
 from pctool.contest.tests import Test
-from pctool.execution.jobs import EMPTY, JudgeResult, Verdict
+from pctool.execution.jobs import EMPTY, Blob, JudgeResult, Verdict
 from pctool.execution.languages.programs import load_program
 from pctool.jury.agreement import compile_errors
 from pctool.jury.answers import standing_agreement
 from pctool.jury.failures import failure_finding
+from pctool.jury.validation import groups_of
 from pctool.jury.workspace import Workspace
 
 
@@ -27,6 +29,8 @@ class Verdicts:
     problem: str
     results: tuple[Result, ...]
     findings: tuple[Finding, ...]
+    scores: Mapping[str, Score] = field(default_factory=dict)  # by solution
+    full_score: float = 0
 
 
 def test_solution(workspace: Workspace, name: str, lenient: bool = False) -> Verdicts:
@@ -48,7 +52,20 @@ def test_solution(workspace: Workspace, name: str, lenient: bool = False) -> Ver
             if judged.verdict not in (Verdict.AC, Verdict.CE):
                 message = "\n".join(filter(None, (judged.message, judged.transcript)))
                 findings.append(failure_finding(workspace, solution, test, judged.verdict, message))
-    return Verdicts(slug, tuple(results), tuple(findings))
+    scores = _scores(workspace, tests, [given for given, _ in pairs], results)
+    full = full_score(workspace.problem.config)
+    return Verdicts(slug, tuple(results), tuple(findings), scores, full)
+
+
+def _scores(
+    workspace: Workspace, tests: Sequence[Test], inputs: Sequence[Blob], results: Sequence[Result]
+) -> dict[str, Score]:
+    groups = groups_of(workspace, tests, inputs)
+    by_test = {test.name: names for test, names in zip(tests, groups, strict=True)}
+    shares: dict[str, dict[str, float]] = {}
+    for result in results:
+        shares.setdefault(result.solution, {})[result.test.name] = share_of(result.judged)
+    return {name: score(workspace.problem.config, own, by_test) for name, own in shares.items()}
 
 
 def _solutions_named(workspace: Workspace, name: str) -> Sequence[Solution]:

@@ -19,7 +19,7 @@ def test_command(
     sandbox: SandboxOption = False,
     as_json: JsonOption = False,
 ) -> None:
-    """Show a solution's verdict, CPU time and memory on every test.
+    """Show a solution's verdict, CPU time and memory on every test, and its score.
 
     \b
     Example:
@@ -39,7 +39,12 @@ def test_command(
         lenient = session.require_solutions([solution])
         tested = session.each(lambda workspace: test_solution(workspace, solution, lenient), _show)
         session.finish(
-            results=[_as_json(t.problem, result) for t in tested for result in t.results]
+            results=[_as_json(t.problem, result) for t in tested for result in t.results],
+            scores=[
+                {"problem": t.problem, "solution": name, "score": own.total, "groups": own.groups}
+                for t in tested
+                for name, own in t.scores.items()
+            ],
         )
 
 
@@ -58,14 +63,21 @@ def _show(verdicts: "Verdicts") -> None:
         output.table(("solution", "test", "verdict", "CPU s", "MiB"), rows, right=(3, 4))
     passed = sum(result.judged.verdict == "AC" for result in verdicts.results)
     output.say(f"  {passed} of {len(rows)} passed")
+    for name, score in verdicts.scores.items():
+        groups = ", ".join(f"{group} {points:g}" for group, points in score.groups.items())
+        total = f"  {name} scores {score.total:g} of {verdicts.full_score:g}"
+        output.say(f"{total} ({groups})" if groups else total)
 
 
 def _as_json(problem: str, result: "Result") -> dict[str, object]:
+    from pctool.contest.scoring import share_of
+
     return {
         "problem": problem,
         "solution": result.solution,
         "test": result.test.name,
         "verdict": str(result.judged.verdict),
+        "share": share_of(result.judged),
         "cpu_seconds": round(result.judged.run.cpu, 4),
         "memory_mib": round(result.judged.run.memory, 2),
     }

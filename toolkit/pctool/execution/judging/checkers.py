@@ -2,10 +2,22 @@
 
 from dataclasses import replace
 from pathlib import Path, PurePosixPath
+from typing import TypeVar
 
 from pctool.base.text import preview
-from pctool.execution.jobs import Check, CheckResult, RunResult, Validate, ValidateResult, Verdict
+from pctool.execution.jobs import (
+    Blob,
+    Check,
+    Checker,
+    CheckResult,
+    Interactor,
+    RunResult,
+    Validate,
+    ValidateResult,
+    Verdict,
+)
 from pctool.execution.judging.comparisons import compare
+from pctool.execution.judging.shares import SCORE_FILES, BadScore, icpc_share, testlib_share
 from pctool.execution.languages.builds import build
 from pctool.execution.languages.programs import Program
 from pctool.execution.process.lanes import Lanes
@@ -19,11 +31,13 @@ from pctool.execution.process.runs import (
     run,
 )
 
+Jury = TypeVar("Jury", Checker, Interactor)
+
 PYTHON_CHECKER = Path(__file__).with_name("drivers") / "python_checker.py"
 
-# Testlib's 4 and 8 are dirt after the answer and an early end; 7 is partial points, not full.
+# Testlib's 4 and 8 are dirt after the answer and an early end.
 _VERDICTS = {
-    "testlib": {0: Verdict.AC, **dict.fromkeys((1, 2, 4, 7, 8), Verdict.WA)},
+    "testlib": {0: Verdict.AC, **dict.fromkeys((1, 2, 4, 8), Verdict.WA)},
     "icpc": {42: Verdict.AC, 43: Verdict.WA},
 }
 _VALIDITY = {"testlib": {0: Verdict.AC, 3: Verdict.WA}, "icpc": {42: Verdict.AC, 43: Verdict.WA}}
@@ -40,8 +54,14 @@ def as_icpc_checker(program: Program) -> Program:
     return replace(program, files={**program.files, entry: driver.encode()}, entry=entry)
 
 
+def for_input(jury: Jury, given: Blob) -> Jury:
+    """With the arguments and the scale that `per_test` gives this input."""
+    own = next((each for each in jury.per_input if each.digest == given.digest), None)
+    return replace(jury, args=own.args, max_score=own.max_score) if own else jury
+
+
 def check(lanes: Lanes, job: Check) -> CheckResult:
-    checker, program = job.checker, job.checker.program
+    checker, program = for_input(job.checker, job.input), job.checker.program
     if program is None:
         if job.output == job.answer:
             return CheckResult(Verdict.AC)
@@ -60,17 +80,27 @@ def check(lanes: Lanes, job: Check) -> CheckResult:
     else:
         call = jury_run(program, ("input", "answer", "./", *checker.args), job.output)
     with prepared(lanes, call, built, files) as process:
-        return jury_verdict(process, complete(process), "checker", protocol)
+        return jury_verdict(process, complete(process), "checker", protocol, checker.max_score)
 
 
-def jury_verdict(process: Process, result: RunResult, role: str, protocol: str) -> CheckResult:
+def jury_verdict(
+    process: Process, result: RunResult, role: str, protocol: str, max_score: float
+) -> CheckResult:
     """What a checker or an interactor that has ended said. Its folder must still be there."""
     words = result.stderr.encode()
     if feedback := left_file(process, "judgemessage.txt"):
-        with feedback.open("rb") as stream:
-            words = stream.read(4096) or words
+        words = _start_of(feedback) or words
     said = preview(words.strip(), width=200)
     verdict = _verdict(result, _VERDICTS[protocol])
+    try:
+        share = _share(process, result, protocol, max_score)
+    except BadScore as error:
+        return jury_failure(process.lanes, role, process.job.program, str(error))
+    if share == 1:
+        return CheckResult(Verdict.AC, said)
+    if share is not None:
+        earned = f"earns {100 * share:.10g}% of the test"
+        return CheckResult(Verdict.WA, f"{earned}: {said}" if said else earned, share=share)
     # An uncaught exception exits with 1, which is also how testlib rejects.
     crashed = result.exit_code == 1 and any(
         line.startswith((_PYTHON_CRASH, _JAVA_CRASH)) for line in result.stderr.splitlines()
@@ -83,6 +113,23 @@ def jury_verdict(process: Process, result: RunResult, role: str, protocol: str) 
     if feedback and said not in cause:
         cause += f"\n{said}"
     return jury_failure(process.lanes, role, process.job.program, cause)
+
+
+def _share(process: Process, result: RunResult, protocol: str, max_score: float) -> float | None:
+    if result.status not in (Verdict.AC, Verdict.RTE) or result.exit_code is None:
+        return None
+    if protocol == "testlib":
+        return testlib_share(result.exit_code, result.stderr, max_score)
+    if result.exit_code not in _VERDICTS[protocol]:
+        return None
+    files = {name: _start_of(path) for name in SCORE_FILES if (path := left_file(process, name))}
+    texts = {name: data.decode(errors="replace") for name, data in files.items()}
+    return icpc_share(result.exit_code == 42, texts, max_score)
+
+
+def _start_of(path: Path) -> bytes:
+    with path.open("rb") as stream:
+        return stream.read(4096)
 
 
 def jury_failure(lanes: Lanes, role: str, program: Program, cause: str) -> CheckResult:

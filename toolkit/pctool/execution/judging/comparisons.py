@@ -60,7 +60,7 @@ def _token_rule(checker: Checker) -> Callable[[bytes, bytes], bool]:
 
     def close(got: bytes, expected: bytes) -> bool:
         if not (_NUMBER.fullmatch(got) and _NUMBER.fullmatch(expected)):
-            return False
+            return checker.ignore_case and got.lower() == expected.lower()
         wanted = float(expected)
         error = abs(float(got) - wanted)
         allowed = max(checker.absolute or 0.0, (checker.relative or 0.0) * abs(wanted))

@@ -29,6 +29,8 @@ from pctool.execution.process.streams import Excerpt, Pump
 
 _TRANSCRIPT_BYTES = 1000  # from each end
 _PATIENCE = 5
+# Those of _ok, quitp and _pc, but for the few that _pc shares with rejections.
+_TESTLIB_EARNING = frozenset(range(151)) - {1, 2, 3, 4, 8}
 _BACKLOG_BYTES = 1 << 16
 
 
@@ -72,20 +74,29 @@ def _converse(
         wall = 6 * solution.wall_limit + jury_call.limits.time
         jury_call = replace(jury_call, limits=replace(jury_call.limits, wall=wall))
         with prepared(lanes, jury_call, build(lanes, interactor.program), files) as jury:
-            result, said = _Conversation(solution, jury, interactor.protocol).run(transcript)
+            result, said = _Conversation(solution, jury, interactor).run(transcript)
             written = left_file(jury, "output") if testlib else None
             result = replace(result, stdout=lanes.store.put_file(written) if written else EMPTY)
-    if said is None or (said.verdict is Verdict.AC and not result.ok):
-        assert solution.report
+    assert solution.report
+    cut_short = solution.report.ending == "stopped" and result.status is not Verdict.OLE
+    if said is None or (_earns(said) and not result.ok and not cut_short):
         # A wait for a busy interactor looks like sleep, so load may have caused it.
         waited = solution.report.ending == "wall" and _was_busy(jury) and not lanes.is_alone
         failure = JudgeResult(result.status, result.message, result)
         return failure, waited or solution.is_borderline()
     checkable = job.checker.program or (result.stdout.size and job.answer.size)
-    if said.verdict is Verdict.AC and testlib and checkable:
-        said = check(lanes, Check(job.checker, job.input, result.stdout, job.answer))
-    borderline = said.verdict is Verdict.AC and solution.is_borderline()
-    return JudgeResult(said.verdict, said.message, result), borderline
+    if _earns(said) and testlib and checkable:
+        checked = check(lanes, Check(job.checker, job.input, result.stdout, job.answer))
+        if said.verdict is Verdict.AC:
+            said = checked
+        elif checked.verdict is not Verdict.AC:
+            said = replace(checked, share=said.share * checked.share)
+    borderline = _earns(said) and solution.is_borderline()
+    return JudgeResult(said.verdict, said.message, result, share=said.share), borderline
+
+
+def _earns(said: CheckResult) -> bool:
+    return said.verdict is Verdict.AC or said.share > 0
 
 
 def _was_busy(jury: Process) -> bool:
@@ -93,8 +104,8 @@ def _was_busy(jury: Process) -> bool:
 
 
 class _Conversation:
-    def __init__(self, solution: Process, jury: Process, protocol: str) -> None:
-        self._solution, self._jury, self._protocol = solution, jury, protocol
+    def __init__(self, solution: Process, jury: Process, interactor: Interactor) -> None:
+        self._solution, self._jury, self._interactor = solution, jury, interactor
         self._failed_first = False
 
     def run(self, transcript: "_Transcript | None") -> tuple[RunResult, CheckResult | None]:
@@ -109,7 +120,8 @@ class _Conversation:
         result = self._solution.result()
         if self._jury.report and self._jury.report.ending == "stopped" and self._failed_first:
             return result, None
-        return result, jury_verdict(self._jury, self._jury.result(), "interactor", self._protocol)
+        protocol, scale = self._interactor.protocol, self._interactor.max_score
+        return result, jury_verdict(self._jury, self._jury.result(), "interactor", protocol, scale)
 
     def _solution_ended(self) -> None:
         self._replies.discard(self._jury.limited(lambda _: None))
@@ -126,8 +138,13 @@ class _Conversation:
         self._replies.end()
         if self._solution.report:
             self._queries.end()
-        elif self._jury.report.exit_code != (0 if self._protocol == "testlib" else 42):
+        elif not self._may_give_points(self._jury.report.exit_code):
             self._solution.lane.launcher.stop()
+
+    def _may_give_points(self, status: int | None) -> bool:
+        if self._interactor.protocol == "icpc":
+            return status == 42
+        return status in _TESTLIB_EARNING
 
 
 class _Channel:

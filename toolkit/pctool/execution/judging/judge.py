@@ -13,7 +13,7 @@ from pctool.execution.jobs import (
     Run,
     Verdict,
 )
-from pctool.execution.judging.checkers import check
+from pctool.execution.judging.checkers import check, for_input
 from pctool.execution.judging.interaction import interact
 from pctool.execution.languages.builds import build
 from pctool.execution.process.lanes import Lanes
@@ -28,7 +28,7 @@ def run_of(job: Judge) -> Run:
 
 def judge(lanes: Lanes, job: Judge) -> JudgeResult:
     if job.interactor:
-        return interact(lanes, job, job.interactor)
+        return interact(lanes, job, for_input(job.interactor, job.input))
     call = run_of(job)
     result = _cached(lanes, call, lambda: run(lanes, call))
     if not result.ok:
@@ -37,7 +37,7 @@ def judge(lanes: Lanes, job: Judge) -> JudgeResult:
     worth_caching = job.cache and job.checker.program is not None
     question = Check(job.checker, job.input, result.stdout, job.answer, cache=worth_caching)
     checked = _cached(lanes, question, lambda: check(lanes, question))
-    return JudgeResult(checked.verdict, checked.message, result, checked.line)
+    return JudgeResult(checked.verdict, checked.message, result, checked.line, share=checked.share)
 
 
 def judge_all(lanes: Lanes, job: JudgeAll) -> JudgeAllResult:
