@@ -18,6 +18,17 @@ class Parameter:
     choices: tuple[Value, ...] = ()
     log: bool = False
 
+    def value_of(self, word: Value) -> Value:
+        """`min` and `max` stand for its ends, unless it has a choice that is spelt so."""
+        if word not in ("min", "max") or word in self.choices:
+            return word
+        if self.kind != "choice":
+            return self.high if word == "max" else self.low
+        try:
+            return (max if word == "max" else min)(self.choices, key=float)
+        except ValueError:  # choices that are words have no ends
+            return word
+
 
 @dataclass(frozen=True)
 class Restriction:
@@ -31,6 +42,11 @@ class Restriction:
     @property
     def fixed(self) -> Value | None:
         return self.choices[0] if len(self.choices) == 1 else None
+
+    @property
+    def end(self) -> Literal["min", "max"] | None:
+        """The end of its range that a number is fixed at. To a choice, it is only a word."""
+        return "min" if self.fixed == "min" else "max" if self.fixed == "max" else None
 
 
 @dataclass(frozen=True)
