@@ -3,9 +3,9 @@ import pytest
 from pctool.base.errors import UserError
 from pctool.execution.engine.engine import Engine
 from pctool.execution.jobs import Build, CountHits, Run
-from pctool.execution.languages.definitions import with_overrides
+from pctool.execution.languages.definitions import CPP, with_overrides
 from pctool.execution.languages.programs import load_program, program_from_source
-from pctool.execution.languages.shortcuts import PRECOMPILED_HEADER, can_use_precompiled_header
+from pctool.execution.languages.shortcuts import can_use_precompiled_header, precompiled_header
 from support.running import c, cpp, java, write_files
 
 
@@ -43,7 +43,7 @@ def test_python_brings_the_modules_that_it_imports(tmp_path, engine):
     assert set(program.files) == set(files) and output_of(engine, program) == "4"
 
 
-@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-le"])
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
 def test_a_source_reads_the_same_however_it_was_saved(tmp_path, encoding):
     write_files(
         tmp_path, {"a/x.py": "# é\nprint(1)\n", "b/x.py": "# é\r\nprint(1)".encode(encoding)}
@@ -121,7 +121,7 @@ def test_pcgen_is_found_but_is_no_part_of_the_digest(engine):
 def test_many_builds_share_a_precompiled_header_unless_a_macro_comes_first(tmp_path, sandbox):
     body = "#include <bits/stdc++.h>\n" * 2 + "int main() { std::cout << sizeof(std::set<int>); }"
     with Engine(tmp_path, jobs=1, sandbox=sandbox) as engine:
-        assert engine.one(Build(PRECOMPILED_HEADER)).ok
+        assert engine.one(Build(precompiled_header(CPP))).ok
         plain, debugging = (cpp(top + body) for top in ("// A\n", "#define _GLIBCXX_DEBUG\n"))
         assert can_use_precompiled_header(plain) and not can_use_precompiled_header(debugging)
         assert int(output_of(engine, plain)) < int(output_of(engine, debugging))

@@ -1,6 +1,9 @@
 """The list of commands."""
 
+import functools
+import inspect
 import os
+from collections.abc import Callable
 from pathlib import Path
 from typing import Annotated
 
@@ -28,6 +31,7 @@ from pctool.cli.commands import (
     tune,
     validate,
 )
+from pctool.cli.options import NO_CACHE, NoCacheOption
 
 # Plain help starts faster than Rich's, and reads the same in a pipe.
 app = typer.Typer(
@@ -70,24 +74,41 @@ def pctool(
         os.chdir(directory)
 
 
+def _add_command(name: str, command: Callable[..., None]) -> None:
+    """With --no-cache, which every command takes."""
+
+    @functools.wraps(command)
+    def run(no_cache: bool, **options: object) -> None:
+        NO_CACHE.set(no_cache)
+        command(**options)
+
+    signature = inspect.signature(command)
+    flag = inspect.Parameter(
+        "no_cache", inspect.Parameter.KEYWORD_ONLY, default=False, annotation=NoCacheOption
+    )
+    parameters = [*signature.parameters.values(), flag]
+    vars(run)["__signature__"] = signature.replace(parameters=parameters)
+    app.command(name)(run)
+
+
 # In the order that --help lists them.
-app.command("init")(scaffold.init_command)
-app.command("new")(scaffold.new_command)
-app.command("doctor")(doctor.doctor_command)
-app.command("templates")(templates.templates_command)
-app.command("validate")(validate.validate_command)
-app.command("gen")(gen.gen_command)
-app.command("test")(test.test_command)
-app.command("compare")(compare.compare_command)
-app.command("harden")(harden.harden_command)
-app.command("check")(check.check_command)
-app.command("build")(build.build_command)
-app.command("pool")(pool.pool_command)
-app.command("report")(report.report_command)
-app.command("statement")(statement.statement_command)
-app.command("import")(importing.import_command)
-app.command("export")(export.export_command)
-app.command("judge")(judge.judge_command)
-app.command("select")(select.select_command)
-app.command("solve")(solve.solve_command)
-app.command("tune")(tune.tune_command)
+_add_command("init", scaffold.init_command)
+_add_command("new", scaffold.new_command)
+_add_command("doctor", doctor.doctor_command)
+_add_command("templates", templates.templates_command)
+_add_command("validate", validate.validate_command)
+_add_command("gen", gen.gen_command)
+_add_command("test", test.test_command)
+_add_command("compare", compare.compare_command)
+_add_command("harden", harden.harden_command)
+_add_command("check", check.check_command)
+_add_command("build", build.build_command)
+_add_command("pool", pool.pool_command)
+_add_command("report", report.report_command)
+_add_command("statement", statement.statement_command)
+_add_command("import", importing.import_command)
+_add_command("export", export.export_command)
+_add_command("judge", judge.judge_command)
+_add_command("select", select.select_command)
+_add_command("solve", solve.solve_command)
+_add_command("tune", tune.tune_command)

@@ -1,8 +1,11 @@
 """Options that several commands share."""
 
+from contextvars import ContextVar
 from typing import Annotated
 
 import typer
+
+NO_CACHE = ContextVar("no_cache", default=False)  # whether the running command has --no-cache
 
 ProblemOption = Annotated[
     str | None,
@@ -22,6 +25,9 @@ JobsOption = Annotated[
 ]
 SandboxOption = Annotated[
     bool, typer.Option("--sandbox", help="Compile and run programs in isolation.")
+]
+NoCacheOption = Annotated[
+    bool, typer.Option("--no-cache", help="Build and run afresh, replacing stored results.")
 ]
 SchedulerOption = Annotated[
     str | None, typer.Option(metavar="ADDRESS", help="Send the work to this Dask cluster.")

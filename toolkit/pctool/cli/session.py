@@ -11,6 +11,7 @@ from pctool.base.findings import Finding, finding_from
 from pctool.base.progress import Progress
 from pctool.cli import output
 from pctool.cli.bars import progress_bars
+from pctool.cli.options import NO_CACHE
 from pctool.contest.contest import Contest, ProblemFolder, find_contest
 from pctool.contest.solutions import Solution, named
 from pctool.execution.engine.engine import Engine
@@ -77,6 +78,12 @@ class Session:
         output.finish(self.findings, self.as_json, interrupted=interrupted, **data)
 
 
+def open_engine(
+    cache: Path, jobs: int | None, sandbox: bool = False, scheduler: str | None = None
+) -> Engine:
+    return Engine(cache, jobs, sandbox=sandbox, scheduler=scheduler, fresh=NO_CACHE.get())
+
+
 @contextmanager
 def open_session(
     problem: str | None,
@@ -91,5 +98,5 @@ def open_session(
     if not folders:
         raise UserError(None, "the contest has no problems", "add one with `pctool new SLUG`")
     asked = problem is not None or here.is_relative_to(folders[0].path)
-    with Engine(contest.cache_path, jobs, sandbox=sandbox, scheduler=scheduler) as engine:
+    with open_engine(contest.cache_path, jobs, sandbox, scheduler) as engine:
         yield Session(contest, folders, asked, engine, progress_bars(), as_json)

@@ -1,6 +1,6 @@
 """One problem's folder. Each part is loaded when it is first needed."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
@@ -22,7 +22,7 @@ from pctool.contest.solutions import Solution, load_solutions, named
 from pctool.contest.stub import Stub, function_from
 from pctool.contest.tests import Test, list_tests, visible_entries
 from pctool.execution.jobs import Checker, InputSettings, Interactor, Limits
-from pctool.execution.languages.definitions import Languages, with_overrides
+from pctool.execution.languages.definitions import Languages, stock, untrusted, with_overrides
 from pctool.execution.languages.programs import Program, load_program
 from pctool.spec.syntax.tree import Spec
 
@@ -55,7 +55,14 @@ class Problem:
 
     @cached_property
     def languages(self) -> Languages:
-        return languages_of(self.config.languages, self.locate)
+        """Every program of the problem is in one of these, which is how `sandbox` reaches it."""
+        languages = languages_of(self.config.languages, self.locate)
+        return untrusted(languages, self.path) if self.config.sandbox else languages
+
+    @cached_property
+    def stock_languages(self) -> Languages:
+        """For programs that must work from their own files alone, as on a judge."""
+        return {name: stock(language) for name, language in self.languages.items()}
 
     @property
     def limits(self) -> Limits:
@@ -87,7 +94,9 @@ class Problem:
     def checker(self) -> Checker:
         config = self.config.checker
         if config.program and config.protocol:
-            program = self.program(config.program, self.locate("checker", "program"))
+            program = self.program(
+                config.program, self.locate("checker", "program"), args=_all_args(config)
+            )
             checker = Checker("program", None, None, program, config.protocol, tuple(config.args))
             per_input = self._per_input("checker", config)
             return replace(checker, max_score=config.max_score, per_input=per_input)
@@ -103,7 +112,9 @@ class Problem:
         config = self.config.interactor
         if config is None:
             return None
-        program = self.program(config.program, self.locate("interactor", "program"))
+        program = self.program(
+            config.program, self.locate("interactor", "program"), args=_all_args(config)
+        )
         per_input = self._per_input("interactor", config)
         return Interactor(program, config.protocol, tuple(config.args), config.max_score, per_input)
 
@@ -116,7 +127,10 @@ class Problem:
     @cached_property
     def validators(self) -> tuple[Validator, ...]:
         return tuple(
-            Validator(self.program(config.program, self.locate("validator", index)), config)
+            Validator(
+                self.program(config.program, self.locate("validator", index), args=config.args),
+                config,
+            )
             for index, config in enumerate(self.config.validator)
         )
 
@@ -131,14 +145,16 @@ class Problem:
             self.interactor and self.interactor.program.digest,
         )
 
-    def program(self, name: str, location: Location, folder: str = "") -> Program:
+    def program(
+        self, name: str, location: Location, folder: str = "", args: Sequence[str] = ()
+    ) -> Program:
         """A program that problem.yaml names, in the problem's folder or in one below it."""
         path = self.path / folder / name.removeprefix(f"{folder}/")
         if not path.exists():
             known = [entry.name for entry in visible_entries(path.parent)]
             remedy = suggest(path.name, known) if known else "create it"
             raise UserError(location, f"{path.relative_to(self.path)} does not exist", remedy)
-        return load_program(path, self.languages, name)
+        return load_program(path, self.languages, name, args)
 
     def tests(self) -> list[Test]:
         return list_tests(self.path)
@@ -159,6 +175,10 @@ class Problem:
     def answer_bytes(self, test: Test) -> bytes | None:
         path = test.answer_path()
         return None if path is None else clean_bytes(read_bytes(path), path)
+
+
+def _all_args(config: CheckerConfig | InteractorConfig) -> list[str]:
+    return [*config.args, *(word for entry in config.per_test for word in entry.args or ())]
 
 
 def languages_of(configs: Mapping[str, LanguageConfig], locate: Locator) -> Languages:

@@ -165,6 +165,7 @@ class HitsResult:
 class Job(Generic[Result_co]):
     cache: bool = True  # False: neither look up nor remember the result; builds always are
     alone: bool = False  # nothing else runs meanwhile
+    attempt: int = 0  # jobs that differ only in this are each done, and remembered apart
 
 
 @dataclass(frozen=True)
@@ -201,6 +202,19 @@ class Judge(Job[JudgeResult]):
     interactor: Interactor | None = None
     env: Mapping[str, str] = field(default_factory=dict)
     transcript: bool = True  # repeat a failed interaction, to record it
+
+    @property
+    def run(self) -> Run:
+        """Its first step, unless it is an interaction."""
+        return Run(
+            self.program,
+            self.input,
+            self.limits,
+            env=self.env,
+            cache=self.cache,
+            alone=self.alone,
+            attempt=self.attempt,
+        )
 
 
 @dataclass(frozen=True)
@@ -249,7 +263,7 @@ class CountHits(Job[HitsResult]):
 class Call(Job[Result_co]):
     """`function(*args)` in a worker process, which must be able to import the function.
 
-    The function reaches Blobs through `read_blob` and `store_blob` of `execution.calls`. What it
+    The function reaches Blobs through `read_blob` and `store_blob` of `engine.calls`. What it
     raises, the engine raises. The result is cached only under a `key`, which must cover the args.
     """
 

@@ -18,6 +18,7 @@ from pctool.execution.languages.definitions import (
     PROBE_OUTPUT,
     Language,
     Languages,
+    untrusted,
 )
 from pctool.execution.languages.programs import program_from_source
 
@@ -64,7 +65,12 @@ def diagnose(here: Path) -> Diagnosis:
     counting = partial(_prove, languages["cpp"], counting=True)
     examine("gcov", "hits(...) goals in C and C++", Severity.WARNING, counting)
     isolated = partial(_prove, languages["python"], sandbox=True)
-    examine("bubblewrap", "--sandbox, judge, select and solve", Severity.WARNING, isolated)
+    examine(
+        "bubblewrap",
+        "imported problems, --sandbox, judge, select and solve",
+        Severity.WARNING,
+        isolated,
+    )
     return Diagnosis(tuple(tools), tuple(findings))
 
 
@@ -77,7 +83,8 @@ def _languages_at(here: Path) -> Languages:
         raise
     if contest.file is None:
         return contest.load(contest.folders[0]).languages
-    return languages_of(contest.config.languages, contest.file.locate)
+    languages = languages_of(contest.config.languages, contest.file.locate)
+    return untrusted(languages, contest.path) if contest.config.sandbox else languages
 
 
 def _prove(language: Language, counting: bool = False, sandbox: bool = False) -> None:

@@ -7,7 +7,7 @@ from typing import Any
 
 from pctool.base.files import digest, digest_file, digest_values
 from pctool.base.resources import TEMPLATES
-from pctool.execution.jobs import Blob, Call, Checker, Generate, Interactor, Job
+from pctool.execution.jobs import Blob, Call, Checker, Generate, Interactor, Job, Judge
 from pctool.execution.languages.programs import Program
 from pctool.execution.languages.toolchains import pcgen_files, toolchain_of
 
@@ -38,6 +38,11 @@ class Keys:
         except _Unrepeatable:
             return None
 
+    def of_steps(self, job: Job[Any]) -> list[str]:
+        """The keys under which a run of the job's program may be stored."""
+        steps: tuple[Job[Any], ...] = (job, job.run) if isinstance(job, Judge) else (job,)
+        return list(filter(None, map(self.of_job, steps)))
+
     def of_program(self, program: Program) -> str:
         if known := self._programs.get(id(program)):
             return known[1]
@@ -46,7 +51,8 @@ class Keys:
             self._prefix,
             program.digest,
             sorted(program.included),
-            (language.compile, language.run, language.family, language.suffixes),
+            (language.compile, language.flags, language.run, language.family, language.suffixes),
+            (language.untrusted_root is None, language.self_contained),
             (language.time_factor, language.memory_overhead),
             self._cluster or toolchain_of(language).identity,
             {name: digest(data) for name, data in pcgen_files(program).items()},

@@ -5,11 +5,12 @@ import sqlite3
 import threading
 import time
 import zlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
+from pctool.base.errors import UserError
 from pctool.execution.cache.packing import pack, unpack
 from pctool.execution.cache.store import Store, link_or_copy
 from pctool.execution.jobs import MIB, Blob
@@ -22,6 +23,8 @@ _SCHEMA = """
     );
     CREATE INDEX IF NOT EXISTS sizes ON results (size);
 """
+_CACHE_LIMIT_VARIABLE = "PCTOOL_CACHE_MIB"
+_DEFAULT_CACHE_MIB = 4096
 _KEYS_PER_QUERY = 500
 _FLUSH_SECONDS = 1.0
 _TOUCH_SECONDS = 600  # Recording every use would make a run that changes nothing write.
@@ -33,7 +36,10 @@ Row = tuple[str, float, int, str, int, bytes]
 
 
 class Cache:
-    def __init__(self, folder: Path, store: Store, limit: int) -> None:
+    def __init__(self, folder: Path, store: Store, limit: int, *, fresh: bool = False) -> None:
+        """If `fresh`, every result from before now counts as expired."""
+        self._fresh = fresh
+        self._expired: set[str] = set()  # each key expires once, so that its new result stands
         self._path = folder / "results.sqlite"
         self._blobs = folder / "blobs"
         self._store = store
@@ -41,6 +47,7 @@ class Cache:
         self._database: sqlite3.Connection | None = None
         self._lock = threading.RLock()
         self._unwritten: dict[str, Row] = {}
+        self._undeleted: set[str] = set()
         self._touched: list[str] = []
         self._absent: set[str] = set()
         self._flushed = time.monotonic()
@@ -68,6 +75,19 @@ class Cache:
             present = {row[0] for row in self._rows(keys)}
             self._absent = set(keys) - present
 
+    def expire(self, keys: Iterable[str]) -> None:
+        """Delete these results, unless they were made since they last expired."""
+        with self._lock:
+            new = {key for key in keys if key not in self._expired}
+            self._expired |= new
+            self.delete(new)
+
+    def delete(self, keys: Iterable[str]) -> None:
+        with self._lock:
+            for key in keys:
+                self._undeleted.add(key)
+                self._unwritten.pop(key, None)
+
     def put(self, key: str, result: object) -> None:
         value, blobs = pack(result)
         size = _ROW_BYTES + len(value) + sum(blob.size for blob in blobs)
@@ -75,6 +95,8 @@ class Cache:
             return
         names = " ".join(blob.digest for blob in blobs)
         with self._lock:
+            if self._fresh:
+                self.expire([key])
             for blob in blobs:
                 self._keep(blob)
             self._unwritten[key] = (key, time.time(), size, names, _checksum(key, value), value)
@@ -90,11 +112,14 @@ class Cache:
             rows, self._unwritten = self._unwritten.values(), {}
             touched, self._touched = self._touched, []
             self._flushed = time.monotonic()
-            if rows or touched:
+            if rows or touched or self._undeleted:
                 with self._forgiving(), self._connect() as database:
+                    expired = [(key,) for key in self._undeleted]
+                    database.executemany("DELETE FROM results WHERE key = ?", expired)
                     database.executemany("REPLACE INTO results VALUES (?, ?, ?, ?, ?, ?)", rows)
                     uses = [(time.time(), key) for key in touched]
                     database.executemany("UPDATE results SET used = ? WHERE key = ?", uses)
+                    self._undeleted = set()
 
     def close(self) -> None:
         with self._lock:
@@ -104,12 +129,15 @@ class Cache:
             self._disconnect()
 
     def _rows(self, keys: Sequence[str]) -> list[Row]:
+        if self._fresh:
+            self.expire(keys)
         if self._absent.issuperset(keys):
             return []
         rows: list[Row] = []
         with self._forgiving():
-            for start in range(0, len(keys), _KEYS_PER_QUERY):
-                some = keys[start : start + _KEYS_PER_QUERY]
+            stored = [key for key in keys if key not in self._undeleted]
+            for start in range(0, len(stored), _KEYS_PER_QUERY):
+                some = stored[start : start + _KEYS_PER_QUERY]
                 query = f"SELECT * FROM results WHERE key IN ({','.join('?' * len(some))})"
                 rows += self._connect().execute(query, some).fetchall()
         unwritten = self._unwritten
@@ -174,6 +202,17 @@ class Cache:
                     for suffix in ("", "-journal"):
                         with suppress(OSError):
                             Path(f"{self._path}{suffix}").unlink()
+
+
+def size_limit() -> int:
+    setting = os.environ.get(_CACHE_LIMIT_VARIABLE) or str(_DEFAULT_CACHE_MIB)
+    if not setting.isdecimal():
+        raise UserError(
+            None,
+            f"{_CACHE_LIMIT_VARIABLE} is '{setting}', which is not a size",
+            f"set it to a whole number of MiB, such as {_DEFAULT_CACHE_MIB}",
+        )
+    return int(setting) * MIB
 
 
 def _checksum(key: str, value: bytes) -> int:

@@ -1,4 +1,4 @@
-"""Doing jobs on a Dask cluster, each of whose workers runs an engine of its own.
+"""Doing jobs on a Dask cluster, each of whose workers has a local pool of its own.
 
 Each file and program is a Dask task named by its hash. So it leaves this machine once, reaches
 each worker once, and the scheduler can bring it back when a worker dies.
@@ -7,7 +7,7 @@ each worker once, and the scheduler can bring it back when a worker dies.
 import pickle
 import threading
 import warnings
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from concurrent.futures import Future, InvalidStateError
 from contextlib import suppress
 from functools import partial
@@ -17,11 +17,11 @@ from weakref import WeakKeyDictionary
 
 from pctool.base.errors import MachineError, PctoolError, UserError
 from pctool.base.files import digest
-from pctool.execution.cache.keys import engine_identity
+from pctool.execution.cache.keys import Keys, engine_identity
 from pctool.execution.cache.packing import pack, unpack
-from pctool.execution.cache.results import Cache
+from pctool.execution.cache.results import Cache, size_limit
 from pctool.execution.cache.store import Store
-from pctool.execution.engine.engine import Engine
+from pctool.execution.engine.local import LocalPool
 from pctool.execution.jobs import Blob, Job
 from pctool.execution.languages.programs import Program
 from pctool.execution.process.lanes import Recent
@@ -29,14 +29,22 @@ from pctool.execution.process.lanes import Recent
 _CONNECT_SECONDS = 20
 _KEPT_FILES = 1024
 
-_engines: dict[tuple[str, bool], Engine] = {}  # in a worker
-_engines_lock = threading.Lock()
+_nodes: dict[tuple[str, bool], "_Node"] = {}  # in a worker
+_nodes_lock = threading.Lock()
 _received = Recent(_KEPT_FILES)
 _local = threading.local()
 
 
 class ClusterPool:
-    def __init__(self, address: str, store: Store, cache: Cache, sandbox: bool) -> None:
+    def __init__(
+        self,
+        address: str,
+        store: Store,
+        cache: Cache,
+        sandbox: bool,
+        is_afresh: Callable[[Job[Any]], bool],
+    ) -> None:
+        self._is_afresh = is_afresh
         self._store, self._cache, self._sandbox = store, cache, sandbox
         self._client = _connect(address)
         self._sent: WeakKeyDictionary[Blob, Any] = WeakKeyDictionary()
@@ -52,7 +60,13 @@ class ClusterPool:
         payload, blobs = pack(job, {Program: self._by_reference})
         files = {blob.digest: self._send(blob) for blob in blobs}
         remote = self._client.submit(
-            _perform, engine_identity(), self._sandbox, payload, files, pure=False
+            _perform,
+            engine_identity(),
+            self._sandbox,
+            self._is_afresh(job),
+            payload,
+            files,
+            pure=False,
         )
         local: Future[Any] = Future()
         remote.add_done_callback(partial(self._deliver, local, key))
@@ -119,37 +133,57 @@ def _failure(error: BaseException) -> MachineError:
     )
 
 
+class _Node:
+    """What one of the cluster's workers keeps between jobs."""
+
+    def __init__(self, folder: Path, threads: int, sandbox: bool) -> None:
+        self.store = Store(folder / "sessions")
+        self._cache = Cache(folder, self.store, size_limit())
+        self._keys = Keys(sandbox, None)
+        self._pool = LocalPool(threads, self.store, self._cache, self._keys, sandbox)
+
+    def perform(self, job: Job[Any], afresh: bool) -> tuple[Any, bool]:
+        """The result, and whether it may be cached."""
+        if afresh:
+            self._cache.delete(self._keys.of_steps(job))
+        key = self._keys.of_job(job)
+        if key and (known := self._cache.get([key])):
+            return known[key], True
+        result = self._pool.submit([(job, key)])[0].result()
+        return result, key is not None and self._cache.has(key)
+
+
 def _perform(
-    identity: str, sandbox: bool, payload: bytes, files: dict[str, bytes]
+    identity: str, sandbox: bool, afresh: bool, payload: bytes, files: dict[str, bytes]
 ) -> tuple[bytes, dict[str, bytes], bool]:
     """On a worker: the packed result, its files, and whether it may be cached."""
     if identity != engine_identity():
         raise _failure(ImportError("a worker has another version of pctool"))
-    engine = _worker_engine(sandbox)
+    node = _node(sandbox)
 
     def fetch(blob: Blob) -> Blob:
-        name = f"{id(engine)}-{blob.digest}"
-        stored: Blob = _received.get(name, lambda: engine.store(files[blob.digest]))
+        name = f"{id(node)}-{blob.digest}"
+        stored: Blob = _received.get(name, lambda: node.store.put(files[blob.digest]))
         return stored
 
-    _local.engine = engine
-    job = unpack(payload, fetch)
-    packed, blobs = pack(engine.one(job))
-    return packed, {blob.digest: engine.read(blob) for blob in blobs}, engine.remembers(job)
+    _local.store = node.store
+    result, lasting = node.perform(unpack(payload, fetch), afresh)
+    packed, blobs = pack(result)
+    return packed, {blob.digest: node.store.read(blob) for blob in blobs}, lasting
 
 
 def _load_program(blob: Blob) -> Program:
-    program: Program = _received.get(blob.digest, lambda: pickle.loads(_local.engine.read(blob)))
+    program: Program = _received.get(blob.digest, lambda: pickle.loads(_local.store.read(blob)))
     return program
 
 
-def _worker_engine(sandbox: bool) -> Engine:
+def _node(sandbox: bool) -> _Node:
     from distributed import get_worker
 
     worker = get_worker()
     key = (worker.local_directory, sandbox)
-    with _engines_lock:
-        if key not in _engines:
-            folder = Path(worker.local_directory, "pctool")
-            _engines[key] = Engine(folder, worker.state.nthreads, sandbox=sandbox)
-        return _engines[key]
+    with _nodes_lock:
+        if key not in _nodes:
+            folder = Path(worker.local_directory, "pctool").resolve()
+            _nodes[key] = _Node(folder, worker.state.nthreads, sandbox)
+        return _nodes[key]

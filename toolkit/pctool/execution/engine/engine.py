@@ -14,17 +14,16 @@ from typing import TYPE_CHECKING, Any, Protocol, TypeVar
 
 from pctool.base.errors import Location, MachineError, UserError
 from pctool.execution.cache.keys import Keys, own_work_key
-from pctool.execution.cache.results import Cache
+from pctool.execution.cache.results import Cache, size_limit
 from pctool.execution.cache.store import Store
-from pctool.execution.jobs import MIB, Blob, Job
+from pctool.execution.jobs import Blob, Job
+from pctool.execution.languages.programs import Program
 
 if TYPE_CHECKING:
     from concurrent.futures import Future
 
 Result = TypeVar("Result")
 
-_CACHE_LIMIT_VARIABLE = "PCTOOL_CACHE_MIB"
-_DEFAULT_CACHE_MIB = 4096
 _AHEAD_PER_WORKER = 32
 _AHEAD_ON_CLUSTER = 1024
 _PROGRESS_SECONDS = 0.1
@@ -79,7 +78,11 @@ class Engine:
         *,
         sandbox: bool = False,
         scheduler: str | None = None,
+        fresh: bool = False,
     ) -> None:
+        """If `fresh`, nothing that an earlier engine stored is used; new results replace it."""
+        self.fresh = fresh
+        self._afresh: set[str] = set()  # the digests of programs for which the same holds
         self.jobs = jobs or len(os.sched_getaffinity(0))
         self.executed = 0  # jobs that the cache did not answer
         self._sandbox = sandbox
@@ -88,11 +91,11 @@ class Engine:
         self._pool: Pool | None = None
         self._submitting = threading.Lock()
         self._cleanup = ExitStack()
-        folder, limit = cache_dir.resolve(), _cache_limit()
+        folder, limit = cache_dir.resolve(), size_limit()
         with _machine_errors():
             self._store = Store(folder / "sessions")
         self._cleanup.callback(self._store.close)
-        self._cache = Cache(folder, self._store, limit)
+        self._cache = Cache(folder, self._store, limit, fresh=fresh)
         self._cleanup.callback(self._cache.close)
         with suppress(OSError), (folder / ".gitignore").open("x") as ignored:
             ignored.write("*\n")
@@ -125,6 +128,10 @@ class Engine:
     def read(self, blob: Blob) -> bytes:
         with _machine_errors():
             return self._store.read(blob)
+
+    def run_afresh(self, programs: Iterable[Program]) -> None:
+        """From now on, really do each job of these programs once, in place of what is stored."""
+        self._afresh.update(program.digest for program in programs)
 
     def key(self, job: Job[Any]) -> str | None:
         """A hash of all that the job's result depends on; None if it is never cached."""
@@ -205,6 +212,8 @@ class Engine:
     def _begin(self, jobs: list[Job[Any]], by_key: dict[str | None, _Ticket]) -> list[_Ticket]:
         """A ticket for each job. Equal jobs share one, and so run once."""
         keys = [self._keys.of_job(job) for job in jobs]
+        for job in filter(self._is_afresh, jobs if self._afresh else ()):
+            self._cache.expire(self._keys.of_steps(job))
         known = self._cache.get([key for key in keys if key and key not in by_key])
         tickets, missing = [], []
         for job, key in zip(jobs, keys, strict=True):
@@ -224,13 +233,19 @@ class Engine:
             self.executed += len(missing)
         return tickets
 
+    def _is_afresh(self, job: Job[Any]) -> bool:
+        program = getattr(job, "program", None)
+        return self.fresh or (program is not None and program.digest in self._afresh)
+
     def _workers(self) -> Pool:
         # Imported late: a command that the cache answers in full never needs them.
         if self._pool is None:
             if self._scheduler:
                 from pctool.execution.engine.cluster import ClusterPool
 
-                self._pool = ClusterPool(self._scheduler, self._store, self._cache, self._sandbox)
+                self._pool = ClusterPool(
+                    self._scheduler, self._store, self._cache, self._sandbox, self._is_afresh
+                )
             else:
                 from pctool.execution.engine.local import LocalPool
 
@@ -239,17 +254,6 @@ class Engine:
                 )
             self._cleanup.callback(self._pool.close)
         return self._pool
-
-
-def _cache_limit() -> int:
-    setting = os.environ.get(_CACHE_LIMIT_VARIABLE) or str(_DEFAULT_CACHE_MIB)
-    if not setting.isdecimal():
-        raise UserError(
-            None,
-            f"{_CACHE_LIMIT_VARIABLE} is '{setting}', which is not a size",
-            f"set it to a whole number of MiB, such as {_DEFAULT_CACHE_MIB}",
-        )
-    return int(setting) * MIB
 
 
 @contextmanager

@@ -25,9 +25,9 @@ from pctool.execution.jobs import (
     Validate,
 )
 from pctool.execution.judging.checkers import check, validate
-from pctool.execution.judging.judge import judge, judge_all, run_of
-from pctool.execution.languages.builds import build
+from pctool.execution.judging.judge import judge, judge_all
 from pctool.execution.languages.programs import Program
+from pctool.execution.process.builds import build
 from pctool.execution.process.dialogue import generate
 from pctool.execution.process.lanes import Lanes, Workshop
 from pctool.execution.process.runs import run
@@ -92,7 +92,7 @@ class LocalPool:
         # here comes up again in the job that needs the program.
         for program in self._shared_programs([job for job, _ in work]):
             self._threads.submit(self._perform, Build(program), None)
-        runs = (self._shop.keys.of_job(run_of(job)) for job, _ in work if isinstance(job, Judge))
+        runs = (self._shop.keys.of_job(job.run) for job, _ in work if isinstance(job, Judge))
         self._shop.cache.look_ahead([key for key in runs if key])
         return [self._threads.submit(self._perform, job, key) for job, key in work]
 

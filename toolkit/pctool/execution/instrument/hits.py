@@ -9,9 +9,9 @@ from pathlib import Path, PurePosixPath
 
 from pctool.base.errors import MachineError, UserError
 from pctool.execution.jobs import Blob, CountHits, HitsResult, Run, RunResult
-from pctool.execution.languages.builds import Built, build
 from pctool.execution.languages.definitions import Language
 from pctool.execution.languages.programs import Program
+from pctool.execution.process.builds import Built, build
 from pctool.execution.process.lanes import Lanes
 from pctool.execution.process.runs import compile_error, complete, jury_run, left_file, prepared
 
@@ -80,7 +80,8 @@ def _gcov_counts(lanes: Lanes, language: Language, built: Built, data: dict[str,
     compiler = PurePosixPath(language.compile[0])
     name = re.sub(r"g\+\+|gcc", "gcov", compiler.name)
     tool = str(compiler.with_name(name)) if name != compiler.name else "gcov"
-    gcov = Program("gcov", Language("counted", (), (tool,)), {"gcov": b""}, "gcov")
+    reader = Language("counted", (), (tool,), untrusted_root=language.untrusted_root)
+    gcov = Program("gcov", reader, {"gcov": b""}, "gcov")
     files = {**data, **{notes.name: lanes.store.put_file(notes) for notes in _notes(built)}}
     call = jury_run(gcov, ("--json-format", "--stdout", *data))
     with prepared(lanes, call, build(lanes, gcov), files) as process:

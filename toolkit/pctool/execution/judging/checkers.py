@@ -18,8 +18,8 @@ from pctool.execution.jobs import (
 )
 from pctool.execution.judging.comparisons import compare
 from pctool.execution.judging.shares import SCORE_FILES, BadScore, icpc_share, testlib_share
-from pctool.execution.languages.builds import build
 from pctool.execution.languages.programs import Program
+from pctool.execution.process.builds import build
 from pctool.execution.process.lanes import Lanes
 from pctool.execution.process.runs import (
     Process,

@@ -22,7 +22,7 @@ from pctool.execution.jobs import (
     Verdict,
 )
 from pctool.execution.judging.checkers import check, jury_failure, jury_verdict
-from pctool.execution.languages.builds import build
+from pctool.execution.process.builds import build
 from pctool.execution.process.lanes import Lanes
 from pctool.execution.process.runs import Process, compile_error, jury_run, left_file, prepared
 from pctool.execution.process.streams import Excerpt, Pump

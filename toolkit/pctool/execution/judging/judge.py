@@ -10,26 +10,21 @@ from pctool.execution.jobs import (
     JudgeAll,
     JudgeAllResult,
     JudgeResult,
-    Run,
     Verdict,
 )
 from pctool.execution.judging.checkers import check, for_input
 from pctool.execution.judging.interaction import interact
-from pctool.execution.languages.builds import build
+from pctool.execution.process.builds import build
 from pctool.execution.process.lanes import Lanes
 from pctool.execution.process.runs import compile_error, run
 
 Result = TypeVar("Result")
 
 
-def run_of(job: Judge) -> Run:
-    return Run(job.program, job.input, job.limits, env=job.env, cache=job.cache, alone=job.alone)
-
-
 def judge(lanes: Lanes, job: Judge) -> JudgeResult:
     if job.interactor:
         return interact(lanes, job, for_input(job.interactor, job.input))
-    call = run_of(job)
+    call = job.run
     result = _cached(lanes, call, lambda: run(lanes, call))
     if not result.ok:
         return JudgeResult(result.status, result.message, result)

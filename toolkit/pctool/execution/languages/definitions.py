@@ -5,7 +5,7 @@ import re
 import shlex
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
-from pathlib import PurePath
+from pathlib import Path, PurePath
 from typing import Any, Literal
 
 from pctool.base.errors import Location, UserError, suggest
@@ -23,6 +23,7 @@ class Language:
     suffixes: tuple[str, ...]
     run: tuple[str, ...]
     compile: tuple[str, ...] = ()
+    flags: tuple[str, ...] = ()  # follow the compile command, which keeps its speed-ups
     time_factor: float = 1.0
     memory_overhead: int = 0  # MiB beyond the limit, for a runtime that limits its own heap
     out_of_memory: tuple[str, ...] = ()  # words on stderr that make a crash an MLE
@@ -30,6 +31,9 @@ class Language:
     starter: str | None = None  # a template's name
     probe: str = ""  # a program that turns PROBE_INPUT into PROBE_OUTPUT
     install: str = ""  # the remedy when a tool is missing
+    # The folder of an untrusted problem. Its programs are isolated, and get no file from elsewhere.
+    untrusted_root: Path | None = None
+    self_contained: bool = False  # a program that needs more than its own files fails
 
 
 Languages = Mapping[str, Language]
@@ -139,6 +143,23 @@ def with_overrides(
     return languages
 
 
+def untrusted(languages: Languages, root: Path) -> Languages:
+    """The same, for programs that may only run in the sandbox."""
+    return {name: replace(language, untrusted_root=root) for name, language in languages.items()}
+
+
+def stock(language: Language) -> Language:
+    """As on a machine that has the usual tools and a program's own files, but nothing else."""
+    if built_in := LANGUAGES.get(language.name):
+        language = replace(language, flags=())
+        only_another_interpreter = language.family == "python" and not any(
+            "/" in word for word in language.run[1:]
+        )
+        if not only_another_interpreter:
+            language = replace(language, compile=built_in.compile, run=built_in.run)
+    return replace(language, self_contained=True)
+
+
 def _syntax_check_by(interpreter: str) -> tuple[str, ...]:
     """Another interpreter may know syntax that ours does not."""
     known = re.search(r"python|pypy", PurePath(interpreter).name)
@@ -213,6 +234,7 @@ def _text(value: object) -> str:
 _READERS: Mapping[str, tuple[Callable[[object], object], str]] = {
     "suffixes": (_suffixes, "[.rs]"),
     "compile": (_command, "rustc -O -o {binary} {source}"),
+    "flags": (_command, "-DONLINE_JUDGE"),
     "run": (_run_command, "pypy3 {source}"),
     "time_factor": (_factor, "3"),
     "memory_overhead": (_mebibytes, "128"),

@@ -2,7 +2,7 @@
 
 import os
 import shutil
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
@@ -10,6 +10,7 @@ from pathlib import Path
 from pctool.base.errors import Location, UserError
 from pctool.base.files import digest, digest_values
 from pctool.execution.languages.definitions import LANGUAGES, Language, Languages, language_of
+from pctool.execution.languages.outside import OutsideFile
 from pctool.execution.languages.sources import (
     clean_source,
     defines_main,
@@ -28,6 +29,7 @@ class Program:
     entry: str  # the main one of the files
     included: frozenset[str] = frozenset()  # files that are not compiled by themselves
     home: Path | None = None  # run there, in the user's environment, and cache no run
+    outside: tuple[OutsideFile, ...] = ()
 
     @cached_property
     def digest(self) -> str:
@@ -64,7 +66,9 @@ def is_program(path: Path, languages: Languages = LANGUAGES) -> bool:
     return _has_scripts(path) or any(language_of(file, languages) for file in _files_under(path))
 
 
-def load_program(path: Path, languages: Languages = LANGUAGES, name: str | None = None) -> Program:
+def load_program(
+    path: Path, languages: Languages = LANGUAGES, name: str | None = None, args: Sequence[str] = ()
+) -> Program:
     """A file or a folder, with the local files that it includes or imports."""
     path = Path(os.path.normpath(path.absolute()))
     if path.is_dir():
@@ -118,7 +122,15 @@ def _folder_entry(
 ) -> tuple[Path, Language]:
     if _has_scripts(folder):
         builds = folder / "build" in files
-        scripted = Language("script", (), ("{folder}/run",), ("./build",) if builds else ())
+        any_language = next(iter(languages.values()))
+        scripted = Language(
+            "script",
+            suffixes=(),
+            run=("{folder}/run",),
+            compile=("./build",) if builds else (),
+            untrusted_root=any_language.untrusted_root,
+            self_contained=any_language.self_contained,
+        )
         return folder / ("build" if builds else "run"), scripted
     sources = {file: found for file in files if (found := language_of(file, languages))}
     if not sources:

@@ -6,7 +6,7 @@ import re
 import shutil
 from dataclasses import replace
 
-from pctool.execution.languages.definitions import CPP
+from pctool.execution.languages.definitions import CPP, Language
 from pctool.execution.languages.programs import Program
 
 # Precompiling costs about two builds, and then saves most of each.
@@ -19,22 +19,31 @@ _OPENS_WITH_HEADER = re.compile(
 )
 _FLAGS = CPP.compile[: CPP.compile.index("-o")]
 
-PRECOMPILED_HEADER = Program(
-    _HEADER,
-    replace(CPP, compile=(*_FLAGS, "-x", "c++-header", "-o", f"{_HEADER}.gch", "{source}")),
-    {"all.h": f"#include <{_HEADER}>\n".encode(), _HEADER: f"#include_next <{_HEADER}>\n".encode()},
-    "all.h",
-)
+
+@functools.cache
+def precompiled_header(language: Language) -> Program:
+    """The compiler uses it only under the flags that it was made with."""
+    command = (*_FLAGS, "-x", "c++-header", "-o", f"{_HEADER}.gch", "{source}")
+    files = {"all.h": f"#include <{_HEADER}>\n", _HEADER: f"#include_next <{_HEADER}>\n"}
+    sources = {name: text.encode() for name, text in files.items()}
+    return Program(_HEADER, replace(language, compile=command), sources, "all.h")
 
 
 def can_use_precompiled_header(program: Program) -> bool:
     sources = (data for name, data in program.files.items() if name not in program.included)
-    return program.language.compile == CPP.compile and all(map(_OPENS_WITH_HEADER.match, sources))
+    return _is_built_in(program.language) and all(map(_OPENS_WITH_HEADER.match, sources))
+
+
+def _is_built_in(language: Language) -> bool:
+    """With no more than flags that name no file."""
+    plain = all(flag.startswith(("-D", "-U", "-W", "-O", "-f", "-g")) for flag in language.flags)
+    return language.compile == CPP.compile and plain
 
 
 def static_link_flags(program: Program) -> tuple[str, ...]:
     """Loading libstdc++ is half the time of a small run. Empty where it must be loaded."""
-    if program.language.compile != CPP.compile or not _has_safe_static_threads():
+    sanitized = any(flag.startswith("-fsanitize") for flag in program.language.flags)
+    if sanitized or not _is_built_in(program.language) or not _has_safe_static_threads():
         return ()
     # gold takes half as long; only on x86-64 is it well tried with a static C library.
     has_gold = os.uname().machine == "x86_64" and shutil.which("ld.gold")

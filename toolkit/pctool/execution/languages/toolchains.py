@@ -35,7 +35,7 @@ def toolchain_of(language: Language) -> Toolchain:
 def _toolchain(language: Language, search_path: str) -> Toolchain:
     compile, run = (
         (_locate(command[0], language, search_path), *command[1:]) if command else ()
-        for command in (language.compile, language.run)
+        for command in (language.compile and (*language.compile, *language.flags), language.run)
     )
     tools = tuple(word for word in (*compile[:1], run[0]) if word.startswith("/"))
     stamps = [(stat.st_size, stat.st_mtime_ns) for stat in map(os.stat, tools)]

@@ -7,7 +7,7 @@ from pctool.base.parameters import Parameter, Setting, Value
 from pctool.base.text import preview
 from pctool.execution.cache.store import BlobWriter
 from pctool.execution.jobs import EMPTY, Generate, GenerateResult, Run
-from pctool.execution.languages.builds import build
+from pctool.execution.process.builds import build
 from pctool.execution.process.lanes import Lanes
 from pctool.execution.process.requests import MARKER, BadRequest, parse_request, read_reply
 from pctool.execution.process.runs import compile_error, prepared

@@ -91,14 +91,12 @@ class Workshop:
         self.store = store
         self.cache = cache
         self.keys = keys
-        self.sandbox = sandbox
+        self.sandbox = sandbox  # for all programs; untrusted ones are isolated anyway
         self.gate = Gate()
         self.builds = Recent(_KEPT_BUILDS)
         self.header_uses = 0  # builds that a precompiled header would have served
         self.closing = False
-        inherited = {name: os.environ[name] for name in _INHERITED if name in os.environ}
-        private = {"HOME": SCRATCH, "TMPDIR": SCRATCH} if sandbox else {}
-        self.environment = {**inherited, **_FIXED, **private}
+        self._inherited = {name: os.environ[name] for name in _INHERITED if name in os.environ}
         self._launcher: tuple[str, ...] = ()
         self._lock = threading.Lock()
 
@@ -107,9 +105,13 @@ class Workshop:
             self._launcher = self._launcher or install_launcher(self.store, self.cache)
         return self._launcher
 
-    def user_environment(self) -> dict[str, str]:
+    def environment(self, view: View) -> dict[str, str]:
+        private = {"HOME": SCRATCH, "TMPDIR": SCRATCH} if view.isolated else {}
+        return {**self._inherited, **_FIXED, **private}
+
+    def user_environment(self, view: View) -> dict[str, str]:
         """For compilers and the user's own commands, which may need any of their settings."""
-        return self.environment if self.sandbox else {**_FIXED, **os.environ}
+        return self.environment(view) if view.isolated else {**_FIXED, **os.environ}
 
     def refuse_if_closing(self) -> None:
         if self.closing:
@@ -122,6 +124,7 @@ class Lane:
 
     launcher: Launcher
     folder: Path
+    isolated: bool
     private: bool  # the folder exists only inside a sandbox
 
 
@@ -156,7 +159,7 @@ class Lanes:
     @contextmanager
     def lane(self, view: View, *, shared: bool = False) -> Iterator[Lane]:
         """A lane for programs that see `view`; if `shared`, we can reach its folder too."""
-        key = (view, shared) if self.shop.sandbox else shared
+        key = (view, shared) if view.isolated else shared
         lane = self._lanes.pop(key, None) or self._open_lane(view, shared)
         self._lanes[key] = lane
         if len(self._lanes) > _OPEN_LANES:
@@ -171,7 +174,7 @@ class Lanes:
             self.clean(lane)
 
     def clean(self, lane: Lane) -> None:
-        if self.shop.sandbox:
+        if lane.isolated:
             if lane.private or not _empty(lane.folder):
                 self.discard(lane)
         elif not _empty(lane.folder):
@@ -195,11 +198,12 @@ class Lanes:
 
     def _open_lane(self, view: View, shared: bool) -> Lane:
         command = self.shop.launcher_command()
-        if not self.shop.sandbox:
-            return Lane(Launcher((*command, "0", "0")), self.store.new_folder(), private=False)
+        if not view.isolated:
+            launcher = Launcher((*command, "0", "0"))
+            return Lane(launcher, self.store.new_folder(), isolated=False, private=False)
         folder = self.store.new_folder() if shared else None
         launcher = Launcher(sandboxed(command, view, folder, self.store.folder))
-        return Lane(launcher, folder or Path(SCRATCH), private=not shared)
+        return Lane(launcher, folder or Path(SCRATCH), isolated=True, private=not shared)
 
 
 def _empty(folder: Path) -> bool:

@@ -21,6 +21,7 @@ from pctool.base.files import digest_file, digest_values
 from pctool.execution.cache.results import Cache
 from pctool.execution.cache.store import Store
 from pctool.execution.jobs import Blob
+from pctool.execution.process.sandbox import TRUST_REMEDY
 
 DRIVERS = Path(__file__).with_name("drivers")
 _MESSAGE_BYTES = 1 << 17
@@ -122,7 +123,7 @@ class Launcher:
             return MachineError(
                 None,
                 f"the sandbox does not start: {words}",
-                "it needs bubblewrap 0.8 or newer, and a system that allows user namespaces",
+                f"install bubblewrap 0.8 or newer, and allow user namespaces; {TRUST_REMEDY}",
                 "sandbox-unavailable",
             )
         return MachineError(

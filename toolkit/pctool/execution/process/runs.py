@@ -14,8 +14,8 @@ from pctool.base.errors import MachineError
 from pctool.base.text import preview
 from pctool.execution.cache.store import BlobWriter
 from pctool.execution.jobs import EMPTY, MIB, Blob, Limits, Run, RunResult, Verdict
-from pctool.execution.languages.builds import Built, build
 from pctool.execution.languages.programs import Program
+from pctool.execution.process.builds import Built, build
 from pctool.execution.process.lanes import Lane, Lanes
 from pctool.execution.process.launcher import Command, Report
 from pctool.execution.process.streams import Excerpt, Pump, open_input
@@ -99,10 +99,11 @@ class Process:
 
     def _command(self) -> Command:
         job, shop, limits = self.job, self.lanes.shop, self.job.limits
-        home = None if shop.sandbox else job.program.home
+        view = self.built.view
+        home = None if view.isolated else job.program.home
         return Command(
             (*self.built.argv(limits.memory), *job.args),
-            {**(shop.user_environment() if home else shop.environment), **job.env},
+            {**(shop.user_environment(view) if home else shop.environment(view)), **job.env},
             str(home or self.lane.folder),
             cpu=self.time_limit * _HOPELESS,
             wall=self.wall_limit,
@@ -187,7 +188,7 @@ def complete(process: Process) -> RunResult:
     """Run it on its job's input, keeping its output."""
     lanes = process.lanes
     with Pump() as pump, BlobWriter(lanes.store) as output:
-        stdin = pump.own(open_input(lanes.store, process.job.input, copy=lanes.shop.sandbox))
+        stdin = pump.own(open_input(lanes.store, process.job.input, copy=process.lane.isolated))
         stdout = pump.sink(process.limited(output.write))
         process.start(pump, stdin, stdout)
         pump.close(stdin, stdout)

@@ -4,6 +4,7 @@ import functools
 import os
 import random
 import shutil
+import stat
 import sys
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -15,6 +16,10 @@ from pctool.execution.jobs import MIB
 SCRATCH = "/scratch"
 SCRATCH_MIB = 128
 MAX_PROCESSES = 128  # threads count too
+TRUST_REMEDY = (
+    "or, if you trust an imported problem, remove `sandbox: true` from its problem.yaml "
+    "or use `pctool import --trust`"
+)
 
 _SYSTEM = ("/usr", "/bin", "/lib", "/lib64", "/etc/alternatives", "/etc/ld.so.cache")
 _TOOL_PARTS = ("bin", "lib", "lib64", "libexec", "include", "conf", "pyvenv.cfg")
@@ -27,18 +32,23 @@ class View:
 
     folder: Path
     tools: tuple[str, ...]
+    isolated: bool  # if not, it sees everything
     writable: bool = False
 
 
 def sandboxed(
     launcher: Sequence[str], view: View, shared: Path | None, session: Path
 ) -> Sequence[str]:
-    identity, user = _identity()
+    bubblewrap = _bubblewrap()
+    # Installed setuid, it refuses --size, and cannot do --disable-userns.
+    setuid = bool(os.stat(bubblewrap).st_mode & stat.S_ISUID)
+    size = () if setuid else ("--size", str(SCRATCH_MIB * MIB))
+    identity, user = _identity(setuid)
     tools = (*view.tools, *([sys.executable] if launcher[0] == sys.executable else []))
     mounts = [
         *_system_mounts(tools, session.parents[2]),
         *("--proc", "/proc", "--dev", "/dev", "--remount-ro", "/dev"),
-        *("--perms", "0777", "--size", str(SCRATCH_MIB * MIB), "--tmpfs", SCRATCH),
+        *("--perms", "0777", *size, "--tmpfs", SCRATCH),
         *_bind(Path(launcher[-1])),
         *_bind(view.folder, view.writable),
         *(_bind(shared, writable=True) if shared else ()),
@@ -46,7 +56,7 @@ def sandboxed(
     ]
     # As process 1 the launcher takes no signal from inside, and its end is everyone's end.
     apart = ("--as-pid-1", "--unshare-pid", "--unshare-net", "--unshare-ipc", "--unshare-uts")
-    return (_bubblewrap(), *identity, *apart, *mounts, *launcher, str(MAX_PROCESSES), str(user))
+    return (bubblewrap, *identity, *apart, *mounts, *launcher, str(MAX_PROCESSES), str(user))
 
 
 def _bubblewrap() -> str:
@@ -55,15 +65,15 @@ def _bubblewrap() -> str:
     raise MachineError(
         None,
         "programs cannot be isolated, as bubblewrap is not installed",
-        "install it (on Debian or Ubuntu: apt install bubblewrap)",
+        f"install it (on Debian or Ubuntu: apt install bubblewrap); {TRUST_REMEDY}",
         "sandbox-unavailable",
     )
 
 
-def _identity() -> tuple[tuple[str, ...], int]:
+def _identity(setuid: bool) -> tuple[tuple[str, ...], int]:
     """Options for bubblewrap, and the user that programs become, if any."""
     if os.geteuid():
-        return ("--unshare-user", "--disable-userns"), 0
+        return ("--unshare-user-try",) if setuid else ("--unshare-user", "--disable-userns"), 0
     # The kernel caps no processes of root's, so programs run as a user who owns nothing.
     needed = ("CAP_SETUID", "CAP_SETGID", "CAP_KILL")
     options = ("--cap-drop", "ALL", *(word for name in needed for word in ("--cap-add", name)))
@@ -92,7 +102,7 @@ def _system_mounts(tools: tuple[str, ...], contest: Path) -> tuple[str, ...]:
     for private in sorted({contest, Path.cwd(), Path.home(), Path("/usr/src")}):
         exposed = any(other in private.parents for other in shown)
         if exposed and private.is_dir() and not _holds_tools(private, tools):
-            options += ["--size", "4096", "--tmpfs", str(private)]
+            options += ["--perms", "0555", "--tmpfs", str(private)]
     return tuple(options)
 
 

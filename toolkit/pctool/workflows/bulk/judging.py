@@ -113,7 +113,7 @@ def _judge_all(engine: Engine, work: Iterator[tuple[Exam, Entry]], tally: _Tally
             job = exam.job(entry.program)
             key = engine.key(job)
             key = key and digest_values(key, [test.name for test in exam.tests])
-            if earlier := tally.results.earlier(exam.problem, key):
+            if not engine.fresh and (earlier := tally.results.earlier(exam.problem, key)):
                 tally.add(exam, entry, earlier)
             else:
                 tally.programs_run += not engine.remembers(job)

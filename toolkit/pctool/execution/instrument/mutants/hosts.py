@@ -16,12 +16,12 @@ import json
 import re
 import sys
 import warnings
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path, PurePosixPath
 from random import Random
+from typing import Protocol
 
-from pctool.execution.engine.engine import Engine
 from pctool.execution.instrument.mutants import schemata
 from pctool.execution.instrument.mutants.operators import (
     DROPPED,
@@ -31,7 +31,7 @@ from pctool.execution.instrument.mutants.operators import (
     find_edits,
 )
 from pctool.execution.instrument.mutants.syntax import C_FAMILY, DIALECTS, JAVA, PYTHON
-from pctool.execution.jobs import Build
+from pctool.execution.jobs import Build, BuildResult, Job
 from pctool.execution.languages.programs import Program
 
 SWITCH = "PCTOOL_MUTANT"
@@ -39,6 +39,12 @@ MOST_MUTANTS = 120  # of one program
 _DRIVERS = Path(__file__).with_name("drivers")
 _BUILD_ROUNDS = 3
 _TRAP_OVERRUNS = ("-fsanitize=bounds", "-fsanitize-undefined-trap-on-error")
+
+
+class Builder(Protocol):
+    """An engine, which lies in the layer above."""
+
+    def run(self, jobs: Iterable[Job[BuildResult]]) -> list[BuildResult]: ...
 
 
 @dataclass(frozen=True)
@@ -97,7 +103,7 @@ def plain_host(program: Program) -> Host | None:
 
 
 def build_hosts(
-    engine: Engine, programs: Sequence[tuple[Program, range]], most_apart: int
+    engine: Builder, programs: Sequence[tuple[Program, range]], most_apart: int
 ) -> list[Host]:
     """Hosts for the mutants of each program's given lines. What does not compile is left out.
 

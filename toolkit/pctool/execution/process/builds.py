@@ -16,8 +16,8 @@ from pctool.execution.languages.definitions import PLACEHOLDER, PYTHON
 from pctool.execution.languages.programs import Program
 from pctool.execution.languages.shortcuts import (
     BUILDS_BEFORE_PRECOMPILING,
-    PRECOMPILED_HEADER,
     can_use_precompiled_header,
+    precompiled_header,
     static_link_flags,
 )
 from pctool.execution.languages.sources import java_file_name, java_main_class
@@ -72,6 +72,8 @@ def _build(lanes: Lanes, program: Program, key: str) -> Built:
     files = {**pcgen_files(program), **{names[name]: data for name, data in program.files.items()}}
     folder = lanes.store.new_folder()
     _write_sources(folder, files)
+    isolated = lanes.shop.sandbox or program.language.untrusted_root is not None
+    view = View(folder, toolchain.tools, isolated)
     doubts = lanes.doubts
     compilation: Compilation | None = Compilation(ok=True)
     if toolchain.compile:
@@ -79,7 +81,7 @@ def _build(lanes: Lanes, program: Program, key: str) -> Built:
     if compilation is None:
         argv = _fill(toolchain.compile, program, names, ".")
         # A check of syntax writes nothing, so its sandbox can go on to serve the runs.
-        workplace = View(folder, toolchain.tools, program.language.compile != PYTHON.compile)
+        workplace = replace(view, writable=program.language.compile != PYTHON.compile)
         compilation = lanes.remembering(
             key, lambda: _compile_quickly(lanes, program, argv, workplace, files)
         )
@@ -87,7 +89,6 @@ def _build(lanes: Lanes, program: Program, key: str) -> Built:
         for name, blob in compilation.artifacts:
             lanes.store.copy_to(blob, _make_room(folder, name), executable=True)
     command = _fill(toolchain.run, program, names, str(folder))
-    view = View(folder, toolchain.tools)
     built = Built(compilation.ok, compilation.message, view, command, lanes.doubts != doubts)
     weakref.finalize(built, remove_tree, folder)
     return built
@@ -167,12 +168,13 @@ def _precompiled_header(lanes: Lanes, program: Program) -> Built | None:
     if not can_use_precompiled_header(program):
         return None
     shop = lanes.shop
-    key = shop.keys.of_program(PRECOMPILED_HEADER)
+    source = precompiled_header(program.language)
+    key = shop.keys.of_program(source)
     shop.header_uses += 1
     worthwhile = shop.header_uses > BUILDS_BEFORE_PRECOMPILING
     if not (worthwhile or key in shop.builds or shop.cache.has(key)):
         return None
-    header = build(lanes, PRECOMPILED_HEADER)
+    header = build(lanes, source)
     return header if header.ok else None
 
 
@@ -198,7 +200,7 @@ def _compile(
 
 
 def _run_compiler(lanes: Lanes, argv: Sequence[str], view: View) -> tuple[Report, str]:
-    environment = {**lanes.shop.user_environment(), "LC_ALL": "C.UTF-8"}
+    environment = {**lanes.shop.user_environment(view), "LC_ALL": "C.UTF-8"}
     environment["CPATH"] = ":".join(filter(None, (PCGEN_HEADERS, environment.get("CPATH"))))
     command = Command(
         argv,
