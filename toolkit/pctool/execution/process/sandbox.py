@@ -41,22 +41,27 @@ def sandboxed(
 ) -> Sequence[str]:
     bubblewrap = _bubblewrap()
     # Installed setuid, it refuses --size, and cannot do --disable-userns.
-    setuid = bool(os.stat(bubblewrap).st_mode & stat.S_ISUID)
+    setuid = bool(Path(bubblewrap).stat().st_mode & stat.S_ISUID)
     size = () if setuid else ("--size", str(SCRATCH_MIB * MIB))
     identity, user = _identity(setuid)
     tools = (*view.tools, *([sys.executable] if launcher[0] == sys.executable else []))
+    system, hidden = _system_mounts(tools, session.parents[2])
     mounts = [
-        *_system_mounts(tools, session.parents[2]),
+        *system,
+        *(word for folder in hidden for word in ("--tmpfs", folder)),
         *("--proc", "/proc", "--dev", "/dev", "--remount-ro", "/dev"),
         *("--perms", "0777", *size, "--tmpfs", SCRATCH),
         *_bind(Path(launcher[-1])),
         *_bind(view.folder, view.writable),
         *(_bind(shared, writable=True) if shared else ()),
-        *("--remount-ro", "/", "--chdir", "/"),
+        *(word for folder in (*hidden, "/") for word in ("--remount-ro", folder)),
+        *("--chdir", "/"),
     ]
+    # Outside a user namespace, the cap would count all of the user's processes.
+    cap = 0 if setuid and not user and _has_no_user_namespaces() else MAX_PROCESSES
     # As process 1 the launcher takes no signal from inside, and its end is everyone's end.
     apart = ("--as-pid-1", "--unshare-pid", "--unshare-net", "--unshare-ipc", "--unshare-uts")
-    return (bubblewrap, *identity, *apart, *mounts, *launcher, str(MAX_PROCESSES), str(user))
+    return (bubblewrap, *identity, *apart, *mounts, *launcher, str(cap), str(user))
 
 
 def _bubblewrap() -> str:
@@ -80,13 +85,20 @@ def _identity(setuid: bool) -> tuple[tuple[str, ...], int]:
     return options, random.SystemRandom().choice(_SPARE_USERS)
 
 
+def _has_no_user_namespaces() -> bool:
+    most = Path("/proc/sys/user/max_user_namespaces")
+    return not most.exists() or most.read_text() == "0\n"
+
+
 def _bind(path: Path, writable: bool = False) -> tuple[str, ...]:
     # Left to itself, bubblewrap makes the folders above a mount point for their owner alone.
     return ("--dir", str(path.parent), "--bind" if writable else "--ro-bind", str(path), str(path))
 
 
 @functools.cache
-def _system_mounts(tools: tuple[str, ...], contest: Path) -> tuple[str, ...]:
+def _system_mounts(tools: tuple[str, ...], contest: Path) -> tuple[list[str], list[str]]:
+    """Options that show the system, and the folders in it that must be covered up."""
+    hidden: list[str] = []
     options: list[str] = []
     shown: list[Path] = []
     wanted = (*map(Path, _SYSTEM), *Path("/etc").glob("java*"), *_tool_folders(tools))
@@ -101,9 +113,10 @@ def _system_mounts(tools: tuple[str, ...], contest: Path) -> tuple[str, ...]:
     # A contest may itself lie under /usr, as is usual in containers.
     for private in sorted({contest, Path.cwd(), Path.home(), Path("/usr/src")}):
         exposed = any(other in private.parents for other in shown)
-        if exposed and private.is_dir() and not _holds_tools(private, tools):
-            options += ["--perms", "0555", "--tmpfs", str(private)]
-    return tuple(options)
+        covered = any(private.is_relative_to(other) for other in hidden)
+        if exposed and not covered and private.is_dir() and not _holds_tools(private, tools):
+            hidden.append(str(private))
+    return options, hidden
 
 
 def _holds_tools(folder: Path, tools: tuple[str, ...]) -> bool:
