@@ -126,15 +126,23 @@ class GroupConfig(Model):
     tests: Texts = Field([], description="Only tests named like this, such as corner/small-*.")
 
 
-class SolutionConfig(Model):
-    groups: Texts = Field([], description="The groups that it passes; it must fail the others.")
+class VerdictsConfig(Model):
     permitted: list[TestVerdict] | None = Field(None, description="Every test gets one of these.")
     required: list[TestVerdict] | None = Field(None, description="Some test gets one of these.")
+
+
+class PerTestVerdicts(VerdictsConfig):
+    tests: Texts = Field(description="Tests named like this, such as corner/small-*.")
+
+
+class SolutionConfig(VerdictsConfig):
+    groups: Texts = Field([], description="The groups that it passes; it must fail the others.")
+    per_test: list[PerTestVerdicts] = Field([], description="The same, for some of the tests.")
 
     @property
     def declares_groups(self) -> bool:
         """An empty entry says that it passes no group."""
-        return "groups" in self.model_fields_set or not (self.permitted or self.required)
+        return "groups" in self.model_fields_set or not self.model_fields_set
 
 
 class LanguageConfig(Model):

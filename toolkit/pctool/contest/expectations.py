@@ -1,26 +1,55 @@
 """The verdicts that a wrong or a slow solution may get, and those that it must."""
 
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
+from pctool.contest.config import SolutionConfig, VerdictsConfig
+from pctool.contest.per_test import is_named
 from pctool.contest.problem import Problem
 from pctool.contest.solutions import Solution
+from pctool.contest.tests import Test
 from pctool.execution.jobs import Verdict
 
-_TOO_COSTLY = frozenset({Verdict.TLE, Verdict.MLE})
+_OF_SLOW_SOLUTIONS = (Verdict.AC, Verdict.TLE, Verdict.MLE)
 
 
 @dataclass(frozen=True)
-class Expectation:
-    permitted: frozenset[Verdict]  # every test gets one of these
-    required: frozenset[Verdict]  # some test gets one of these; empty if none is asked for
+class Surprise:
+    message: str
+    test: Test | None = None
 
 
-def expectation(problem: Problem, solution: Solution) -> Expectation:
-    """What `solutions` in problem.yaml says, or else its folder."""
-    permitted = _TOO_COSTLY | {Verdict.AC} if solution.role == "slow" else frozenset(Verdict)
-    required = frozenset[Verdict]()
+def permitted(problem: Problem, solution: Solution) -> frozenset[Verdict]:
+    """On any test: what `solutions` in problem.yaml says, or else its folder."""
+    usual = _OF_SLOW_SOLUTIONS if solution.role == "slow" else Verdict
+    return frozenset(map(Verdict, _config_of(problem, solution).permitted or usual))
+
+
+def surprises(
+    problem: Problem, solution: Solution, verdicts: Mapping[Test, Verdict]
+) -> Iterator[Surprise]:
+    """Where its verdicts break what `solutions` in problem.yaml declares."""
+    config = _config_of(problem, solution)
+    yield from _broken(solution.name, config, verdicts, "some test")
+    for rule in config.per_test:
+        named = {test: verdict for test, verdict in verdicts.items() if is_named(test, rule.tests)}
+        yield from _broken(solution.name, rule, named, f"one of {', '.join(rule.tests)}")
+
+
+def _broken(
+    name: str, rule: VerdictsConfig, verdicts: Mapping[Test, Verdict], where: str
+) -> Iterator[Surprise]:
+    for test, verdict in verdicts.items():
+        if rule.permitted and verdict not in (*rule.permitted, Verdict.JE):
+            yield Surprise(
+                f"{name} may get {' or '.join(rule.permitted)}, but gets {verdict}", test
+            )
+    if rule.required and not set(rule.required) & set(verdicts.values()):
+        yield Surprise(f"{name} must get {' or '.join(rule.required)} on {where}, but does not")
+
+
+def _config_of(problem: Problem, solution: Solution) -> SolutionConfig:
     for name, config in problem.config.solutions.items():
         if problem.solution(name, problem.locate("solutions", name)).name == solution.name:
-            permitted = frozenset(map(Verdict, config.permitted or permitted))
-            required = frozenset(map(Verdict, config.required or ()))
-    return Expectation(permitted, required)
+            return config
+    return SolutionConfig()
