@@ -24,21 +24,49 @@
   show table.cell.where(y: 0): strong
   show figure: set block(breakable: true)
   show math.equation.where(block: false): set text(0.96em)
-  // Pandoc writes |s| with spaces inside, which Typst would keep.
-  show math.equation: it => { show "|": math.class.with("normal"); it }
+  // A formula that is wider than the page shrinks, as its ends would be cut off.
+  show math.equation.where(block: true): it => layout(room => {
+    let width = measure(it).width
+    if width <= room.width { it } else { scale(room.width / width * 100%, reflow: true, box(width: width, it)) }
+  })
   show heading.where(level: 1): set text(21pt)
   show heading.where(level: 2): set text(13.5pt)
   show heading.where(level: 2): set block(above: 1.35em, below: 0.75em)
   show link: underline
   show raw: set text(font: "DejaVu Sans Mono", size: mono-size)
-  show raw.where(block: true): set par(justify: false, leading: 0.5em)
-  // A long token breaks at the margin instead of running off the page.
-  show raw.where(block: true): it => {
-    show regex("\S{70,}"): token => token.text.clusters().map(box).join()
+  // A long word breaks at the margin instead of running off the page.
+  show par: it => {
+    show regex("\S{85,}"): word => word.text.clusters().map(box).join()
+    it
+  }
+  show raw.where(block: false): it => {
+    show regex("\S{40,}"): word => word.text.clusters().map(box).join()
     it
   }
   body
 }
+
+// Lines as they were typed. One that is too long goes on below, after a mark.
+#let wrap-mark = text(font: "DejaVu Sans Mono", size: mono-size, rgb("b00020"), "↩")
+#let lines(content) = layout(room => {
+  let shown(part) = text(font: "DejaVu Sans Mono", size: mono-size, hyphenate: false, part)
+  let fits(part, margin) = measure(shown(part.join(default: ""))).width + margin <= room.width
+  let most = calc.floor(room.width / measure(shown("0")).width)
+  let rows = ()
+  for line in content.split("\n") {
+    let rest = line.replace("\t", "    ").clusters()
+    while rest.len() > most or not fits(rest, 0pt) {
+      let count = calc.max(1, calc.min(most - 2, rest.len()))
+      while count > 1 and not fits(rest.slice(0, count), 9pt) { count -= 1 }
+      let back = rest.slice(0, count).rev().position(sign => sign == " ")
+      if back != none and back < count / 2 { count -= back }
+      rows.push(shown(rest.slice(0, count).join()) + wrap-mark)
+      rest = rest.slice(count)
+    }
+    rows.push(shown(rest.join(default: " ")))
+  }
+  par(justify: false, leading: 0.45em, rows.map(box).join(linebreak()))
+})
 
 #let cover(contest, header, rows) = {
   v(22%)
@@ -73,7 +101,6 @@
 
 #let sample(number, test, words) = {
   let caption(name) = text(10pt, strong(name))
-  let lines(content) = raw(block: true, content)
   let boxes(columns, ..cells) = grid(
     columns: columns, inset: (x: 7pt, y: 6pt), stroke: rule,
     fill: (_, y) => if y == 0 { luma(242) },
@@ -82,7 +109,7 @@
   let named(kind) = caption[#words.at(kind) #number]
   let height = (test.input, test.output).map(it => it.split("\n").len()).sum() + test.turns.len()
   let width = calc.max(..(test.input + "\n" + test.output).split("\n").map(it => it.clusters().len()))
-  block(breakable: height > 25 or width > 500, below: 1em, if test.turns.len() > 0 {
+  block(breakable: height > 25 or width > 80, below: 1em, if test.turns.len() > 0 {
     let turns = test.turns.map(turn => {
       if turn.is_judges { (lines(turn.text), []) } else { ([], lines(turn.text)) }
     })
@@ -99,4 +126,7 @@
     v(0pt, weak: true)
     boxes(1fr, grid.header(named("output")), lines(test.output))
   })
+  if width > 84 or test.turns.any(turn => turn.text.split("\n").any(it => it.clusters().len() > 40)) {
+    block(above: 0.6em, text(9pt, faint)[#wrap-mark #words.wrapped])
+  }
 }

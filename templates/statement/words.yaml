@@ -17,6 +17,7 @@ en:
   requires: requires
   judge: Judge
   solution: Your program
+  wrapped: marks a line that goes on below
 de:
   problem: Aufgabe
   time: Zeitlimit
@@ -35,6 +36,7 @@ de:
   requires: erfordert
   judge: Jury
   solution: Dein Programm
+  wrapped: markiert eine Zeile, die darunter weitergeht
 es:
   problem: Problema
   time: Límite de tiempo
@@ -53,6 +55,7 @@ es:
   requires: requiere
   judge: Juez
   solution: Tu programa
+  wrapped: marca una línea que continúa debajo
 fr:
   problem: Problème
   time: Limite de temps
@@ -71,6 +74,7 @@ fr:
   requires: nécessite
   judge: Juge
   solution: Votre programme
+  wrapped: marque une ligne qui se poursuit en dessous
 ja:
   problem: 問題
   time: 実行時間制限
@@ -89,6 +93,7 @@ ja:
   requires: 前提
   judge: ジャッジ
   solution: あなたのプログラム
+  wrapped: は次の行に続くことを示す
 nl:
   problem: Opgave
   time: Tijdslimiet
@@ -107,6 +112,7 @@ nl:
   requires: vereist
   judge: Jury
   solution: Jouw programma
+  wrapped: markeert een regel die eronder doorloopt
 pt:
   problem: Problema
   time: Limite de tempo
@@ -125,6 +131,7 @@ pt:
   requires: requer
   judge: Juiz
   solution: Seu programa
+  wrapped: marca uma linha que continua abaixo
 ru:
   problem: Задача
   time: Ограничение по времени
@@ -143,6 +150,7 @@ ru:
   requires: необходимы
   judge: Жюри
   solution: Ваша программа
+  wrapped: отмечает строку, которая продолжается ниже
 sv:
   problem: Problem
   time: Tidsgräns
@@ -161,6 +169,7 @@ sv:
   requires: kräver
   judge: Domare
   solution: Ditt program
+  wrapped: markerar en rad som fortsätter nedanför
 zh:
   problem: 题目
   time: 时间限制
@@ -179,3 +188,4 @@ zh:
   requires: 依赖
   judge: 评测程序
   solution: 你的程序
+  wrapped: 表示该行在下一行继续

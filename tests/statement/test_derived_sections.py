@@ -4,8 +4,8 @@ import textwrap
 
 import pytest
 
-from pctool.rendering.statement.constraints import describe_constraints
-from pctool.rendering.statement.input_format import describe_input
+from pctool.rendering.statement.derived.constraints import describe_constraints
+from pctool.rendering.statement.derived.input_format import describe_input
 from pctool.spec.syntax.parser import parse_spec
 
 LIST = "n: int(1, 9)\na: array(n, int(0, 9))\n"

@@ -9,11 +9,10 @@ import subprocess
 import pypdf
 import pytest
 
-from pctool.contest.contest import find_contest
 from pctool.rendering.statement.latex import as_latex, latex_images
 from pctool.rendering.statement.markdown import as_markdown
-from pctool.rendering.statement.model import load_statements
 from support.real_judges import on_path
+from support.statement_outputs import loaded
 
 PICTURE = '<svg xmlns="http://www.w3.org/2000/svg" width="40" height="20"><circle r="9"/></svg>'
 HOSTILE = r'<script>alert(1)</script> #read("/etc/passwd") \input{x} a--b // @c ~ % ] {% if x %}'
@@ -28,11 +27,6 @@ def puzzle(problem):
     problem.write("tests/sample/1.in", "21")
     problem.write("tests/sample/1.ans", "42")
     return problem
-
-
-def loaded(problem):
-    contest = find_contest(problem.path)
-    return load_statements(contest.load(contest.folders[0]))[0]
 
 
 def page(problem, name="puzzle"):
@@ -175,10 +169,13 @@ def test_a_translation_has_its_own_files_and_words(puzzle):
         assert text in printed(puzzle, "puzzle.ru")
 
 
-def test_a_character_with_no_font_is_said(puzzle):
+def test_a_character_with_no_font_is_an_error(puzzle):
     puzzle.write("statement.md", "Rare: \U00031300")
 
-    assert "U+31300" in puzzle.pctool("statement", "--json").finding("missing-font")["message"]
+    result = puzzle.pctool("statement", "--json")
+
+    assert "U+31300" in result.finding("missing-font")["message"]
+    assert (result.exit_code, result.finding("missing-font")["line"]) == (2, 1)
 
 
 def test_an_interaction_is_shown_and_the_interactor_s_input_is_not(puzzle):

@@ -9,7 +9,7 @@ from pctool.rendering.jinja import templates_in
 from pctool.rendering.statement import pandoc
 from pctool.rendering.statement.model import Section, Statement
 from pctool.rendering.statement.pandoc import NO_ATTRIBUTES, Node, node
-from pctool.rendering.statement.source import IMAGE_TYPES
+from pctool.rendering.statement.reading.images import IMAGE_TYPES
 
 
 def as_html(statement: Statement, contest_name: str | None) -> str:
@@ -28,6 +28,8 @@ def _body(statement: Statement, section: Section) -> Markup:
     def embedded(item: Node) -> list[Node] | None:
         if pandoc.is_lone_image(item):
             return [node("Div", ["", ["figure"], []], [item])]
+        if item["t"] == "Math":
+            return [node("RawInline", "html", item["mathml"])]
         if item["t"] != "Image":
             return None
         attributes, description, (name, _) = item["c"]
@@ -37,4 +39,4 @@ def _body(statement: Statement, section: Section) -> Markup:
 
     heading = [node("Header", 2, NO_ATTRIBUTES, section.heading)] if section.heading else []
     blocks = pandoc.rewritten([*heading, *section.blocks], embedded)
-    return Markup(pandoc.write(blocks, "html", "--mathml"))
+    return Markup(pandoc.write(blocks, "html"))

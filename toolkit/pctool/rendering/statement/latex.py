@@ -1,33 +1,113 @@
 """A statement as the plain LaTeX that judges' document classes take."""
 
 import re
+import textwrap
 from collections.abc import Iterable, Mapping
 from pathlib import PurePosixPath
 from typing import Any
 
-from pctool.base.errors import Location
+from pctool.base.errors import Location, UserError
 from pctool.rendering.statement import pandoc
+from pctool.rendering.statement.latex_signs import NotInLatex, formula_latex, text_latex
 from pctool.rendering.statement.model import Section, Statement
 from pctool.rendering.statement.pandoc import NO_ATTRIBUTES, Node, node
-from pctool.rendering.statement.typesetter import as_png
+from pctool.rendering.statement.reading.place import Typed
+from pctool.rendering.statement.typst.compiler import as_png
 
+CODE_COLUMNS = 70
+TABLE_COLUMNS = 75
+MOST_LIST_LEVELS = 4
 _LATEX_IMAGES = (".png", ".jpg")
 _ALIGNMENTS = {"AlignRight": "r", "AlignCenter": "c"}
 
 
 def latex_text(text: str) -> str:
-    return pandoc.write([node("Plain", pandoc.words(text))], "latex").strip()
+    return _written([node("Plain", pandoc.words(text))], None, _has_own_script(text)).strip()
 
 
 def as_latex(sections: Iterable[Section], headings: bool = True) -> str:
     """Without the samples, which every judge appends by itself."""
     blocks: list[Node] = []
+    typed = None
     for section in sections:
         if headings and section.heading and not section.samples:
             blocks.append(node("Header", 2, NO_ATTRIBUTES, section.heading))
         blocks += section.blocks
+        typed = section.typed
+    text = f"{typed.text if typed else ''} {pandoc.plain_text(blocks)}"
+    headed = pandoc.plain_text([block for block in blocks if block["t"] == "Header"])
+    return _written(blocks, typed, _has_own_script(text) or _has_own_script(headed))
+
+
+def _has_own_script(text: str) -> bool:
+    """Whether it is written in an alphabet for which the judge's LaTeX must be set up anyway."""
+    letters = [character for character in text if character.isalpha()]
+    foreign = sum(letter > "\u021b" and not "\u2070" <= letter <= "\u214f" for letter in letters)
+    return foreign > 1 and foreign > len(letters) / 10
+
+
+def _written(blocks: list[Node], typed: Typed | None, own_script: bool) -> str:
+    try:
+        blocks = pandoc.rewritten(blocks, lambda item: _signs(item, own_script))
+    except NotInLatex as error:
+        sign = error.args[0]
+        named = f"{sign} (U+{ord(sign):04X})" if len(sign) == 1 else sign
+        raise UserError(
+            typed.locate(sign) if typed else None,
+            f"a judge's LaTeX cannot show {named}",
+            "write it another way, with amsmath and amssymb, or show it in an image",
+            "statement-unprintable",
+        ) from None
+    if _list_depth(blocks) > MOST_LIST_LEVELS:
+        message = f"LaTeX cannot nest more than {MOST_LIST_LEVELS} lists"
+        remedy = "flatten the list; for a derived section, write your own"
+        location = Location(typed.path) if typed else None
+        raise UserError(location, message, remedy, "statement-unprintable")
     text = pandoc.write(pandoc.rewritten(blocks, _for_latex), "latex")
     return re.sub(r"(?m)^ *\\(tightlist|def\\labelenum\w+\{.*\})\n", "", text)
+
+
+def _list_depth(tree: list[Any]) -> int:
+    lists = (n for n in pandoc.nodes(tree) if n["t"] in ("BulletList", "OrderedList"))
+    depths: dict[int, int] = {}
+    for outer in lists:
+        for inner in pandoc.nodes([outer]):
+            depths[id(inner)] = depths.get(id(inner), 0) + (inner["t"] == outer["t"])
+    return max(depths.values(), default=0)
+
+
+def _signs(item: Node, own_script: bool) -> list[Node] | None:
+    """Each piece of text, with the `width` that it has in characters."""
+    kind, content = item["t"], item.get("c", [])
+    if kind == "Str":
+        return [{**_raw(text_latex(content, own_script)), "width": len(content)}]
+    if kind == "Code":
+        return [{**_raw(_typewritten(content[1], own_script)), "width": len(content[1])}]
+    if kind == "Math":
+        # Polygon knows only dollars.
+        mark = "$$" if pandoc.is_display(item) else "$"
+        tex = formula_latex(content[1], own_script) or "{}"
+        return [{**_raw(f"{mark}{tex}{mark}"), "width": len(re.sub(r"\\\w+|[{}^_ ]", "", tex))}]
+    return [_code_block(content[1], own_script)] if kind == "CodeBlock" else None
+
+
+def _typewritten(text: str, own_script: bool) -> str:
+    words = (text_latex(word, own_script) for word in text.expandtabs(4).split(" "))
+    return "\\texttt{" + "\\ ".join(words) + "}"
+
+
+def _code_block(text: str, own_script: bool) -> Node:
+    """Verbatim cannot show other characters than ASCII, nor break a line that is too long."""
+    lines = text.expandtabs(4).split("\n")
+    if text.isascii() and "\\end" not in text and max(map(len, lines)) <= CODE_COLUMNS:
+        return node("CodeBlock", NO_ATTRIBUTES, "\n".join(lines))
+    shown = []
+    for line in lines:
+        parts = textwrap.wrap(line, CODE_COLUMNS, drop_whitespace=False, break_on_hyphens=False)
+        rows = (rf"\mbox{{{_typewritten(part, own_script)}}}" for part in parts or [""])
+        shown.append("$\\hookleftarrow$\\\\\n".join(rows))
+    body = "\\\\\n".join(shown)
+    return node("RawBlock", "latex", f"\\begin{{flushleft}}\n{body}\n\\end{{flushleft}}")
 
 
 def latex_images(statement: Statement) -> Mapping[str, bytes]:
@@ -57,22 +137,31 @@ def _for_latex(item: Node) -> list[Node] | None:
     if kind == "Image":
         width = pandoc.image_width(item)
         size = f"width={int(width[:-1]) / 100:g}\\textwidth" if width else "width=0.6\\textwidth"
-        return [_raw(f"\\includegraphics[{size}]{{{_latex_name(content[2][0])}}}")]
-    if kind == "Para" and len(content) == 1 and content[0]["t"] == "RawInline":
+        picture = f"\\includegraphics[{size}]{{{_latex_name(content[2][0])}}}"
+        return [{**_raw(picture), "is_image": True}]
+    if kind == "Para" and len(content) == 1 and content[0].get("is_image"):
         return [node("Para", [_raw("\\begin{center}\n"), *content, _raw("\n\\end{center}")])]
     if kind == "HorizontalRule":
         return [node("RawBlock", "latex", "\\bigskip")]
-    if kind == "CodeBlock":
-        text = re.sub(r"\\end(?=\s*\{verbatim\})", r"\\end ", content[1])
-        return [node("CodeBlock", NO_ATTRIBUTES, text)]
     return [_tabular(content)] if kind == "Table" else None
 
 
 def _tabular(table: list[Any]) -> Node:
     _, _, columns, head, bodies, _ = table
-    layout = "|".join(_ALIGNMENTS.get(alignment["t"], "l") for alignment, _ in columns)
+    rows = [cells for _, cells in [*head[1], *(row for body in bodies for row in body[3])]]
+    widths = [
+        max(sum(item.get("width", 1) for item in pandoc.nodes(cell[4])) for cell in column)
+        for column in zip(*rows, strict=True)
+    ]
+    kinds = [_ALIGNMENTS.get(alignment["t"], "l") for alignment, _ in columns]
+    if sum(widths) + 2 * len(widths) > TABLE_COLUMNS:
+        # A cell is one line unless its column has a width, so the table would run off the page.
+        shares = [width**0.5 for width in widths]
+        room = 1 - 0.03 * len(widths)
+        kinds = [f"p{{{room * share / sum(shares):.2f}\\textwidth}}" for share in shares]
+    layout = "|".join(kinds)
     inlines = [_raw(f"\\begin{{center}}\n\\begin{{tabular}}{{|{layout}|}}\n\\hline\n")]
-    for _, cells in [*head[1], *(row for body in bodies for row in body[3])]:
+    for cells in rows:
         for position, cell in enumerate(cells):
             inlines += [_raw(" & ")] * bool(position) + [i for b in cell[4] for i in b["c"]]
         inlines.append(_raw(" \\\\ \\hline\n"))

@@ -2,21 +2,24 @@
 
 import io
 import re
-from collections.abc import Mapping
-from dataclasses import dataclass
+import unicodedata
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from pctool.base.errors import Location, UserError
-from pctool.base.findings import Finding
+from pctool.base.findings import Finding, Severity
 from pctool.base.text import read_bytes, read_text
 from pctool.contest.problem import Problem
 from pctool.contest.tests import visible_entries
 from pctool.rendering.statement import pandoc
-from pctool.rendering.statement.derived import derived_sections
+from pctool.rendering.statement.derived.sections import derived_sections
 from pctool.rendering.statement.pandoc import Node, node
-from pctool.rendering.statement.samples import Sample, interaction_path, load_sample
+from pctool.rendering.statement.reading.images import refuse_jury_file
+from pctool.rendering.statement.reading.place import Typed
+from pctool.rendering.statement.samples import CUT, Sample, load_sample
 from pctool.rendering.statement.source import Reader
-from pctool.rendering.statement.typesetter import as_png
+from pctool.rendering.statement.typst.compiler import as_png
 from pctool.rendering.statement.vocabulary import (
     ENGLISH,
     LANGUAGE_TAG,
@@ -26,6 +29,8 @@ from pctool.rendering.statement.vocabulary import (
 )
 
 _FILE = re.compile(rf"statement(?:\.({LANGUAGE_TAG}))?\.(md|pdf)")
+_LOOKALIKE = re.compile("[\xa0\xad\u200b\u2010-\u2015\u2018\u2019\u201c\u201d\u2212\uff0d]")
+_FALSE_MINUS = re.compile(r"(?<!\w)[\u2010-\u2013\u2212\uff0d]\d")
 
 
 @dataclass(frozen=True)
@@ -33,6 +38,7 @@ class Section:
     kind: str | None  # one of SECTIONS; None for the story and any other heading
     heading: list[Node]  # empty for the story
     blocks: list[Node]
+    typed: Typed  # the whole file
     samples: tuple[Sample, ...] = ()
 
 
@@ -90,28 +96,46 @@ def statement_files(problem: Problem) -> dict[str, Path]:
 
 def load_statements(problem: Problem) -> list[Statement]:
     """At least one: a problem with no statement file has only the derived sections."""
-    return [_load(problem, *entry) for entry in statement_files(problem).items()]
+    first, *others = (_load(problem, *entry) for entry in statement_files(problem).items())
+    return [replace(first, findings=(*first.findings, *_left_out(problem))), *others]
+
+
+def _left_out(problem: Problem) -> Iterator[Finding]:
+    for path in visible_entries(problem.path):
+        tag = re.fullmatch(r"statement\.(.+)\.(md|pdf)", path.name)
+        if tag and not _FILE.fullmatch(path.name):
+            yield Finding(
+                "not-a-translation",
+                f"'{tag[1]}' is no language tag, so contestants don't get this file",
+                "name a translation like statement.sv.md; give notes another name",
+                Severity.WARNING,
+                problem.slug,
+                location=Location(path),
+            )
 
 
 def _load(problem: Problem, language: str, path: Path) -> Statement:
-    reader = Reader(problem, path)
+    if path.resolve().name != path.name:
+        refuse_jury_file(problem.path, path, Location(path))
     if path.suffix == ".pdf":
-        return _from_pdf(reader, language)
+        return _from_pdf(Reader(problem, Typed(path)), language)
+    reader = Reader(problem, Typed(path, read_text(path) if path.exists() else ""))
     if not path.exists():
         reader.warn("no-statement", "the problem has no story", "write it in this file")
-    title, sections = _split(reader.read(read_text(path) if path.exists() else ""))
+    title, sections = _split(reader.read(), reader.typed)
     for section in _derived(reader, language, {section.kind for section in sections}):
         later = SECTIONS[SECTIONS.index(section.kind) :]
         places = (index for index, other in enumerate(sections) if other.kind in later)
         sections.insert(next(places, len(sections)), section)
+    _warn_of_lookalikes(reader, sections)
     name = title or " ".join(problem.config.name.split())
     findings = tuple(dict.fromkeys(reader.findings))
     return Statement(problem, path, language, name, tuple(sections), reader.images, findings)
 
 
-def _split(blocks: list[Node]) -> tuple[str | None, list[Section]]:
+def _split(blocks: list[Node], typed: Typed) -> tuple[str | None, list[Section]]:
     """A first `# Heading` is the title. Deeper headings stay inside their section."""
-    title, sections = None, [Section(None, [], [])]
+    title, sections = None, [Section(None, [], [], typed)]
     for position, block in enumerate(blocks):
         if block["t"] != "Header":
             sections[-1].blocks.append(block)
@@ -121,10 +145,10 @@ def _split(blocks: list[Node]) -> tuple[str | None, list[Section]]:
         kind = section_named(text)
         if (tag := re.search(r" \{#(\w+)\}$", text)) and tag[1] in SECTIONS:
             kind, heading = tag[1], heading[:-2]
-        if position == 0 and level == 1 and kind is None:
+        if position == 0 and level == 1 and kind is None and _is_text(heading):
             title = text
         elif level <= 2 or (kind and not any(section.kind == kind for section in sections)):
-            sections.append(Section(kind, heading, []))
+            sections.append(Section(kind, heading, [], typed))
         else:
             sections[-1].blocks.append(node("Header", 3, pandoc.NO_ATTRIBUTES, heading))
     return title, [section for section in sections if section.heading or section.blocks]
@@ -134,7 +158,7 @@ def _derived(reader: Reader, language: str, written: set[str | None]) -> list[Se
     words = vocabulary(language)
     texts = {k: v for k, v in derived_sections(reader.problem, words).items() if k not in written}
     markdown = "\n\n".join(f"## {kind}\n\n{text}" for kind, text in texts.items())
-    _, sections = _split(Reader(reader.problem, reader.path).read(markdown))
+    _, sections = _split(_read_derived(reader, markdown), reader.typed)
     for section in sections:
         prose = [item["c"] for item in pandoc.nodes(section.blocks) if item["t"] == "Str"]
         in_english = section.kind != "subtasks" and any(map(str.isalpha, "".join(prose)))
@@ -143,10 +167,42 @@ def _derived(reader: Reader, language: str, written: set[str | None]) -> list[Se
             remedy = f"translate it under the heading `## {heading}`"
             reader.warn("untranslated", f"the derived {section.kind} section is in English", remedy)
     if "samples" not in written and (samples := _samples(reader)):
-        sections.append(Section("samples", [], [], samples))
-    return [
-        Section(s.kind, pandoc.words(words[str(s.kind)]), s.blocks, s.samples) for s in sections
-    ]
+        sections.append(Section("samples", [], [], reader.typed, samples))
+    return [replace(s, heading=pandoc.words(words[str(s.kind)])) for s in sections]
+
+
+def _read_derived(reader: Reader, markdown: str) -> list[Node]:
+    """What is wrong in it comes from a remark in the spec or problem.yaml, so it has no line."""
+    derived, whole = Reader(reader.problem, Typed(reader.path, markdown)), reader.problem.path
+    try:
+        blocks = derived.read()
+    except UserError as error:
+        message = f"in a remark that the statement shows, {error.message}"
+        raise UserError(Location(whole), message, error.remedy, error.code) from None
+    formulas = (finding for finding in derived.findings if finding.code == "statement-formula")
+    reader.findings += [replace(finding, location=Location(whole)) for finding in formulas]
+    return blocks
+
+
+def _warn_of_lookalikes(reader: Reader, sections: list[Section]) -> None:
+    """Contestants copy literal output, and their compilers and the checker want ASCII."""
+    for section in sections:
+        for item in pandoc.nodes(section.blocks):
+            if item["t"] in ("Code", "CodeBlock"):
+                found = _LOOKALIKE.search(item["c"][1])
+            elif item["t"] == "Str" and section.kind in ("output", "interaction"):
+                found = _FALSE_MINUS.search(item["c"])
+            else:
+                continue
+            if found:
+                name = f"U+{ord(found[0][0]):04X} {unicodedata.name(found[0][0]).lower()}"
+                message = f"{name} only looks like ASCII, so a program that copies it is wrong"
+                remedy = "type the ASCII character, such as - for a minus"
+                reader.warn("statement-lookalike", message, remedy, found.string)
+
+
+def _is_text(inlines: list[Node]) -> bool:
+    return not any(item["t"] == "Image" for item in pandoc.nodes(inlines))
 
 
 def _samples(reader: Reader) -> tuple[Sample, ...]:
@@ -156,8 +212,11 @@ def _samples(reader: Reader) -> tuple[Sample, ...]:
             continue
         if sample := load_sample(reader.problem, test):
             samples.append(sample)
+            if sample.input.endswith(CUT) or sample.output.endswith(CUT):
+                remedy = "shorten it, or say that contestants should download it"
+                reader.warn("sample-cut", f"{test.name} is too long to show whole", remedy)
         elif reader.problem.interactor:
-            remedy = f"type one in {interaction_path(test).name}, each line starting with < or >"
+            remedy = f"type one in {test.interaction_path.name}, each line starting with < or >"
             reader.warn("sample-not-shown", f"{test.name} has no interaction to show", remedy)
         else:
             remedy = f"type it in {test.ans_path.name}, or run `pctool compare`"
@@ -175,6 +234,7 @@ def _from_pdf(reader: Reader, language: str) -> Statement:
         raise UserError(location, f"it is not a readable PDF: {error}", "replace it") from None
     names = [reader.add_image(as_png(data, ".pdf", location, n + 1), ".png") for n in range(count)]
     width = ["", [], [["width", "100%"]]]
-    pages = Section(None, [], [node("Para", [node("Image", width, [], [n, ""])]) for n in names])
+    pictures = [node("Para", [node("Image", width, [], [name, ""])]) for name in names]
+    pages = Section(None, [], pictures, reader.typed)
     title = " ".join(problem.config.name.split())
     return Statement(problem, reader.path, language, title, (pages,), reader.images, (), data)

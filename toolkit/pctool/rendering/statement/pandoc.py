@@ -50,6 +50,14 @@ def node(kind: str, *content: object) -> Node:
     return {"t": kind, "c": content[0] if len(content) == 1 else list(content)}
 
 
+def math_kind(is_display: bool) -> Node:
+    return {"t": "DisplayMath" if is_display else "InlineMath"}
+
+
+def is_display(math: Node) -> bool:
+    return bool(math["c"][0] == math_kind(True))
+
+
 def words(text: str) -> list[Node]:
     """Plain text as inline nodes."""
     spaced = [part for word in text.split() for part in ({"t": "Space"}, node("Str", word))]

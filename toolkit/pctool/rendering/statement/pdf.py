@@ -1,23 +1,24 @@
 """Statements as PDF, one alone or a contest's in a booklet."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import asdict
 
-from pctool.base.errors import Location
-from pctool.base.findings import Finding, Severity
+from pctool.base.errors import Location, UserError
+from pctool.base.findings import Finding
 from pctool.base.resources import TEMPLATES
 from pctool.rendering.statement import pandoc
 from pctool.rendering.statement.model import Statement
 from pctool.rendering.statement.pandoc import NO_ATTRIBUTES, Node, node
-from pctool.rendering.statement.typesetter import literal, typeset, unprintable
+from pctool.rendering.statement.typst.compiler import literal, typeset, unprintable
+from pctool.rendering.statement.typst.maths import as_typst
 
 
 def as_pdf(statement: Statement, contest_name: str | None) -> tuple[bytes, list[Finding]]:
     if statement.ready_pdf is not None:
         return statement.ready_pdf, []
     source = _preamble(statement.title, contest_name, cover=False) + _problem(statement)
-    pdf = typeset(source, statement.images, Location(statement.path))
-    return pdf, _font_warnings(statement, source)
+    return typeset(source, statement.images, Location(statement.path)), []
 
 
 def as_booklet(statements: Sequence[Statement], contest_name: str) -> bytes:
@@ -35,22 +36,16 @@ def as_booklet(statements: Sequence[Statement], contest_name: str) -> bytes:
     return typeset(source, images, Location(statements[0].problem.path.parent))
 
 
-def _font_warnings(statement: Statement, source: str) -> list[Finding]:
-    missing = unprintable(unprintable(source, system_fonts=False))
-    if not missing:
-        return []
-    shown = ", ".join(f"{character} (U+{ord(character):04X})" for character in missing[:5])
-    return [
-        Finding(
-            "missing-font",
+def _refuse_empty_boxes(statement: Statement, source: str) -> None:
+    if missing := unprintable(unprintable(source, system_fonts=False)):
+        shown = ", ".join(f"{character} (U+{ord(character):04X})" for character in missing[:5])
+        raise UserError(
+            statement.sections[0].typed.locate(missing[0]) if statement.sections else None,
             f"no font on this machine has {shown}{' and more' if missing[5:] else ''}, "
-            "so the PDF shows empty boxes",
+            "so the PDF would show empty boxes",
             "install one (on Debian or Ubuntu: apt install fonts-noto-core fonts-noto-cjk)",
-            Severity.WARNING,
-            statement.problem.slug,
-            location=Location(statement.path),
+            "missing-font",
         )
-    ]
 
 
 def _preamble(title: str, contest_name: str | None, cover: bool) -> str:
@@ -76,7 +71,9 @@ def _problem(statement: Statement) -> str:
         "ready-made": statement.ready_pdf is not None,
     }
     body = pandoc.write(pandoc.rewritten(blocks, _for_typst), "typst")
-    return f"#problem(..{literal(heading)})[\n{body}\n]\n"
+    source = f"#problem(..{literal(heading)})[\n{body}\n]\n"
+    _refuse_empty_boxes(statement, source)
+    return source
 
 
 def _for_typst(item: Node) -> list[Node] | None:
@@ -85,5 +82,13 @@ def _for_typst(item: Node) -> list[Node] | None:
     if item["t"] == "HorizontalRule":
         return [node("RawBlock", "typst", "#line(length: 100%, stroke: rule)")]
     if item["t"] == "CodeBlock":
-        return [node("RawBlock", "typst", f"#raw(block: true, {literal(item['c'][1])})")]
+        return [node("RawBlock", "typst", f"#lines({literal(item['c'][1])})")]
+    if item["t"] == "Code":
+        return [node("RawInline", "typst", f"#raw({literal(item['c'][1])});")]
+    if item["t"] == "Math":
+        return [node("RawInline", "typst", as_typst(item["mathml"]))]
+    if item["t"] == "Str":
+        # Typst's shorthands would turn -1 into a minus sign, and ... into one character.
+        text = re.sub(r"[!-/:-@\[-`{-~]", lambda sign: f"\\u{{{ord(sign[0]):x}}}", item["c"])
+        return [node("RawInline", "typst", text)]
     return None

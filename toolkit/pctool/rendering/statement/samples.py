@@ -1,14 +1,17 @@
 """The samples that a statement shows."""
 
+import re
 from dataclasses import dataclass
+from itertools import groupby
 from pathlib import Path
 
 from pctool.base.errors import Location, UserError
-from pctool.base.text import read_text
 from pctool.contest.problem import Problem
+from pctool.contest.samples import answer_refusal, read_transcript
 from pctool.contest.tests import Test
 
 MOST_LINES, MOST_CHARACTERS = 200, 10_000
+CUT = "\n[…]"
 
 
 @dataclass(frozen=True)
@@ -36,35 +39,34 @@ class Sample:
 
 
 def interaction_path(test: Test) -> Path:
-    return test.input_path.with_name(f"{test.stem}.interaction")
+    return test.interaction_path
 
 
 def load_sample(problem: Problem, test: Test) -> Sample | None:
     """None while it has no answer or, in an interactive problem, no typed interaction."""
     if problem.interactor is not None:
-        path = interaction_path(test)
+        path = test.interaction_path
         return Sample(turns=_turns(path)) if path.is_file() else None
+    if refusal := answer_refusal(problem, test):
+        raise refusal
     answer = problem.answer_bytes(test)
-    return None if answer is None else Sample(_shown(problem.input_bytes(test)), _shown(answer))
+    if answer is None:
+        return None
+    given = _shown(problem.input_bytes(test), test.input_path)
+    return Sample(given, _shown(answer, test.answer_path() or test.ans_path))
 
 
-def _shown(data: bytes) -> str:
-    text = data.decode().removesuffix("\n")
+def _shown(data: bytes, path: Path) -> str:
+    text = data.decode(errors="replace").removesuffix("\n")
     start = "\n".join(text[:MOST_CHARACTERS].split("\n")[:MOST_LINES])
-    return text if start == text else f"{start}\n[…]"
+    if unseen := re.search("[\0-\x08\x0b-\x1f\x7f\ufffd]", start):
+        location = Location(path, start.count("\n", 0, unseen.start()) + 1)
+        message = f"a statement cannot show this sample's character U+{ord(unseen[0]):04X}"
+        remedy = "make it a secret test, or write a Samples section of your own"
+        raise UserError(location, message, remedy, "statement-unprintable")
+    return text if start == text else start + CUT
 
 
 def _turns(path: Path) -> tuple[Turn, ...]:
-    turns: list[Turn] = []
-    for number, line in enumerate(read_text(path).rstrip("\n").split("\n"), 1):
-        if not line.startswith(("<", ">")):
-            raise UserError(
-                Location(path, number),
-                "the line does not say who wrote it",
-                "start the judge's lines with < and the solution's with >",
-            )
-        turn = Turn(line[0] == "<", line[1:].removeprefix(" "))
-        if turns and turns[-1].is_judges == turn.is_judges:
-            turn = Turn(turn.is_judges, f"{turns.pop().text}\n{turn.text}")
-        turns.append(turn)
-    return tuple(turns)
+    runs = groupby(read_transcript(path), lambda line: line.is_judges)
+    return tuple(Turn(side, "\n".join(line.text for line in run)) for side, run in runs)

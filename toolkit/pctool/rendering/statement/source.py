@@ -1,66 +1,79 @@
 """Reading a setter's Markdown into a tree that holds only text, safe formulas and local images."""
 
 import re
+import unicodedata
+from collections.abc import Iterator
 from dataclasses import dataclass, field
-from decimal import Decimal
-from fractions import Fraction
+from itertools import takewhile
 from pathlib import Path
 from typing import Any
-from urllib.parse import unquote
+from urllib.parse import quote, unquote
 
 from pctool.base.errors import Location, UserError, suggest
 from pctool.base.files import digest
 from pctool.base.findings import Finding, Severity
-from pctool.base.text import read_bytes
 from pctool.contest.problem import Problem
 from pctool.rendering.statement import pandoc
-from pctool.rendering.statement.formulas import grouped
+from pctool.rendering.statement.derived.numbers import constant_text
 from pctool.rendering.statement.pandoc import NO_ATTRIBUTES, Node, node
-from pctool.rendering.statement.typesetter import as_png
+from pctool.rendering.statement.reading.images import IMAGE_TYPES, load_image
+from pctool.rendering.statement.reading.place import Typed
+from pctool.rendering.statement.reading.scanner import Formula, with_pieces_held, without_comments
+from pctool.rendering.statement.reading.tex import as_mathml, normalised
 
-IMAGE_TYPES = {
-    ".png": "image/png",
-    ".jpg": "image/jpeg",
-    ".gif": "image/gif",
-    ".webp": "image/webp",
-    ".svg": "image/svg+xml",
-}
+__all__ = ["IMAGE_TYPES", "Reader"]
+
 MAX_CHARACTERS = 1 << 20
 _CONSTANT = re.compile(r"\{\{([ \t]*)([^\W\d]\w*)[ \t]*\}\}")
-_COMMENT = re.compile(r"<!--.*?(-->|\Z)", re.DOTALL)
-# A constant's place is held by private-use characters until it is known whether it is in a formula.
+# While pandoc parses the text, private-use characters hold the place of what it must not read.
 _HELD = re.compile("\ue000([0-9]+)\ue001")
+_CONTROL = re.compile("[\0-\x08\x0b-\x1f\x7f]")
 _WIDTH = re.compile(r"\{width=([1-9][0-9]?%|100%)\}")
-# What pandoc's maths parser passes over unread, and TeX would run.
-_UNREAD_TEX = re.compile(r"\^\^|@\{|\\(label|tag|hyperref|color|textcolor|phantom)(?![a-zA-Z])")
+_TABLE_RULE = re.compile(r"(?=.*\|)[ \t>]*\|?(\s*:?-+:?\s*(\||$))+\s*")
+_STARS = {"Emph": "*", "Strong": "**"}
 
 
 @dataclass
 class Reader:
-    """Gathers the images and the warnings of the texts that it reads."""
+    """Gathers the images and the warnings of the text that it reads."""
 
     problem: Problem
-    path: Path
+    typed: Typed
     images: dict[str, bytes] = field(default_factory=dict)
     findings: list[Finding] = field(default_factory=list)
-    _text: str = ""
-    _values: list[Any] = field(default_factory=list)
+    _held: list[Formula | str] = field(default_factory=list)
 
-    def read(self, text: str) -> list[Node]:
-        if len(text) > MAX_CHARACTERS:
-            raise UserError(
-                Location(self.path), "it is over 1 MiB", "keep images in their own files"
-            )
-        self._text = text
-        text = re.sub("[\0-\x08\x0b-\x1f\ue000\ue001]", "", text)
+    @property
+    def path(self) -> Path:
+        return self.typed.path
+
+    def read(self) -> list[Node]:
+        """A Math node also has its `mathml`, and what was `typed` for it."""
+        whole = Location(self.path)
+        if len(self.typed.text) > MAX_CHARACTERS:
+            raise UserError(whole, "it is over 1 MiB", "keep images in their own files")
+        text = unicodedata.normalize("NFC", without_comments(self.typed))
+        if control := _CONTROL.search(text):
+            message = f"the control character U+{ord(control[0]):04X} is left out"
+            self.warn("statement-character", message, "delete it", control[0])
+        if "-->" in text and text.count("-->") < self.typed.text.count("-->"):
+            line = next(line for line in text.split("\n") if "-->" in line)
+            remedy = "a comment ends at its first -->; check that no part of one is shown"
+            self.warn("statement-comment", "this --> ends no comment", remedy, line[-20:])
+        text = with_pieces_held(_CONTROL.sub("", text), self._hold)
+        text = _CONSTANT.sub(lambda found: self._hold(found[0]), text)
+        self._refuse_long_rows(text)
         try:
-            blocks = pandoc.read(_CONSTANT.sub(self._hold, text))
+            blocks = pandoc.rewritten(pandoc.read(text), self._unescaped_bars)
             return self._with_known_formulas(pandoc.rewritten(blocks, self._clean))
         except RecursionError:
-            raise UserError(Location(self.path), "it is nested too deeply", "flatten it") from None
+            raise UserError(whole, "it is nested too deeply", "flatten it") from None
+        except UserError as error:
+            error.location = error.location or whole
+            raise
 
-    def warn(self, code: str, message: str, remedy: str, near: str | None = None) -> None:
-        location = self._locate(near) if near else Location(self.path)
+    def warn(self, code: str, message: str, remedy: str, near: str = "") -> None:
+        location = self.typed.locate(near)
         self.findings.append(
             Finding(code, message, remedy, Severity.WARNING, self.problem.slug, location=location)
         )
@@ -71,114 +84,150 @@ class Reader:
         self.images[name] = data
         return name
 
-    def _locate(self, text: str) -> Location:
-        position = self._text.find(text)
-        return Location(
-            self.path, self._text.count("\n", 0, position) + 1 if position >= 0 else None
-        )
+    def _hold(self, piece: Formula | str) -> str:
+        self._held.append(piece)
+        return f"\ue000{len(self._held) - 1}\ue001"
 
-    def _hold(self, match: re.Match[str]) -> str:
+    def _as_typed(self, text: str) -> str:
+        def typed(found: re.Match[str]) -> str:
+            piece = self._held[int(found[1])] if int(found[1]) < len(self._held) else found[0]
+            return piece.typed if isinstance(piece, Formula) else piece
+
+        return _HELD.sub(typed, text)
+
+    def _refuse_long_rows(self, text: str) -> None:
+        """Markdown drops the cells that a table's heading has no column for."""
+
+        def cells(row: str) -> int:
+            return re.sub(r"\\.", "x", row).strip("> \t|").count("|") + 1
+
+        lines = re.sub(r"(?ms)^[ \t>]*(```|~~~).*?^[ \t>]*\1", "", text).split("\n")
+        for number, rule in enumerate(lines):
+            if not _TABLE_RULE.fullmatch(rule):
+                continue
+            rows = (lines[later] for later in range(number + 1, len(lines)))
+            for row in takewhile(lambda row: "|" in row and not _TABLE_RULE.fullmatch(row), rows):
+                if cells(row) > cells(rule):
+                    message = f"this row has {cells(row)} cells, and its table {cells(rule)}"
+                    remedy = r"add a column, or write \| for a bar that is text"
+                    location = self.typed.locate(self._as_typed(row).strip())
+                    raise UserError(location, message, remedy, "statement-table")
+
+    def _unescaped_bars(self, item: Node) -> list[Node] | None:
+        r"""In a table, Markdown's way to write the formula |s| is \|s\|."""
+        if item["t"] == "Table":
+            for index in map(int, _HELD.findall(pandoc.plain_text(item["c"]))):
+                old = self._held[index]
+                if isinstance(old, Formula) and "|" not in old.tex.replace(r"\|", ""):
+                    tex = old.tex.replace(r"\|", "|")
+                    self._held[index] = Formula(old.typed, tex, old.is_display)
+        return None
+
+    def _filled(self, text: str, context: str) -> str:
         constants = self.problem.spec.constants if self.problem.spec else {}
-        self._values.append((match, constants.get(match[2])))
-        return f"\ue000{len(self._values) - 1}\ue001"
 
-    def _filled(self, text: str, context: str = "text") -> str:
-        def value(held: re.Match[str]) -> str:
-            match, constant = self._values[int(held[1])]
-            if constant is not None:
-                return _shown(constant, context == "math")
+        def value(found: re.Match[str]) -> str:
+            if found[2] in constants:
+                return constant_text(constants[found[2]], context == "math")
             # Double braces are also ordinary TeX, as in x^{{n}}, and ordinary code.
-            if context == "text" or (context == "math" and (match[1] or "_" in match[2][2:])):
-                known = self.problem.spec.constants if self.problem.spec else {}
+            if context == "text" or (context == "math" and (found[1] or "_" in found[2][2:])):
+                missing = f"add `{found[2]} = ...` to input.spec"
                 raise UserError(
-                    self._locate(match[0]),
-                    f"input.spec has no constant '{match[2]}'",
-                    suggest(match[2], known) if known else f"add `{match[2]} = ...` to input.spec",
+                    self.typed.locate(found[0]),
+                    f"input.spec has no constant '{found[2]}'",
+                    suggest(found[2], constants) if constants else missing,
                     "unknown-constant",
                 )
-            return str(match[0])
+            return found[0]
 
-        return _HELD.sub(value, text)
+        return _CONSTANT.sub(value, text)
 
     def _clean(self, item: Node) -> list[Node] | None:
         kind, content = item["t"], item.get("c", [])
         if kind == "Str":
-            if "{{" in content:
-                remedy = "only a constant's name can stand there; define one in input.spec"
-                self.warn("statement-braces", "'{{' is shown as it is typed", remedy, "{{")
-            return [node("Str", self._filled(content))]
+            return list(self._inlines(content))
         if kind in ("Code", "CodeBlock"):
-            return [node(kind, NO_ATTRIBUTES, self._filled(content[1], "code"))]
-        if kind == "Math":
-            return [node(kind, content[0], self._filled(content[1], "math"))]
-        if kind in ("RawInline", "RawBlock"):
-            return self._as_text(kind, self._filled(_COMMENT.sub("", content[1])))
+            return [node(kind, NO_ATTRIBUTES, self._filled(self._as_typed(content[1]), "code"))]
+        if kind == "Math":  # one that only pandoc takes for a formula, such as $5-$6
+            marks = "$$" if content[0]["t"] == "DisplayMath" else "$"
+            return list(self._inlines(f"{marks}{content[1]}{marks}"))
+        if kind == "RawInline":
+            return list(self._inlines(content[1]))
         if kind == "Link":
-            is_safe = re.fullmatch(
-                r"(https?://|mailto:)[\w./:?=&%+~@#,;-]+", content[2][0], re.ASCII
-            )
-            return (
-                [node(kind, NO_ATTRIBUTES, content[1], [is_safe[0], ""])] if is_safe else content[1]
-            )
+            return self._link(content[1], self._as_typed(unquote(content[2][0])))
         if kind == "Image":
-            return [node(kind, ["", [], []], content[1], [self._image(unquote(content[2][0])), ""])]
-        return [node(kind, _with_widths(content))] if kind in ("Para", "Plain") else None
+            name = self._as_typed(unquote(content[2][0]))
+            image = load_image(self.problem.path, name, self.typed.locate(name))
+            return [node(kind, NO_ATTRIBUTES, content[1], [self.add_image(*image), ""])]
+        if kind == "Header":
+            return [node(kind, content[0], NO_ATTRIBUTES, _with_stars(content[2]))]
+        if kind in ("Para", "Plain", *_STARS):
+            return [node(kind, _with_stars(_with_widths(content)))]
+        return None
 
-    @staticmethod
-    def _as_text(kind: str, html: str) -> list[Node]:
-        text = pandoc.words(html)
-        return [node("Para", text)] if text and kind == "RawBlock" else text
+    def _inlines(self, text: str) -> Iterator[Node]:
+        if "{{" in text:
+            remedy = "only a constant's name can stand there; define one in input.spec"
+            self.warn("statement-braces", "'{{' is shown as it is typed", remedy, "{{")
+        words = ""
+        for position, part in enumerate(_HELD.split(text)):
+            piece = self._held[int(part)] if position % 2 else part
+            if isinstance(piece, str):
+                words += self._filled(piece, "text") if position % 2 else piece
+                continue
+            yield from [node("Str", words)] * bool(words)
+            yield self._math(piece)
+            words = ""
+        yield from [node("Str", words)] * bool(words)
 
-    def _image(self, name: str) -> str:
-        location, folder = self._locate(name), self.problem.path.resolve()
-        path = (folder / name.replace("\0", "")).resolve()
-        if "://" in name or name.startswith("data:") or not path.is_relative_to(folder):
-            message = f"the image '{name[:80]}' is outside the problem's folder"
-            raise UserError(location, message, "copy it there, and name the copy", "outside-image")
-        suffix = path.suffix.lower().replace(".jpeg", ".jpg")
-        if suffix not in (*IMAGE_TYPES, ".pdf"):
-            remedy = f"use one of {' '.join(IMAGE_TYPES)} .pdf"
-            raise UserError(location, f"'{name}' is not an image", remedy, "bad-image")
-        if not path.is_file():
-            known = [file.name for file in path.parent.glob(f"*{path.suffix}")]
-            remedy = suggest(path.name, known) if known else "add it to the problem's folder"
-            raise UserError(location, f"the image '{name}' does not exist", remedy, "bad-image")
-        if suffix == ".pdf":
-            return self.add_image(as_png(read_bytes(path), suffix, location), ".png")
-        return self.add_image(read_bytes(path), suffix)
+    def _math(self, formula: Formula) -> Node:
+        tex = normalised(self._filled(formula.tex, "math"), lambda: self.typed.locate(formula.tex))
+        return {**node("Math", pandoc.math_kind(formula.is_display), tex), "typed": formula.typed}
+
+    def _link(self, text: list[Node], address: str) -> list[Node]:
+        if re.match(r"https?://|mailto:", address):
+            return [node("Link", NO_ATTRIBUTES, text, [quote(address, "/:?=&+~@#,;"), ""])]
+        if not re.search(r"[:/#]|\.[a-zA-Z]", address):  # such as f[i](x), which is no link
+            return [node("Str", "["), *text, node("Str", f"]({address})")]
+        message = f"contestants could not follow a link to '{address[:80]}', so only its text shows"
+        self.warn("statement-link", message, "link to an https:// address, or name it", address)
+        return text
 
     def _with_known_formulas(self, blocks: list[Node]) -> list[Node]:
         """A formula that pandoc can't parse becomes text, so that TeX never runs it."""
-        formulas = [item for item in pandoc.nodes(blocks) if item["t"] == "Math"]
-        html = pandoc.write([node("Para", [item]) for item in formulas], "html", "--mathml")
-        forms = re.findall(r'<math |<span class="math ', html)
-        unknown = {
-            item["c"][1]
-            for item, form in zip(formulas, forms, strict=True)
-            if form != "<math " or _UNREAD_TEX.search(item["c"][1])
-        }
-        for tex in sorted(unknown):
-            message = (
-                f"the formula ${' '.join(tex.split())}$ is not understood, so it is shown as text"
-            )
-            remedy = r"use plain TeX mathematics, with no macros; write \$ for a dollar sign"
-            self.warn("statement-formula", message, remedy, tex)
 
-        def as_code(item: Node) -> list[Node] | None:
-            if item["t"] != "Math" or item["c"][1] not in unknown:
+        def key(item: Node) -> tuple[str, bool]:
+            return item["c"][1], pandoc.is_display(item)
+
+        formulas = list({key(item) for item in pandoc.nodes(blocks) if item["t"] == "Math"})
+        forms = dict(zip(formulas, as_mathml(formulas), strict=True))
+
+        def known(item: Node) -> list[Node] | None:
+            if item["t"] != "Math":
                 return None
-            return [node("Code", NO_ATTRIBUTES, f"${' '.join(item['c'][1].split())}$")]
+            if mathml := forms[key(item)]:
+                return [{**item, "mathml": mathml}]
+            shown = f"${item['c'][1]}$"
+            message = f"the formula {shown} is not understood, so it is shown as text"
+            remedy = r"use plain TeX mathematics, with no macros; write \$ for a dollar sign"
+            self.warn("statement-formula", message, remedy, item["typed"])
+            return [node("Code", NO_ATTRIBUTES, shown)]
 
-        return pandoc.rewritten(blocks, as_code)
+        return pandoc.rewritten(blocks, known)
 
 
-def _shown(value: object, in_formula: bool) -> str:
-    if isinstance(value, Fraction):
-        return f"{Decimal(value.numerator) / value.denominator:f}"
-    if isinstance(value, list | tuple | set | frozenset):
-        items = value if isinstance(value, list | tuple) else sorted(value)
-        return ", ".join(_shown(item, in_formula) for item in items)
-    return grouped(value) if in_formula and type(value) is int else str(value)
+def _with_stars(inlines: list[Node]) -> list[Node]:
+    """Stars that open inside a word are signs, as in 2*3*4, and no emphasis."""
+    result: list[Node] = []
+    for item in inlines:
+        last: Any = result[-1] if result else {"t": None}
+        in_word = last["t"] == "Str" and re.search(r"[A-Za-z0-9)\]]\Z", last["c"])
+        if in_word and item["t"] in _STARS:
+            stars = node("Str", _STARS[item["t"]])
+            result += [stars, *item["c"], stars]
+        else:
+            result.append(item)
+    return result
 
 
 def _with_widths(inlines: list[Node]) -> list[Node]:

@@ -7,7 +7,18 @@ import yaml
 from pctool.base.resources import TEMPLATES
 
 ENGLISH = "en"
-LANGUAGE_TAG = "[a-z]{2,3}(?:-[A-Za-z]{2,4})?"  # a pattern, for tags such as pt-BR
+# ISO 639-1, and a few languages that it lacks. Nearly any three letters are a code of ISO 639-3,
+# `sol` and `old` among them, and a file with such a name holds the jury's notes.
+_LANGUAGES = (
+    "a[abefkmnrsvyz]|b[aegimnors]|c[aehorsuvy]|d[aevz]|e[elnostu]|f[afijory]|g[adlnuv]"
+    "|h[aeiortuyz]|i[adegikostu]|j[av]|k[agijklmnorsuvwy]|l[abginotuv]|m[ghiklnrsty]"
+    "|n[abdeglnorvy]|o[cjmrs]|p[ailst]|qu|r[mnouw]|s[acdegiklmnoqrstuvw]|t[aeghiklnorstwy]"
+    "|u[gkrz]|v[eio]|w[ao]|xh|y[io]|z[ahu]|ast|ceb|ckb|cmn|cnr|fil|gsw|haw|kok|nds|sah|yue"
+)
+_SCRIPTS = "[Hh]an[st]|[Ll]atn|[Cc]yrl|[Aa]rab"
+_REGIONS = "[A-Z]{2}|419|at|be|br|ca|ch|cn|de|es|fr|gb|hk|mx|pt|tw|us"
+# A pattern, for tags such as pt-BR.
+LANGUAGE_TAG = f"(?:{_LANGUAGES})(?:-(?:{_SCRIPTS}))?(?:-(?:{_REGIONS}))?"
 # In the order that a statement has them.
 SECTIONS = ("input", "output", "interaction", "constraints", "subtasks", "samples", "notes")
 _OTHER_HEADINGS = {

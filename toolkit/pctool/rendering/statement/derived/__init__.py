@@ -1,0 +1,1 @@
+"""The sections that follow from the spec and problem.yaml."""
