@@ -6,13 +6,18 @@ from pathlib import Path
 from typing import Literal
 
 from pctool.base.errors import Location, UserError, suggest
-from pctool.contest.tests import visible_entries
+from pctool.base.text import read_bytes
+from pctool.contest.folders import files_below, visible_entries
+from pctool.contest.strays import Stray, is_binary, is_code, is_note, reads_input, refuse_strays
 from pctool.execution.languages.definitions import Languages, language_of
 from pctool.execution.languages.programs import Program, load_program
+from pctool.execution.languages.sources import defines_main
 
 Role = Literal["writer", "wrong", "slow"]
 
 _NOT_PROGRAMS = (".md", ".txt", ".pdf", ".h", ".hpp", ".hh", ".in", ".out", ".ans", ".exe")
+_ROLE_FOLDERS = ("wrong", "slow")
+_SET_ASIDE = "or start its name with '_' to have it passed over"
 
 
 @dataclass(frozen=True)
@@ -25,37 +30,86 @@ class Solution:
 
 
 def load_solutions(folder: Path, languages: Languages) -> tuple[Solution, ...]:
-    """Writers first, then the wrong ones, then the slow ones."""
+    """Writers first, then the wrong ones, then the slow ones. One that is not read is an error."""
     places: tuple[tuple[Role, Path], ...] = (
         ("writer", folder),
         ("wrong", folder / "wrong"),
         ("slow", folder / "slow"),
     )
-    solutions = []
+    solutions: list[Solution] = []
+    strays: list[Stray] = []
     for role, place in places:
-        for entry in _program_entries(place, languages):
-            writer = entry.name if entry.is_dir() else entry.stem
-            for path in _programs_in(entry, languages):
-                name = path.relative_to(folder).as_posix()
-                program = load_program(path, languages, name)
-                solutions.append(Solution(name, role, writer, path, program))
+        # A name that starts with '_' is shared code.
+        entries = [entry for entry in visible_entries(place) if not entry.name.startswith("_")]
+        for entry in entries:
+            if role == "writer" and entry.name in _ROLE_FOLDERS and entry.is_dir():
+                continue
+            if stray := _misnamed(entry, entries, languages):
+                strays.append(stray)
+            elif _is_meant_as_program(entry, languages):
+                writer = entry.name if entry.is_dir() else entry.stem
+                own = []
+                for path in _programs_in(entry, languages):
+                    name = path.relative_to(folder).as_posix()
+                    program = load_program(path, languages, name)
+                    own.append(Solution(name, role, writer, path, program))
+                solutions += own
+                strays += _never_run(entry, [each.program for each in own], languages)
+    refuse_strays(strays)
     return tuple(solutions)
 
 
-def _program_entries(folder: Path, languages: Languages) -> Iterator[Path]:
-    for entry in visible_entries(folder):
-        if entry.name.startswith("_"):  # shared code
+def _is_meant_as_program(entry: Path, languages: Languages) -> bool:
+    """A file of an unknown language is, so that loading it fails and no vote is lost."""
+    if entry.is_dir():
+        return bool(visible_entries(entry))
+    return bool(language_of(entry, languages)) or entry.suffix.lower() not in ("", *_NOT_PROGRAMS)
+
+
+def _misnamed(entry: Path, siblings: Sequence[Path], languages: Languages) -> Stray | None:
+    def stray(fault: str, remedy: str) -> Stray:
+        return Stray(entry, f"this looks like {fault}", f"{remedy}, {_SET_ASIDE}")
+
+    if entry.is_dir():
+        role = entry.name.lower()
+        if role in _ROLE_FOLDERS:
+            return stray(f"solutions/{role}/, but is not read as that", "move its programs there")
+        return None
+    if language_of(entry, languages) or is_note(entry):
+        return None
+    if not entry.suffix:
+        families = {found.family for path in siblings if (found := language_of(path, languages))}
+        is_built_here = is_binary(entry) and families & {"c", "other"}
+        fault, remedy = "a solution, but has no suffix", "give it its language's suffix"
+        return None if is_built_here else stray(fault, remedy)
+    if entry.suffix.lower() != ".txt":
+        return None
+    fault = "a solution, but its name ends in .txt"
+    if language_of(entry.with_suffix(""), languages):
+        return stray(fault, f"rename it to {entry.stem}")
+    return stray(fault, "give it its language's suffix") if is_code(entry) else None
+
+
+def _never_run(entry: Path, programs: Sequence[Program], languages: Languages) -> Iterator[Stray]:
+    """Further solutions in a writer's folder. A build or run script may use any file."""
+    if not entry.is_dir() or any(not program.language.suffixes for program in programs):
+        return
+    used = tuple(f"/{name}" for each in programs for name in (each.entry, *each.included))
+    for path in files_below(entry):
+        is_shared = any(part.startswith("_") for part in path.relative_to(entry).parts)
+        if is_shared or path.as_posix().endswith(used) or not reads_input(path):
             continue
-        if entry.is_dir():
-            if entry.name not in ("wrong", "slow") and visible_entries(entry):
-                yield entry
-        # A file of an unknown language is an error, as that writer's vote would be lost.
-        elif language_of(entry, languages) or entry.suffix not in ("", *_NOT_PROGRAMS):
-            yield entry
-        elif entry.suffix == ".txt" and language_of(entry.with_suffix(""), languages):
-            message = "this looks like a solution, but its name ends in .txt"
-            remedy = f"rename it to {entry.stem}, or start its name with '_' to have it passed over"
-            raise UserError(Location(entry), message, remedy)
+        language = language_of(path, languages)
+        if language is None:
+            is_whole = path.suffix.lower() not in _NOT_PROGRAMS or path.suffix == ".txt"
+        elif language.family in ("c", "java"):
+            is_whole = defines_main(read_bytes(path), language.family)
+        else:
+            is_built = any(language.name == each.language.name for each in programs)
+            is_whole = language.family == "python" or not is_built
+        if is_whole:
+            fault = f"this looks like a solution, but is no part of {programs[0].name}"
+            yield Stray(path, fault, f"move it out of {entry.name}/, {_SET_ASIDE}")
 
 
 def _programs_in(entry: Path, languages: Languages) -> list[Path]:

@@ -1,15 +1,21 @@
 """The test files of a problem."""
 
-import re
+import os
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
+from itertools import product
 from pathlib import Path
 from typing import Literal, get_args
 
 from pctool.base.errors import Location, UserError
+from pctool.contest.folders import visible_entries as visible_entries
+from pctool.contest.lock import LOCK_NAME, load_lock
+from pctool.contest.strays import Stray, refuse_strays, strays_around, strays_at
 
 Kind = Literal["sample", "corner", "generated", "found"]
 KINDS: tuple[Kind, ...] = get_args(Kind)
+
+_COMPANIONS = (".ans", ".out", ".interaction")
 
 
 @dataclass(frozen=True)
@@ -31,24 +37,24 @@ class Test:
     @cached_property
     def ans_path(self) -> Path:
         """Where a person's answer is, if there is one."""
-        return self.input_path.with_name(f"{self.stem}.ans")
+        return _in_any_case(self.input_path.parent, self.stem, ".ans")
 
     @cached_property
     def out_path(self) -> Path:
         """Where the writers' agreed answer is, if there is one."""
-        return self.input_path.with_name(f"{self.stem}.out")
+        return _in_any_case(self.input_path.parent, self.stem, ".out")
 
     @cached_property
     def interaction_path(self) -> Path:
         """Where a person's transcript is, if there is one."""
-        return self.input_path.with_name(f"{self.stem}.interaction")
+        return _in_any_case(self.input_path.parent, self.stem, ".interaction")
 
     def answer_path(self) -> Path | None:
         return next((path for path in (self.ans_path, self.out_path) if path.is_file()), None)
 
 
 def make_test(problem_folder: Path, kind: Kind, stem: str) -> Test:
-    return Test(kind, stem, problem_folder / "tests" / kind / f"{stem}.in")
+    return Test(kind, stem, _in_any_case(problem_folder / "tests" / kind, stem, ".in"))
 
 
 def named_test(problem_folder: Path, name: str) -> Test | None:
@@ -61,15 +67,74 @@ def named_test(problem_folder: Path, name: str) -> Test | None:
 
 
 def list_tests(problem_folder: Path) -> list[Test]:
-    """In judging order: samples first, and 2 before 10."""
-    tests = []
-    for kind in KINDS:
-        for path in visible_entries(problem_folder / "tests" / kind):
-            if path.suffix in (".in", ".ans"):
-                _refuse_unusable(path)
-            if path.suffix == ".in":
-                tests.append(Test(kind, path.stem, path))
+    """In judging order: samples first, and 2 before 10. A test that is not read is an error."""
+    tests, strays = _read_folders(problem_folder)
+    refuse_strays(strays)
     return tests
+
+
+def stray_files(problem_folder: Path) -> list[Path]:
+    """Files among the tests that are not read, and that do not look like tests."""
+    return [stray.path for stray in _read_folders(problem_folder)[1] if not stray.fault]
+
+
+def _read_folders(problem_folder: Path) -> tuple[list[Test], list[Stray]]:
+    tests: list[Test] = []
+    strays = list(strays_around(problem_folder))
+    for entry in visible_entries(problem_folder / "tests"):
+        if entry.name not in KINDS or not entry.is_dir():
+            strays += strays_at(entry, f"put tests directly in one of tests/{{{','.join(KINDS)}}}/")
+    for kind in KINDS:
+        entries = visible_entries(problem_folder / "tests" / kind, dotted=(".in", *_COMPANIONS))
+        inputs: dict[str, Path] = {}
+        others = []
+        for path in entries:
+            suffix = path.suffix.lower()
+            if suffix in (".in", ".ans"):
+                _refuse_unusable(path)
+            if suffix != ".in" or path.name[0] == "." or inputs.setdefault(path.stem, path) != path:
+                others.append(path)
+        tests += (Test(kind, stem, path) for stem, path in inputs.items())
+        for path in others:
+            if not _is_companion(path, inputs) and not _is_remembered(problem_folder, kind, path):
+                remedy = "name a test NAME.in, and its typed answer NAME.ans, in this very folder"
+                strays += strays_at(path, remedy, inputs)
+    return tests, strays
+
+
+def _is_companion(path: Path, inputs: dict[str, Path]) -> bool:
+    """Whether this is the file that its test reads. Of `1.ans` and `1.ANS`, only one is."""
+    suffix = path.suffix.lower()
+    return (
+        suffix in _COMPANIONS
+        and path.stem in inputs
+        and (suffix == path.suffix or path == _in_any_case(path.parent, path.stem, suffix))
+    )
+
+
+def _is_remembered(problem_folder: Path, kind: Kind, path: Path) -> bool:
+    """Whether `gen` will write its input again, or it is an .out that `compare` will delete."""
+    if path.suffix not in (".ans", ".out"):
+        return False
+    record = load_lock(problem_folder / LOCK_NAME).tests.get(f"{kind}/{path.stem}")
+    if record is None:
+        return False
+    is_planned = record.origin is not None and record.origin.kind != "found"
+    return is_planned or (path.suffix == ".out" and record.agreement is not None)
+
+
+def _in_any_case(folder: Path, stem: str, suffix: str) -> Path:
+    """The file with this suffix as it is spelt on the disk; in lower case if there is none."""
+    base = f"{folder}/{stem}"
+    found = (each for each in _spellings(suffix) if os.access(base + each, os.F_OK))
+    return folder / (stem + next(found, suffix))
+
+
+@cache
+def _spellings(suffix: str) -> tuple[str, ...]:
+    if len(suffix) > len(".ans"):
+        return suffix, suffix.upper(), suffix.title()
+    return tuple(dict.fromkeys(map("".join, product(*zip(suffix, suffix.upper(), strict=True)))))
 
 
 def _refuse_unusable(path: Path) -> None:
@@ -79,39 +144,3 @@ def _refuse_unusable(path: Path) -> None:
         raise UserError(Location(path), message, "put the file itself there, or delete this")
     if path.name.encode(errors="replace").decode() != path.name:
         raise UserError(Location(path), "its name is not UTF-8 text", "rename it")
-
-
-def stray_files(problem_folder: Path) -> list[Path]:
-    """What looks meant as a test, and is not read as one."""
-    strays = []
-    for entry in visible_entries(problem_folder / "tests"):
-        if entry.name not in KINDS:
-            strays.append(entry)
-            continue
-        paths = visible_entries(entry)
-        stems = {path.stem for path in paths if path.suffix == ".in"}
-        strays += [
-            path
-            for path in paths
-            if path.suffix not in (".in", ".ans", ".out") or path.stem not in stems
-        ]
-    return [path for path in strays if path.suffix not in (".md", ".interaction")]
-
-
-def visible_entries(folder: Path) -> list[Path]:
-    """A folder's entries in natural order, less what editors and systems leave behind."""
-    if not folder.is_dir():
-        return []
-    entries = (path for path in folder.iterdir() if not _LITTER.fullmatch(path.name))
-    return sorted(entries, key=lambda path: (natural_key(path.stem), path.name))
-
-
-def natural_key(name: str) -> list[str | int]:
-    parts = _DIGITS.split(name)
-    return [int(part) if index % 2 else part for index, part in enumerate(parts)]
-
-
-_DIGITS = re.compile(r"([0-9]+)")
-_LITTER = re.compile(
-    r"[.#].*|.*(~|\.(bak|swp|orig|pyc|class|o))|__pycache__|Thumbs\.db|desktop\.ini"
-)
