@@ -7,6 +7,7 @@ SPINS_ON_NEGATIVES = "n = int(input())\nwhile n < 0: pass\nprint(n // 2)"
 
 @pytest.fixture
 def problem(problem):
+    problem.write("tests/corner/odd.in", "-21")
     return halving.set_up(problem)
 
 
@@ -99,7 +100,7 @@ def test_a_careless_checker_is_caught(problem, checker, code, status):
 
     result = checked(problem)
 
-    assert (result.codes, result.exit_code) == ([code], status)
+    assert (code in result.codes, result.exit_code) == (True, status)
 
 
 GROUPS = (

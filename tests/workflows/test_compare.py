@@ -62,6 +62,7 @@ def test_one_writer_alone_cannot_replace_what_others_agreed_on(problem):
 
 
 def test_agreements_add_up_over_partial_comparisons(problem):
+    problem.write("tests/corner/odd.in", "-21")
     problem.pctool("compare", "alice")
     problem.pctool("compare", "bob")
 

@@ -119,6 +119,7 @@ def test_the_pool_shows_who_solved_what_and_what_to_revoke(folder):
     folder.write("contest.yaml", "name: Cup\ntarget: {problems: 4, mix: {easy: 1, medium: 3}}")
     problems = [Folder(folder.path / f"problems/0{n}-p{n}") for n in range(1, 6)]
     for problem in problems:
+        problem.write("tests/corner/odd.in", "-21")
         halving.set_up(problem, "difficulty: medium", "generate: []").write(
             "statement.md", "Halve."
         )

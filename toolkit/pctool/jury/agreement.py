@@ -7,7 +7,18 @@ from pctool.base.findings import Finding
 from pctool.contest.lock import Agreement
 from pctool.contest.solutions import Solution
 from pctool.contest.tests import Test
-from pctool.execution.jobs import EMPTY, Blob, Build, Check, CheckResult, Run, RunResult, Verdict
+from pctool.execution.jobs import (
+    EMPTY,
+    Blob,
+    Build,
+    Check,
+    CheckResult,
+    JudgeResult,
+    Run,
+    RunResult,
+    Verdict,
+)
+from pctool.jury.precision import most_precise
 from pctool.jury.workspace import Workspace
 
 
@@ -16,6 +27,7 @@ class Question:
     input: Blob
     answer: Blob | None = None  # what everyone is held to; without it, one voter's output
     recorded: str | None = None  # the hash of the output to prefer, so that an .out stays put
+    is_hint: bool = False  # the answer is for the checker to read, and is no output
 
 
 @dataclass(frozen=True)
@@ -25,6 +37,7 @@ class Vote:
     verdict: Verdict  # without a given answer, WA says only that it differs from the reference
     message: str = ""
     line: int | None = None  # of its output, where it first differs
+    beats: bool = False  # with its output as the answer, the checker rejects the reference
 
 
 @dataclass(frozen=True)
@@ -33,14 +46,17 @@ class Consensus:
     votes: tuple[Vote, ...]
     answer: Blob | None  # None when no voter finished, and in an interactive problem
     written_by: str = ""
+    rejection: str | None = None  # what the checker says against the given answer as an output
+    second_run: RunResult | None = None  # of a lone voter, if it does not repeat the first
 
     @property
     def agreed(self) -> bool:
-        return bool(self.votes) and all(vote.verdict is Verdict.AC for vote in self.votes)
+        accepted = all(vote.verdict is Verdict.AC for vote in self.votes)
+        return bool(self.votes) and accepted and not self.disputed
 
     @property
     def disputed(self) -> bool:
-        return any(vote.verdict is Verdict.WA for vote in self.votes)
+        return self.rejection is not None or any(v.verdict is Verdict.WA for v in self.votes)
 
 
 def agree(
@@ -53,9 +69,42 @@ def agree(
     asked = [q if isinstance(q, Question) else Question(q) for q in questions]
     held = [q for q in asked if q.answer is not None or workspace.problem.interactor]
     open_ = [q for q in asked if q.answer is None and not workspace.problem.interactor]
-    results = [*_judged(workspace, held, voters), *_cross_checked(workspace, open_, voters)]
+    results = _cross_checked(workspace, open_, voters)
+    if len(voters) == 1:
+        results = _repeated(workspace, results)
+    results += both_ways(workspace, _judged(workspace, held, voters))
     by_question = {consensus.question: consensus for consensus in results}
     return [by_question[question] for question in asked]
+
+
+def vote_of(solution: Solution, result: JudgeResult) -> Vote:
+    message = "\n".join(filter(None, (result.message, result.transcript)))
+    return Vote(solution, result.run, result.verdict, message, result.line)
+
+
+def rejections(workspace: Workspace, questions: Sequence[Question]) -> list[str | None]:
+    """For each given answer, why the checker does not accept it as an output."""
+    checker = workspace.problem.checker
+    if checker.program is None or workspace.problem.interactor:
+        return [None] * len(questions)
+    jobs = [Check(checker, q.input, q.answer or EMPTY, q.answer or EMPTY) for q in questions]
+    results = workspace.run("checking the answers", jobs)
+    return [result.message if result.verdict is Verdict.WA else None for result in results]
+
+
+def both_ways(workspace: Workspace, polls: Sequence[Consensus]) -> list[Consensus]:
+    """The voters were judged by the given answers; now the answers are judged too."""
+    if workspace.problem.checker.program is None or workspace.problem.interactor:
+        return list(polls)
+    outputs = [poll for poll in polls if not poll.question.is_hint]
+    faults = rejections(workspace, [poll.question for poll in outputs])
+    judged = {
+        poll.question: replace(poll, rejection=fault)
+        for poll, fault in zip(outputs, faults, strict=True)
+    }
+    sound = [poll for poll in judged.values() if poll.rejection is None]
+    judged |= {poll.question: poll for poll in _checked(workspace, sound, forward=False)}
+    return [judged.get(poll.question, poll) for poll in polls]
 
 
 def record(workspace: Workspace, test: Test, consensus: Consensus) -> None:
@@ -114,16 +163,10 @@ def _judged(
         for voter in voters
     ]
     results = iter(workspace.run("judging the writers", jobs))
-    judged = []
-    for question in questions:
-        votes = (
-            Vote(
-                voter, r.run, r.verdict, "\n".join(filter(None, (r.message, r.transcript))), r.line
-            )
-            for voter, r in zip(voters, results, strict=False)
-        )
-        judged.append(Consensus(question, tuple(votes), question.answer))
-    return judged
+    return [
+        Consensus(question, tuple(vote_of(v, next(results)) for v in voters), question.answer)
+        for question in questions
+    ]
 
 
 def _cross_checked(
@@ -142,19 +185,7 @@ def _cross_checked(
         )
         for question in questions
     ]
-    needed = [[_checks(workspace, poll, vote) for vote in poll.votes] for poll in polls]
-    flat = [check for by_vote in needed for checks in by_vote for check in checks]
-    results = iter(workspace.run("comparing", flat))
-    return [
-        replace(
-            poll,
-            votes=tuple(
-                _decided(vote, [next(results) for _ in checks])
-                for vote, checks in zip(poll.votes, by_vote, strict=True)
-            ),
-        )
-        for poll, by_vote in zip(polls, needed, strict=True)
-    ]
+    return _checked(workspace, polls, forward=True)
 
 
 def _with_reference(workspace: Workspace, question: Question, votes: Sequence[Vote]) -> Consensus:
@@ -162,28 +193,68 @@ def _with_reference(workspace: Workspace, question: Question, votes: Sequence[Vo
     names = sorted(outputs, key=lambda name: outputs[name].digest != question.recorded)
     if not names:
         return Consensus(question, tuple(votes), None)
-    return Consensus(question, tuple(votes), outputs[names[0]], names[0])
+    best = most_precise(workspace, [outputs[name] for name in names])
+    return Consensus(question, tuple(votes), best, next(n for n in names if outputs[n] == best))
 
 
-def _checks(workspace: Workspace, poll: Consensus, vote: Vote) -> list[Check]:
-    checker, given, output = workspace.problem.checker, poll.question.input, vote.run.stdout
+def _repeated(workspace: Workspace, polls: Sequence[Consensus]) -> list[Consensus]:
+    """A lone voter has nobody to agree with, so a second run of it takes that place."""
+    agreed = [poll for poll in polls if poll.agreed]
+    # Judges do not fix the order of Python's sets, as we do for the first run.
+    again, limits = {"PYTHONHASHSEED": "1"}, workspace.problem.limits
+    jobs = [
+        Run(poll.votes[0].solution.program, poll.question.input, limits, env=again, attempt=1)
+        for poll in agreed
+    ]
+    seconds = [
+        replace(poll, votes=(Vote(poll.votes[0].solution, run, run.status, run.message),))
+        for poll, run in zip(agreed, workspace.run("running it again", jobs), strict=True)
+    ]
+    failed = {
+        first.question: replace(
+            first,
+            votes=(replace(second.votes[0], run=first.votes[0].run),),
+            second_run=second.votes[0].run,
+        )
+        for first, second in zip(agreed, _checked(workspace, seconds, forward=True), strict=True)
+        if not second.agreed
+    }
+    return [failed.get(poll.question, poll) for poll in polls]
+
+
+def _checked(workspace: Workspace, polls: Sequence[Consensus], forward: bool) -> list[Consensus]:
+    """With each output held against the reference. Without `forward`, that way is done already."""
+    pairs = [(poll, vote) for poll in polls for vote in poll.votes]
+    ahead = [_forward_check(workspace, *pair) if forward else None for pair in pairs]
+    back = [_backward_check(workspace, *pair) for pair in pairs]
+    jobs = [job for job in (*ahead, *back) if job]
+    results = iter(workspace.run("comparing", jobs))
+    forwards, backwards = ([next(results) if job else None for job in way] for way in (ahead, back))
+    votes = map(_decided, (vote for _, vote in pairs), forwards, backwards)
+    return [replace(poll, votes=tuple(next(votes) for _ in poll.votes)) for poll in polls]
+
+
+def _forward_check(workspace: Workspace, poll: Consensus, vote: Vote) -> Check | None:
+    checker, output = workspace.problem.checker, vote.run.stdout
     if poll.answer is None or not vote.run.ok:
-        return []
-    if checker.program is None:
-        identical = output == poll.answer and checker.kind != "float"
-        return [] if identical else [Check(checker, given, output, poll.answer)]
-    checks = [Check(checker, given, output, poll.answer)]
-    if output != poll.answer:
-        # A program may accept, or fail on, an output that is better than the reference.
-        checks.append(Check(checker, given, poll.answer, output))
-    return checks
+        return None
+    if output == poll.answer and checker.kind not in ("program", "float"):
+        return None
+    return Check(checker, poll.question.input, output, poll.answer)
 
 
-def _decided(vote: Vote, checks: Sequence[CheckResult]) -> Vote:
-    if not checks:
-        return vote
-    forward, *backward = checks
-    if forward.verdict is not Verdict.WA and backward and backward[0].verdict is Verdict.WA:
-        message = f"with its output as the answer, the other is rejected: {backward[0].message}"
-        return replace(vote, verdict=Verdict.WA, message=message)
-    return replace(vote, verdict=forward.verdict, message=forward.message, line=forward.line)
+def _backward_check(workspace: Workspace, poll: Consensus, vote: Vote) -> Check | None:
+    """A program may accept, or fail on, an output that is better than the reference."""
+    checker, output = workspace.problem.checker, vote.run.stdout
+    if checker.program is None or poll.answer in (None, output) or not vote.run.ok:
+        return None
+    return Check(checker, poll.question.input, poll.answer or EMPTY, output)
+
+
+def _decided(vote: Vote, forward: CheckResult | None, backward: CheckResult | None) -> Vote:
+    if forward:
+        vote = replace(vote, verdict=forward.verdict, message=forward.message, line=forward.line)
+    if vote.verdict is not Verdict.WA and backward and backward.verdict is Verdict.WA:
+        message = f"with its output as the answer, the other is rejected: {backward.message}"
+        return replace(vote, verdict=Verdict.WA, message=message, beats=True)
+    return vote

@@ -1,4 +1,4 @@
-"""What the lock says of a test's answer, and whether that still holds."""
+"""Where a test's answer comes from, and whether what the lock says of it still holds."""
 
 from collections.abc import Mapping
 
@@ -8,6 +8,7 @@ from pctool.contest.lock import Agreement, Dispute
 from pctool.contest.solutions import Solution
 from pctool.contest.tests import Test
 from pctool.execution.jobs import Blob
+from pctool.jury.agreement import Question, rejections
 from pctool.jury.workspace import Workspace
 
 
@@ -75,3 +76,28 @@ def answer_finding(workspace: Workspace, test: Test, given: Blob) -> Finding | N
         message = f"its answer is not yet agreed by the present {', '.join(absent)}"
         return workspace.finding("stale-answer", message, "run `pctool compare`", test)
     return None
+
+
+def hint_answers(
+    workspace: Workspace, inputs: Mapping[Test, Blob]
+) -> tuple[set[Test], list[Finding]]:
+    """The tests whose .ans is only a note to the checker, as some formats allow, and a finding.
+
+    That is so when the checker rejects most secret answers as outputs. Fewer are mistakes.
+    """
+    if workspace.problem.checker.program is None:
+        return set(), []
+    secret = [test for test in inputs if test.kind != "sample"]
+    typed = [test for test in secret if test.ans_path.is_file()]
+    faults = rejections(workspace, [Question(inputs[t], workspace.answer(t)) for t in typed])
+    rejected = {test: fault for test, fault in zip(typed, faults, strict=True) if fault is not None}
+    if len(rejected) < 2 or len(rejected) <= len(secret) / 2:
+        return set(), []
+    first = next(iter(rejected))
+    finding = workspace.finding(
+        "answer-not-output",
+        f"the checker rejects {len(rejected)} of the {len(secret)} secret answers as outputs\n"
+        f"{first.name}: {rejected[first]}",
+        "correct them or the checker; if they are only hints to it, `waive: [answer-not-output]`",
+    )
+    return set(typed), [finding]

@@ -1,25 +1,32 @@
 """`compare`: cross-check the writers, and write the answers that they agree on."""
 
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 from pctool.base.errors import Location
 from pctool.base.findings import Finding
-from pctool.contest.lock import Dispute
+from pctool.base.text import plural
+from pctool.contest.lock import Agreement, Dispute
 from pctool.contest.solutions import Solution, matching, named
 from pctool.contest.tests import Test, named_test
-from pctool.execution.jobs import Blob, Verdict
+from pctool.execution.jobs import EMPTY, Blob, Verdict
 from pctool.jury.agreement import Consensus, Question, agree, camps, compile_errors, record
 from pctool.jury.answers import (
     foreign_out_finding,
+    hint_answers,
     standing_agreement,
     standing_dispute,
     unchanged,
 )
-from pctool.jury.disputes import explain, sides
-from pctool.jury.failures import failure_finding
+from pctool.jury.disputes import poll_findings
+from pctool.jury.precision import HARMLESS_SHARE, answer_error
 from pctool.jury.validation import valid_tests
+from pctool.jury.waivers import sift
 from pctool.jury.workspace import Workspace
+
+_MOST_TIMEOUTS = 3
+_BATCH_PER_WORKER = 3
 
 
 @dataclass(frozen=True)
@@ -46,12 +53,14 @@ def compare(workspace: Workspace, names: Sequence[str] = (), lenient: bool = Fal
         findings += broken + invalid
         rows: list[Row] = []
         if writers and not broken:
+            given = dict(zip(tests, inputs, strict=True))
+            hints, of_hints = hint_answers(workspace, given)
+            polls, stopped = _poll_in_batches(workspace, given, writers, hints)
             explained: set[str] = set()
-            for test, consensus in zip(
-                tests, _poll(workspace, tests, inputs, writers), strict=True
-            ):
-                findings += _settle(workspace, test, consensus, explained)
-                rows.append(_row(workspace, test, consensus))
+            for test in filter(polls.__contains__, tests):
+                findings += _settle(workspace, test, polls[test], explained)
+                rows.append(_row(workspace, test, polls[test]))
+            findings += [*sift(workspace, of_hints).standing, *stopped]
         _forget_deleted(workspace)
         workspace.suite.commit()
     compared = tuple(writer.name for writer in writers)
@@ -86,43 +95,54 @@ def _absent_supporters(
 
 
 def _question(
-    workspace: Workspace, test: Test, given: Blob, voters: Sequence[Solution]
+    workspace: Workspace, test: Test, given: Blob, voters: Sequence[Solution], is_hint: bool
 ) -> Question:
     if test.ans_path.is_file() or _absent_supporters(workspace, test, given, voters):
-        return Question(given, workspace.answer(test))
+        return Question(given, workspace.answer(test), is_hint=is_hint)
     known = workspace.suite.records.get(test.name)
     return Question(given, recorded=known.agreement.output if known and known.agreement else None)
 
 
-def _poll(
-    workspace: Workspace, tests: Sequence[Test], inputs: Sequence[Blob], voters: Sequence[Solution]
-) -> list[Consensus]:
-    pairs = list(zip(tests, inputs, strict=True))
-    polls = agree(
-        workspace, [_question(workspace, test, given, voters) for test, given in pairs], voters
+def _poll_in_batches(
+    workspace: Workspace,
+    inputs: dict[Test, Blob],
+    voters: Sequence[Solution],
+    hints: Collection[Test],
+) -> tuple[dict[Test, Consensus], list[Finding]]:
+    """The small tests first, until a writer has run out of time again and again."""
+    waiting = sorted(inputs.items(), key=lambda pair: pair[1].size)
+    size = _BATCH_PER_WORKER * workspace.engine.jobs
+    polls: dict[Test, Consensus] = {}
+    timeouts = Counter[str]()
+    while waiting and max(timeouts.values(), default=0) < _MOST_TIMEOUTS:
+        batch, waiting = waiting[:size], waiting[size:]
+        for (test, _), poll in zip(batch, _poll(workspace, batch, voters, hints), strict=True):
+            polls[test] = poll
+            timeouts.update(v.solution.name for v in poll.votes if v.verdict is Verdict.TLE)
+    if not waiting:
+        return polls, []
+    [(name, count)] = timeouts.most_common(1)
+    message = (
+        f"{name} gets TLE on {count} tests, so {plural(len(waiting), 'larger test')} must wait"
     )
+    remedy = "make it faster, raise time_limit, or move it to solutions/slow/"
+    return polls, [workspace.finding("solution-failed", message, remedy, solution=name)]
+
+
+def _poll(
+    workspace: Workspace,
+    pairs: Sequence[tuple[Test, Blob]],
+    voters: Sequence[Solution],
+    hints: Collection[Test],
+) -> list[Consensus]:
+    questions = [_question(workspace, t, given, voters, t in hints) for t, given in pairs]
+    polls = agree(workspace, questions, voters)
     for index, (test, given) in enumerate(pairs):
         # Those who agreed to the .out have a say before it goes.
         contested = polls[index].disputed and not test.ans_path.is_file()
         if contested and (absent := _absent_supporters(workspace, test, given, voters)):
             [polls[index]] = agree(workspace, [given], [*absent, *voters])
     return polls
-
-
-def poll_findings(
-    workspace: Workspace, test: Test, poll: Consensus, explained: set[str]
-) -> list[Finding]:
-    """Each writer's failure, and last a disagreement. `explained` gains its way of splitting."""
-    findings = [
-        failure_finding(workspace, vote.solution, test, vote.verdict, vote.message)
-        for vote in poll.votes
-        if vote.verdict not in (Verdict.AC, Verdict.WA)
-    ]
-    return (
-        [*findings, _dispute_finding(workspace, test, poll, explained)]
-        if poll.disputed
-        else findings
-    )
 
 
 def _settle(
@@ -132,8 +152,12 @@ def _settle(
     given = poll.question.input.digest
     if poll.disputed:
         programs = {vote.solution.name: vote.solution.program.digest for vote in poll.votes}
+        typed = poll.question.answer if test.ans_path.is_file() else None
         dispute = Dispute(
-            checker=workspace.problem.judging_digest, programs=programs, detail=findings[-1].detail
+            checker=workspace.problem.judging_digest,
+            programs=programs,
+            detail=findings[-1].detail,
+            answer=typed.digest if typed else None,
         )
         workspace.suite.put_verdict(test, given, dispute)
     elif poll.agreed and test.ans_path.is_file():
@@ -145,31 +169,6 @@ def _settle(
     if foreign := foreign_out_finding(workspace, test):
         findings.append(foreign)
     return findings
-
-
-def _dispute_finding(
-    workspace: Workspace, test: Test, poll: Consensus, explained: set[str]
-) -> Finding:
-    split = sides(workspace, poll)
-    # Shrinking takes many runs, so it is done once for each way in which the writers split.
-    detail = explain(workspace, poll, thorough=split not in explained)
-    explained.add(split)
-    wrong = [vote.solution.name for vote in poll.votes if vote.verdict is Verdict.WA]
-    if workspace.problem.interactor:
-        message, remedy = f"the interactor rejects {', '.join(wrong)}", "correct the solution"
-    elif test.ans_path.is_file():
-        message = f"{test.ans_path.name} differs from the output of {', '.join(wrong)}"
-        remedy = "correct the solution, or the typed answer if that is wrong"
-    elif len(camps(workspace, poll)) == 2 and all(v.verdict is not Verdict.AC for v in poll.votes):
-        message = f"the checker rejects the output of {split}, even as its own answer"
-        remedy = "correct what is printed (`exact` needs a last newline), or the checker"
-    else:
-        message = f"the writers disagree: {split}"
-        remedy = "work this input out by hand, correct the wrong solution, and compare again"
-        return workspace.finding("disagreement", message, remedy, test, detail=detail)
-    return workspace.finding(
-        "wrong-answer", message, remedy, test, solution=wrong[0], detail=detail
-    )
 
 
 def _keep_answer(workspace: Workspace, test: Test, poll: Consensus) -> list[Finding]:
@@ -185,6 +184,8 @@ def _keep_answer(workspace: Workspace, test: Test, poll: Consensus) -> list[Find
         widened = earlier.model_copy(update={"programs": programs})
         workspace.suite.put_verdict(test, given.digest, widened)
         return []
+    if earlier and _is_good_enough(workspace, test, earlier, poll):
+        return []
     if poll.answer and not workspace.is_text(poll.answer):
         message = "the writers print bytes that are not UTF-8 text"
         return [workspace.finding("output-not-text", message, "have them print UTF-8", test)]
@@ -199,6 +200,18 @@ def _keep_answer(workspace: Workspace, test: Test, poll: Consensus) -> list[Find
     return [
         workspace.warning("unknown-output", message, remedy, test, location=Location(test.out_path))
     ]
+
+
+def _is_good_enough(workspace: Workspace, test: Test, earlier: Agreement, poll: Consensus) -> bool:
+    """While no program changes, an .out is not rewritten for digits that make no difference."""
+    if poll.answer is None or poll.answer.digest == earlier.output:
+        return False
+    present = workspace.answer(test)
+    return (
+        earlier.programs == {v.solution.name: v.solution.program.digest for v in poll.votes}
+        and present in [workspace.cleaned(vote.run.stdout) for vote in poll.votes]
+        and answer_error(workspace, present or EMPTY, [poll.answer])[0] <= HARMLESS_SHARE
+    )
 
 
 def _row(workspace: Workspace, test: Test, poll: Consensus) -> Row:

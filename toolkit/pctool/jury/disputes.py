@@ -3,16 +3,70 @@
 from bisect import bisect_left
 from collections.abc import Sequence
 
+from pctool.base.errors import Location
+from pctool.base.findings import Finding
 from pctool.base.text import preview
 from pctool.contest.solutions import Solution
+from pctool.contest.tests import Test
 from pctool.execution.jobs import Blob, Run, Verdict
 from pctool.jury.agreement import Consensus, Vote, agree, camps
+from pctool.jury.failures import failure_finding
 from pctool.jury.validation import invalidities
 from pctool.jury.workspace import Workspace
 from pctool.spec.validate.cases import CaseFile, split_cases
 
 _READABLE_BYTES = 60
 _SHRINK_RUNS = 300
+
+
+def poll_findings(
+    workspace: Workspace, test: Test, poll: Consensus, explained: set[str]
+) -> list[Finding]:
+    """Each writer's failure, and last a disagreement. `explained` gains its way of splitting."""
+    findings = [
+        failure_finding(workspace, vote.solution, test, vote.verdict, vote.message)
+        for vote in poll.votes
+        if vote.verdict not in (Verdict.AC, Verdict.WA)
+    ]
+    if poll.disputed:
+        findings.append(dispute_finding(workspace, test, poll, explained))
+    return findings
+
+
+def dispute_finding(
+    workspace: Workspace, test: Test, poll: Consensus, explained: set[str]
+) -> Finding:
+    path = test.answer_path() or test.out_path
+    if poll.rejection is not None:
+        message = f"the checker rejects this answer as an output: {poll.rejection}"
+        remedy = "correct the answer, or the checker if that is wrong"
+        return workspace.finding("wrong-answer", message, remedy, test, location=Location(path))
+    split = sides(workspace, poll)
+    # Shrinking takes many runs, so it is done once for each way in which the writers split.
+    detail = explain(workspace, poll, thorough=split not in explained)
+    explained.add(split)
+    wrong = [vote for vote in poll.votes if vote.verdict is Verdict.WA]
+    code, blamed = "wrong-answer", wrong[0].solution.name
+    if workspace.problem.interactor:
+        message, remedy = f"the interactor rejects {_names(wrong)}", "correct the solution"
+    elif poll.second_run:
+        code, message = "disagreement", f"{blamed} gives another answer when it is run again"
+        remedy = "make it repeat itself, or add a checker if both answers are right"
+    elif poll.question.answer and (better := [vote for vote in wrong if vote.beats]):
+        message = f"the output of {_names(better)} is better than {path.name}, says the checker"
+        remedy = "work this input out by hand, and correct the answer, the solution or the checker"
+        return workspace.finding("disagreement", message, remedy, test, detail=detail)
+    elif test.ans_path.is_file():
+        message = f"{path.name} differs from the output of {_names(wrong)}"
+        remedy = "correct the solution, or the typed answer if that is wrong"
+    elif len(camps(workspace, poll)) == 2 and all(v.verdict is not Verdict.AC for v in poll.votes):
+        message = f"the checker rejects the output of {split}, even as its own answer"
+        remedy = "correct what is printed (`exact` needs a last newline), or the checker"
+    else:
+        message = f"the writers disagree: {split}"
+        remedy = "work this input out by hand, correct the wrong solution, and compare again"
+        return workspace.finding("disagreement", message, remedy, test, detail=detail)
+    return workspace.finding(code, message, remedy, test, solution=blamed, detail=detail)
 
 
 def sides(workspace: Workspace, consensus: Consensus) -> str:
@@ -26,6 +80,10 @@ def explain(workspace: Workspace, consensus: Consensus, thorough: bool = True) -
     if workspace.problem.interactor:
         return dissent.message
     data = workspace.engine.read(consensus.question.input)
+    if consensus.second_run:
+        runs = (("first run", dissent.run), ("second run", consensus.second_run))
+        said = [(name, _excerpt(workspace, run.stdout, dissent.line)) for name, run in runs]
+        return "\n".join(line for pair in [("input", data), *said] for line in _shown(*pair))
     cases = split_cases(workspace.problem.spec, data) if workspace.problem.spec else None
     index = _differing_case(workspace, consensus, dissent, cases, thorough) if cases else None
     if cases and index is not None:

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 
 from pctool.base.findings import Finding, Severity
+from pctool.contest.samples import answer_refusal
 from pctool.jury.check.readiness import check
 from pctool.jury.check.results import CheckReport
 from pctool.jury.workspace import Workspace
@@ -24,7 +25,11 @@ def build(workspace: Workspace, request: Request) -> Built:
     with workspace.editing() as workspace:
         generation = gen(workspace, replace(request, tune="untuned"))
         report = check(workspace)
-    statements = write_statements(workspace.contest, workspace.problem)
+    problem = workspace.problem
+    samples = (test for test in problem.tests() if test.kind == "sample")
+    # `check` has told why a sample's answer may not be printed.
+    is_refused = any(answer_refusal(problem, test) for test in samples) and not report.passed
+    statements = Written(()) if is_refused else write_statements(workspace.contest, problem)
     # `check` warns of a missed goal, and would only repeat, or tell the effect of, the others.
     made = [finding for finding in generation.findings if finding.code != "missed-goal"]
     told = {finding.test for finding in made if finding.severity != Severity.WARNING} - {None}

@@ -11,10 +11,10 @@ from pctool.contest.contest import Contest, ProblemFolder
 from pctool.jury.agreement import agree
 from pctool.jury.check.readiness import check
 from pctool.jury.check.results import CheckReport
-from pctool.jury.compare import poll_findings
+from pctool.jury.disputes import poll_findings
 from pctool.jury.workspace import Workspace
 
-_WRITERS_FAULTS = ("compile-error", "wrong-answer", "solution-failed")
+_WRITERS_FAULTS = ("compile-error", "wrong-answer", "solution-failed", "undefined-behaviour")
 # In the order in which a setter has to deal with them.
 _NEXT_STEPS = {
     "no-tests": "add tests: pctool gen",
@@ -29,6 +29,7 @@ _NEXT_STEPS = {
     "untuned-test": "pctool gen --optimize",
     "no-answer": "pctool compare",
     "stale-answer": "pctool compare",
+    "undefined-behaviour": "correct {solution}, whose behaviour is undefined on {test}",
     "survivor": "fail {solution}: pctool harden",
 }
 

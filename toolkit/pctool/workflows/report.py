@@ -46,6 +46,7 @@ def sheet_of(workspace: Workspace) -> Sheet:
         sheet,
         next_step=state.next_step,
         findings=state.details,
+        waived=checked.waived,
         difficulty=config.difficulty or "",
         ready=state.ready,
         solved=state.solved,

@@ -31,7 +31,8 @@ def build_command(
     request = Request(trials=trials, seconds=seconds)
     with open_session(problem, as_json, jobs, sandbox) as session:
         results = session.each(lambda workspace: build(workspace, request), show)
-        if not session.named and not session.broken:
+        has_all = all(built.statements.statements for built in results)
+        if has_all and not session.named and not session.broken:
             write_booklets(session.contest, [built.statements for built in results])
         if results and not as_json:
             output.say(f"Starters and statements are in {shown_path(session.contest.build_path)}/")

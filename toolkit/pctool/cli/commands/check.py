@@ -36,6 +36,10 @@ def show_check(report: "CheckReport") -> None:
     if report.time and report.time.suggested:
         factors = {each.solution.program.language.time_factor for each in report.solutions}
         output.say("  ", _advice(report.time), ", before time factors" if factors != {1} else "")
+    for finding in report.waived:
+        place = f"{finding.test}: " if finding.test else ""
+        label = output.Styled(f"waived {finding.code}", output.DOUBTFUL)
+        output.say("  ", label, f": {place}{finding.message}")
     state = ("ready", output.GOOD) if report.passed else ("not ready", output.BAD)
     output.say("  ", output.Styled(*state), f": {plural(len(report.tests), 'test')} with answers")
 
@@ -46,6 +50,10 @@ def check_json(report: "CheckReport") -> dict[str, object]:
         "passed": report.passed,
         "suggested_time_limit": report.time and report.time.suggested,
         "tests": [{"test": each.test.name, "groups": each.groups} for each in report.tests],
+        "waived": [
+            {"code": f.code, "message": f.message, "test": f.test, "solution": f.solution}
+            for f in report.waived
+        ],
     }
 
 

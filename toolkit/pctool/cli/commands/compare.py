@@ -69,7 +69,7 @@ def _cell(row: "Row", writer: str) -> output.Cell:
 
 def _outcome(row: "Row") -> output.Cell:
     if row.test.ans_path.is_file():
-        return "typed"
+        return output.Styled("typed, disputed", output.BAD) if row.consensus.disputed else "typed"
     if row.consensus.agreed:
         return "agreed"
     return output.Styled("disputed" if row.consensus.disputed else "not agreed", output.BAD)

@@ -3,16 +3,25 @@
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 
-from pctool.base.errors import Location, MachineError
+from pctool.base.errors import MachineError
 from pctool.base.findings import Finding
 from pctool.contest.solutions import Solution
+from pctool.execution.instrument.sanitizers import sanitized
 from pctool.execution.jobs import EMPTY, Build
 from pctool.execution.languages.programs import Program
-from pctool.jury.agreement import agree, compile_errors
-from pctool.jury.answers import answer_finding, standing_agreement
+from pctool.jury.agreement import compile_errors
+from pctool.jury.answers import answer_finding, hint_answers, standing_agreement
+from pctool.jury.check.answers import (
+    precision_findings,
+    rejected_answer_findings,
+    saved_disagreements,
+)
+from pctool.jury.check.constant_answers import constant_findings
 from pctool.jury.check.freshness import freshness_findings
-from pctool.jury.check.probes import probe_findings
+from pctool.jury.check.near_misses import near_miss_findings
+from pctool.jury.check.replays import transcript_findings
 from pctool.jury.check.results import CheckedTest, CheckReport, Judged
+from pctool.jury.check.sanitizing import sanitizer_findings
 from pctool.jury.check.solutions import quorum_findings, solution_findings
 from pctool.jury.check.strength import (
     bound_findings,
@@ -22,11 +31,13 @@ from pctool.jury.check.strength import (
 )
 from pctool.jury.check.timing import time_advice, timing_findings
 from pctool.jury.starters import starter_findings, starter_programs
-from pctool.jury.validation import groups_of, invalidities, valid_tests
+from pctool.jury.validation import groups_of, valid_tests
+from pctool.jury.waivers import Sifted, sift, waivers
 from pctool.jury.workspace import Workspace
 
 
 def check(workspace: Workspace) -> CheckReport:
+    waivers(workspace)  # A faulty one is told before any work is done.
     with workspace.editing() as workspace:
         findings = list(freshness_findings(workspace))
         tests, unfit = _answered_tests(workspace)
@@ -43,30 +54,49 @@ def check(workspace: Workspace) -> CheckReport:
             *unfit,
             *broken,
             *quorum_findings(workspace, tests),
-            # The test that fails a survivor may only lack its answer.
-            *(
-                f
-                for f in solution_findings(workspace, tests, solutions)
-                if not unfit or f.code != "survivor"
-            ),
-            *probe_findings(workspace, tests),
+            *solution_findings(workspace, tests, solutions),
+            *sanitizer_findings(workspace, tests, solutions),
+            *_judging_findings(workspace, tests, solutions),
             *starter_findings(workspace, starters),
             *timing_findings(workspace, advice),
-            *_open_splits(workspace),
         ]
-        # While tests are unfit, what the rest lack is beside the point.
-        if not unfit:
+        if unfit:
+            # What the other tests lack is beside the point: the unfit ones may have it.
+            findings = [f for f in findings if f.code not in ("survivor", "fails-only-samples")]
+        else:
             findings += [
+                *constant_findings(workspace, tests, solutions),
                 *strength_findings(workspace, tests),
                 *group_findings(workspace, tests),
                 *bound_findings(workspace, bounds),
             ]
-    return CheckReport(workspace.problem.slug, tests, solutions, bounds, advice, tuple(findings))
+    sifted = sift(workspace, findings)
+    standing = (*sifted.standing, *(() if unfit else _unused_waivers(workspace, sifted)))
+    slug = workspace.problem.slug
+    return CheckReport(slug, tests, solutions, bounds, advice, standing, sifted.waived)
+
+
+def _judging_findings(
+    workspace: Workspace, tests: Sequence[CheckedTest], solutions: Sequence[Judged]
+) -> Iterator[Finding]:
+    """Of what decides a contestant's verdict: the answers, the checker and the interactor."""
+    writers = [
+        judged for judged in solutions if judged.solution.role == "writer" and judged.results
+    ]
+    hints, of_hints = hint_answers(workspace, {each.test: each.input for each in tests})
+    yield from of_hints
+    yield from rejected_answer_findings(workspace, tests, writers, hints)
+    yield from precision_findings(workspace, tests, writers)
+    yield from saved_disagreements(workspace)
+    yield from near_miss_findings(workspace, tests, writers)
+    yield from transcript_findings(workspace, tests)
 
 
 def _compile_together(workspace: Workspace, starters: Sequence[Program]) -> None:
     """So that no core waits. A missing compiler comes up again where its program is needed."""
-    programs = [*starters, *(s.program for s in workspace.problem.solutions)]
+    problem = workspace.problem
+    slowest = filter(None, (sanitized(writer.program) for writer in problem.writers))
+    programs = [*slowest, *starters, *(solution.program for solution in problem.solutions)]
     with suppress(MachineError):
         workspace.run("compiling", [Build(program) for program in programs])
 
@@ -91,20 +121,11 @@ def _judge(workspace: Workspace, solution: Solution, tests: Sequence[CheckedTest
     return Judged(solution, dict(zip(names, workspace.run(solution.name, jobs), strict=True)))
 
 
-def _open_splits(workspace: Workspace) -> Iterator[Finding]:
-    """An input on which `harden` saw the writers disagree is no test, yet shows one is wrong."""
-    folder = workspace.problem.path.resolve()
-    for split in workspace.suite.hardening.splits if workspace.suite.hardening else ():
-        path = (folder / split.file).resolve()
-        if not path.is_relative_to(folder) or not path.is_file():
-            continue
-        given = workspace.cleaned(workspace.engine.store_file(path))
-        if invalidities(workspace, [given]) != [None] or not workspace.problem.writers:
-            continue
-        if not agree(workspace, [given])[0].agreed:
-            yield workspace.finding(
-                "disagreement",
-                f"the writers still do not agree on this input\n{split.detail}",
-                "correct the solution that is wrong, or the spec if it should refuse the input",
-                location=Location(path),
-            )
+def _unused_waivers(workspace: Workspace, sifted: Sifted) -> Iterator[Finding]:
+    """A bare code may be the contest's default for all problems, so only the others are told."""
+    for waiver in sifted.unused:
+        if waiver.subject:
+            message = f"there is no {waiver.code} of '{waiver.subject}' to waive"
+            remedy = "correct the name, or take it out of `waive`"
+            location = workspace.problem.locate("waive")
+            yield workspace.warning("unused-waiver", message, remedy, location=location)

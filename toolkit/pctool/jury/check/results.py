@@ -49,6 +49,11 @@ class CheckReport:
     bounds: Mapping[str, str | None]  # each bound of the spec, and the first test to reach it
     time: TimeAdvice | None
     findings: tuple[Finding, ...]
+    waived: tuple[Finding, ...]  # what `waive:` took out of the findings
+
+    @property
+    def secret(self) -> tuple[CheckedTest, ...]:
+        return tuple(each for each in self.tests if each.test.kind != "sample")
 
     @property
     def passed(self) -> bool:

@@ -1,16 +1,19 @@
 """Whether each solution does what its folder and its declared groups say."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 from pctool.base.findings import Finding
+from pctool.contest.expectations import permitted, surprises
 from pctool.contest.groups import declared_groups, load_groups
 from pctool.contest.solutions import Solution
+from pctool.contest.tests import Test
 from pctool.execution.jobs import Verdict
+from pctool.jury.agreement import vote_of
 from pctool.jury.check.results import CheckedTest, Judged
 from pctool.jury.failures import failure_finding
 from pctool.jury.workspace import Workspace
 
-_TOO_COSTLY = (Verdict.TLE, Verdict.MLE)
+_NOT_WRONG = frozenset((Verdict.TLE, Verdict.MLE, Verdict.JE))
 
 
 def solution_findings(
@@ -21,24 +24,43 @@ def solution_findings(
     for judged in solutions:
         solution = judged.solution
         for name, verdict in judged.failures.items():
-            result = judged.results[name]
-            message = "\n".join(filter(None, (result.message, result.transcript)))
             if solution.role == "writer" or verdict is Verdict.JE:
+                message = vote_of(solution, judged.results[name]).message
                 yield failure_finding(workspace, solution, by_name[name], verdict, message)
-            elif solution.role == "slow" and verdict not in _TOO_COSTLY:
-                yield workspace.finding(
-                    "slow-solution-wrong",
-                    f"{solution.name} must be right if it finishes, but gets {verdict}: {message}",
-                    "if the fault is its own and not the writers', move it to solutions/wrong/",
-                    by_name[name],
-                    solution=solution.name,
-                )
-        if solution.role != "writer" and judged.results and not judged.failures:
-            message = f"{solution.name} passes every test"
-            remedy = "run `pctool harden`, or add a test that fails it"
-            yield workspace.finding("survivor", message, remedy, solution=solution.name)
+        if solution.role != "writer" and judged.results:
+            yield from _faulty_findings(workspace, by_name, judged)
         if solution.name in declared and judged.results:
             yield from _group_findings(workspace, tests, judged, declared[solution.name])
+
+
+def _faulty_findings(
+    workspace: Workspace, tests: Mapping[str, Test], judged: Judged
+) -> Iterator[Finding]:
+    """Whether a wrong or a slow solution fails, and in the way that is expected of it."""
+    solution, name = judged.solution, judged.solution.name
+    allowed = permitted(workspace.problem, solution) | _NOT_WRONG
+    for test, verdict in judged.failures.items():
+        if solution.role == "slow" and verdict not in allowed:
+            said = vote_of(solution, judged.results[test]).message
+            yield workspace.finding(
+                "slow-solution-wrong",
+                f"{name} must be right if it finishes, but gets {verdict}: {said}",
+                "if the fault is its own and not the writers', move it to solutions/wrong/",
+                tests[test],
+                solution=name,
+            )
+    verdicts = {tests[test]: result.verdict for test, result in judged.results.items()}
+    for each in surprises(workspace.problem, solution, verdicts):
+        remedy = "correct the solution, or what `solutions` in problem.yaml says of it"
+        yield workspace.finding(
+            "unexpected-verdict", each.message, remedy, each.test, solution=name
+        )
+    stronger = "run `pctool harden`, or add a test that fails it"
+    if not judged.failures:
+        yield workspace.finding("survivor", f"{name} passes every test", stronger, solution=name)
+    elif all(tests[test].kind == "sample" for test in judged.failures):
+        message = f"{name} fails only samples, so no secret test catches its mistake"
+        yield workspace.warning("fails-only-samples", message, stronger, solution=name)
 
 
 def _group_findings(

@@ -2,11 +2,12 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 
-from pctool.base.findings import Finding
+from pctool.base.findings import Finding, Severity
 from pctool.base.text import plural
 from pctool.contest.groups import load_groups
 from pctool.jury.check.results import CheckedTest
 from pctool.jury.validation import over_inputs
+from pctool.jury.waivers import FindingAbout, sift
 from pctool.jury.workspace import Workspace
 from pctool.spec.analysis.bounds import all_bounds, reached_bounds
 
@@ -21,6 +22,10 @@ def strength_findings(workspace: Workspace, tests: Sequence[CheckedTest]) -> Ite
         return
     if len(tests) < FEWEST_TESTS:
         yield workspace.warning("few-tests", f"it has only {plural(len(tests), 'test')}", more)
+    if all(each.test.kind == "sample" for each in tests):
+        yield workspace.warning(
+            "no-secret-test", "it has only samples, so `export` refuses it", more
+        )
     if not problem.interactor and len({each.answer for each in tests}) < 2:
         yield workspace.warning("few-answers", "every test has the same answer", more)
     if not any(each.test.kind == "sample" for each in tests):
@@ -39,7 +44,8 @@ def group_findings(workspace: Workspace, tests: Sequence[CheckedTest]) -> Iterat
     groups = load_groups(workspace.problem)
     secret = [each for each in tests if each.test.kind != "sample"]
     for group in groups:
-        if not any(group.name in each.groups for each in secret):
+        # A group that names its tests may be one of samples, for others to depend on.
+        if not any(group.name in each.groups for each in (tests if group.config.tests else secret)):
             remedy = f"add a plan entry with `group: {group.name}`, or type a test for it"
             yield workspace.finding("empty-group", f"group {group.name} has no secret test", remedy)
     for each in secret if groups else ():
@@ -61,8 +67,20 @@ def bounds_reached(workspace: Workspace, tests: Sequence[CheckedTest]) -> dict[s
 
 
 def bound_findings(workspace: Workspace, bounds: Mapping[str, str | None]) -> Iterator[Finding]:
-    if unreached := [label for label, test in bounds.items() if test is None]:
-        message = f"no test reaches {', '.join(unreached)}"
-        yield workspace.warning(
-            "bound-not-reached", message, "run `pctool harden`, or add such a test"
+    """One for each bound that is waived, and one for all the others."""
+
+    def finding(labels: Sequence[str]) -> Finding:
+        return FindingAbout(
+            "bound-not-reached",
+            f"no test reaches {', '.join(labels)}",
+            "run `pctool harden`, add such a test, or waive a bound that cannot be reached",
+            Severity.WARNING,
+            workspace.problem.slug,
+            subject=labels[0] if len(labels) == 1 else "",
         )
+
+    unreached = [label for label, test in bounds.items() if test is None]
+    waived = sift(workspace, (finding([label]) for label in unreached)).waived
+    yield from waived
+    if others := [label for label in unreached if finding([label]) not in waived]:
+        yield finding(others)

@@ -55,6 +55,7 @@ class Sheet:
     status: str
     next_step: str
     findings: tuple[Finding, ...]
+    waived: tuple[Finding, ...] = ()
     difficulty: str = ""
     ready: bool = False
     solved: tuple[str, ...] = ()
