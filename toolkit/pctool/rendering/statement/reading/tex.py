@@ -132,7 +132,10 @@ def _restored(mathml: str, tex: str) -> str:
         plain = (c if c < "\U0001d400" else unicodedata.normalize("NFKC", c) for c in found[1])
         return f'<mtext class="code">{"".join(plain)}'
 
+    def typed(entity: re.Match[str]) -> str:
+        code = int(entity[1]) - _PRIVATE
+        return html.escape(chr(code)) if 0 <= code < 128 else entity[0]
+
     mathml = re.sub(r'<mtext mathvariant="monospace">([^<]*)', typewritten, mathml)
     mathml = re.sub(r"(<annotation [^>]*>)[^<]*", lambda m: m[1] + html.escape(tex), mathml)
-    stand_ins = f"[{chr(_PRIVATE)}-{chr(_PRIVATE + 127)}]"
-    return re.sub(stand_ins, lambda found: html.escape(chr(ord(found[0]) - _PRIVATE)), mathml)
+    return re.sub(r"&#(\d+);", typed, mathml)

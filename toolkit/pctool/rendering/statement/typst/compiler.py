@@ -4,6 +4,7 @@ import json
 import re
 import sys
 import tempfile
+import unicodedata
 from collections.abc import Mapping
 from functools import cache
 from pathlib import Path
@@ -43,7 +44,8 @@ def as_png(data: bytes, suffix: str, location: Location, page: int = 1) -> bytes
 
 def unprintable(text: str, system_fonts: bool = True) -> str:
     """The characters that no font has."""
-    characters = sorted(c for c in set(text) if not c.isascii() and c.isprintable())
+    shown = (c for c in set(text) if c.isprintable() or unicodedata.category(c) == "Co")
+    characters = sorted(c for c in shown if not c.isascii())
     return _unprintable("".join(characters), system_fonts) if characters else ""
 
 
@@ -55,6 +57,7 @@ def _unprintable(characters: str, system_fonts: bool) -> str:
         _compile(probe, {}, None, system_fonts=system_fonts, pdf_standards=["a-2b"], timestamp=0)
     except Unprintable as error:
         named = "".join(re.findall(r'the text `"(.+?)"` could not be displayed', error.diagnostic))
+        named = re.sub(r"\\u\{(\w+)\}", lambda escape: chr(int(escape[1], 16)), named)
         return "".join(character for character in characters if character in named)
     return ""
 

@@ -88,7 +88,10 @@ def _token(element: Element) -> str:
         return f"mid({signs})"
     if element.tag == "mi" and text.isalpha():
         return f"upright({signs})" if is_upright else signs
-    return f'class("normal", {signs})' if text in ("/", ".", "!", "?") else signs
+    if text == "&":
+        return f'class("binary", {signs})'
+    is_bar = text == "∥" and element.get("form")
+    return f'class("normal", {signs})' if is_bar or text in ("/", ".", "!", "?") else signs
 
 
 def _scripted(element: Element, parts: list[str]) -> str:
