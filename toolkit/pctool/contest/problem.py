@@ -1,5 +1,6 @@
 """One problem's folder. Each part is loaded when it is first needed."""
 
+import json
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -138,11 +139,12 @@ class Problem:
     def judging_digest(self) -> str:
         """Of the checker and the interactor: an agreement holds only under the same ones."""
         interactor = self.config.interactor
+        talker = self.interactor.program if self.interactor else None
         return digest_values(
-            self.config.checker.model_dump(exclude_defaults=True),
+            _settings(self.config.checker, self.checker.program),
             self.checker.program and self.checker.program.digest,
-            interactor and interactor.model_dump(exclude_defaults=True),
-            self.interactor and self.interactor.program.digest,
+            interactor and _settings(interactor, talker),
+            talker and talker.digest,
         )
 
     def program(
@@ -154,7 +156,7 @@ class Problem:
             known = [entry.name for entry in visible_entries(path.parent)]
             remedy = suggest(path.name, known) if known else "create it"
             raise UserError(location, f"{path.relative_to(self.path)} does not exist", remedy)
-        return load_program(path, self.languages, name, args)
+        return load_program(path, self.languages, name, args, with_data=True)
 
     def tests(self) -> list[Test]:
         return list_tests(self.path)
@@ -175,6 +177,15 @@ class Problem:
     def answer_bytes(self, test: Test) -> bytes | None:
         path = test.answer_path()
         return None if path is None else clean_bytes(read_bytes(path), path)
+
+
+def _settings(config: CheckerConfig | InteractorConfig, program: Program | None) -> object:
+    """Without the folders of the files that its arguments name, which differ between checkouts."""
+    text = json.dumps(config.model_dump(exclude_defaults=True))
+    for file in program.outside if program else ():
+        if file.kind == "argument":
+            text = text.replace(json.dumps(str(file.path).removesuffix(file.name))[1:-1], "")
+    return json.loads(text)
 
 
 def _all_args(config: CheckerConfig | InteractorConfig) -> list[str]:

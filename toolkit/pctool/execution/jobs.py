@@ -270,3 +270,4 @@ class Call(Job[Result_co]):
     function: Callable[..., Result_co]
     args: tuple[object, ...] = ()
     key: str | None = None
+    seconds: float = 1800  # of wall time; a last resort, as each function has bounds of its own

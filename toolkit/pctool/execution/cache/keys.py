@@ -9,7 +9,7 @@ from pctool.base.files import digest, digest_file, digest_values
 from pctool.base.resources import TEMPLATES
 from pctool.execution.jobs import Blob, Call, Checker, Generate, Interactor, Job, Judge
 from pctool.execution.languages.programs import Program
-from pctool.execution.languages.toolchains import pcgen_files, toolchain_of
+from pctool.execution.languages.toolchains import pcgen_files, toolchain_of, toolchain_settings
 
 _PACKAGE = Path(__file__).parents[2]
 _REMEMBERED_PROGRAMS = 1000
@@ -25,6 +25,7 @@ class Keys:
     def __init__(self, sandbox: bool, cluster: str | None) -> None:
         self._cluster = cluster
         self._prefix = digest_values(engine_identity(), sandbox, cluster)
+        self._settings = None if cluster else toolchain_settings()
         self._programs: dict[int, tuple[Program, str]] = {}
 
     def of_job(self, job: Job[Any]) -> str | None:
@@ -50,11 +51,14 @@ class Keys:
         key = digest_values(
             self._prefix,
             program.digest,
+            program.surroundings.machine,
+            [str(file.path) for file in program.outside],
             sorted(program.included),
             (language.compile, language.flags, language.run, language.family, language.suffixes),
             (language.untrusted_root is None, language.self_contained),
             (language.time_factor, language.memory_overhead),
             self._cluster or toolchain_of(language).identity,
+            self._settings,
             {name: digest(data) for name, data in pcgen_files(program).items()},
         )
         if len(self._programs) > _REMEMBERED_PROGRAMS:
@@ -68,7 +72,7 @@ class Keys:
         if isinstance(value, Blob):
             return value.digest
         if isinstance(value, Program):
-            if value.home:
+            if value.workdir:
                 raise _Unrepeatable
             return self.of_program(value)
         if isinstance(value, tuple):

@@ -11,7 +11,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from pctool.base.errors import MachineError
+from pctool.base.errors import MachineError, UserError
 from pctool.execution.cache.packing import pack, unpack
 from pctool.execution.cache.store import Store, blob_of
 from pctool.execution.jobs import Blob, Call
@@ -63,6 +63,7 @@ class Caller:
         try:
             pickle.dump(request, requests)
             requests.flush()
+            self._await(replies.fileno(), job)
             reply = pickle.load(replies)
         except (BrokenPipeError, EOFError, pickle.UnpicklingError):
             self.close()
@@ -83,6 +84,19 @@ class Caller:
         self.hang_up()
         with suppress(BrokenPipeError), self._process:
             pass
+
+    def _await(self, replies: int, job: Call[Any]) -> None:
+        waiting = select.poll()
+        waiting.register(replies, select.POLLIN)
+        if not waiting.poll(job.seconds * 1000):
+            self.close()
+            name = getattr(job.function, "__name__", "a step").strip("_").replace("_", " ")
+            raise UserError(
+                None,
+                f"pctool's own work ({name}) did not end within {job.seconds:g} s",
+                "make the input or the spec's bounds smaller",
+                "too-large",
+            )
 
     def _collect(self, blob: Blob) -> Blob:
         return self._store.adopt(blob, self._outbox / blob.digest)

@@ -97,6 +97,7 @@ class Engine:
         self._cleanup.callback(self._store.close)
         self._cache = Cache(folder, self._store, limit, fresh=fresh)
         self._cleanup.callback(self._cache.close)
+        self._cleanup.callback(self.abort)
         with suppress(OSError), (folder / ".gitignore").open("x") as ignored:
             ignored.write("*\n")
 
@@ -109,6 +110,16 @@ class Engine:
     def close(self) -> None:
         """End whatever still runs, and save the results so far."""
         self._cleanup.close()
+
+    def abort(self) -> None:
+        """End every running and queued job; whoever waits for one gets an exception.
+
+        Any thread may call this. Blobs stay valid, and new jobs are taken afterwards.
+        """
+        with self._submitting:
+            pool, self._pool = self._pool, None
+            if pool:
+                pool.close()
 
     def store(self, data: bytes) -> Blob:
         with _machine_errors():
@@ -252,7 +263,6 @@ class Engine:
                 self._pool = LocalPool(
                     self.jobs, self._store, self._cache, self._keys, self._sandbox
                 )
-            self._cleanup.callback(self._pool.close)
         return self._pool
 
 

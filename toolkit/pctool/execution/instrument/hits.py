@@ -63,7 +63,9 @@ def _instrumented(program: Program) -> Program:
     driver = (Path(__file__).with_name("drivers") / "line_counter.py").read_text()
     driver += f"\nmain({program.entry!a}, {own!a}, {_PYTHON_COUNTS!a})\n"
     entry = "pctool_hits.py"
-    return replace(program, files={**program.files, entry: driver.encode()}, entry=entry, home=None)
+    return replace(
+        program, files={**program.files, entry: driver.encode()}, entry=entry, workdir=None
+    )
 
 
 def _notes(built: Built) -> list[Path]:

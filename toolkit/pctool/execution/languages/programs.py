@@ -2,7 +2,7 @@
 
 import os
 import shutil
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
@@ -10,11 +10,13 @@ from pathlib import Path
 from pctool.base.errors import Location, UserError
 from pctool.base.files import digest, digest_values
 from pctool.execution.languages.definitions import LANGUAGES, Language, Languages, language_of
-from pctool.execution.languages.outside import OutsideFile
+from pctool.execution.languages.outside import OutsideFile, Surroundings, surroundings_of
 from pctool.execution.languages.sources import (
+    MOST_SOURCE_BYTES,
     clean_source,
     defines_main,
     read_source,
+    too_large,
     with_dependencies,
 )
 
@@ -28,13 +30,19 @@ class Program:
     files: Mapping[str, bytes] = field(repr=False, hash=False)  # by relative POSIX path
     entry: str  # the main one of the files
     included: frozenset[str] = frozenset()  # files that are not compiled by themselves
-    home: Path | None = None  # run there, in the user's environment, and cache no run
-    outside: tuple[OutsideFile, ...] = ()
+    workdir: Path | None = None  # run there, in the user's environment, and cache no run
+    surroundings: Surroundings = field(default=Surroundings(), repr=False)
+
+    @property
+    def outside(self) -> tuple[OutsideFile, ...]:
+        """What it reads from elsewhere than its own files."""
+        return self.surroundings.files
 
     @cached_property
     def digest(self) -> str:
-        """Of the sources alone, so that it is the same on every machine."""
-        return digest_values(self.entry, {name: digest(data) for name, data in self.files.items()})
+        """Of its files and its outside files, but not of where they lie, nor of the machine."""
+        own = {name: digest(data) for name, data in self.files.items()}
+        return digest_values(self.entry, own, *(file.digest for file in self.outside))
 
     @property
     def source(self) -> str:
@@ -48,15 +56,15 @@ def program_from_source(source: str | bytes, language: Language, name: str = "ma
     return Program(name, language, {entry: clean_source(data)}, entry)
 
 
-def program_from_command(command: str, home: Path) -> Program:
-    """An executable that is installed or lies under `home`, run as it is."""
-    found = shutil.which(str(home / command) if "/" in command else command)
+def program_from_command(command: str, workdir: Path) -> Program:
+    """An executable that is installed or lies under `workdir`, run as it is."""
+    found = shutil.which(str(workdir / command) if "/" in command else command)
     if found is None:
         raise UserError(
             None, f"'{command}' is not an executable", "check its path and its execute permission"
         )
     language = Language("command", suffixes=(), run=(str(Path(found).absolute()),))
-    return Program(command, language, {"command": b""}, "command", home=home)
+    return Program(command, language, {"command": b""}, "command", workdir=workdir)
 
 
 def is_program(path: Path, languages: Languages = LANGUAGES) -> bool:
@@ -67,26 +75,51 @@ def is_program(path: Path, languages: Languages = LANGUAGES) -> bool:
 
 
 def load_program(
-    path: Path, languages: Languages = LANGUAGES, name: str | None = None, args: Sequence[str] = ()
+    path: Path,
+    languages: Languages = LANGUAGES,
+    name: str | None = None,
+    args: Sequence[str] = (),
+    with_data: bool = False,
 ) -> Program:
-    """A file or a folder, with the local files that it includes or imports."""
+    """A file or a folder, with the local files that it includes or imports.
+
+    Files that `args` name count as its outside files. `with_data` is for the jury's programs, which
+    also get the files beside them that they read.
+    """
     path = Path(os.path.normpath(path.absolute()))
+    may_take = _confinement(path, next(iter(languages.values())).untrusted_root)
+    listed = _files_under(path) if path.is_dir() else [path]
+    if stray := next((file for file in listed if not may_take(file)), None):
+        raise UserError(
+            Location(stray),
+            "this link leads out of a problem that is not trusted",
+            "put the file itself here, or trust the problem by removing `sandbox: true`",
+        )
+    if path.is_dir() and sum(file.stat().st_size for file in listed) > MOST_SOURCE_BYTES:
+        raise too_large(path)
+    own = {file: read_source(file) for file in listed}
     if path.is_dir():
-        own = {file: read_source(file) for file in _files_under(path)}
         entry, language = _folder_entry(path, own, languages)
     else:
-        own = {path: read_source(path)}
         entry, language = path, _file_language(path, languages)
-    files, included = with_dependencies(own, entry, language.family)
+    files, named = with_dependencies(own, entry, language.family, may_take, with_data)
     root = Path(os.path.commonpath([file.parent for file in files]))
     names = {file: file.relative_to(root).as_posix() for file in sorted(files)}
+    contents = {relative: files[file] for file, relative in names.items()}
+    included = frozenset(names[file] for file in named - {entry})
+    surroundings = surroundings_of(language, root, contents, included, args)
     return Program(
-        name or path.name,
-        language,
-        {relative: files[file] for file, relative in names.items()},
-        names[entry],
-        frozenset(names[file] for file in included - {entry}),
+        name or path.name, language, contents, names[entry], included, None, surroundings
     )
+
+
+def _confinement(path: Path, root: Path | None) -> Callable[[Path], bool]:
+    """Which files the program at `path` may have. An untrusted one gets none of the user's."""
+    if root is None:
+        return lambda _: True
+    named_by_user = not path.is_relative_to(os.path.normpath(root.absolute()))
+    allowed = [root.resolve(), *([path.resolve()] if named_by_user else [])]
+    return lambda file: any(map(file.resolve().is_relative_to, allowed))
 
 
 def _files_under(folder: Path) -> list[Path]:

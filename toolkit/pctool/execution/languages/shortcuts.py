@@ -26,12 +26,15 @@ def precompiled_header(language: Language) -> Program:
     command = (*_FLAGS, "-x", "c++-header", "-o", f"{_HEADER}.gch", "{source}")
     files = {"all.h": f"#include <{_HEADER}>\n", _HEADER: f"#include_next <{_HEADER}>\n"}
     sources = {name: text.encode() for name, text in files.items()}
-    return Program(_HEADER, replace(language, compile=command), sources, "all.h")
+    flags = tuple(flag for flag in language.flags if not flag.startswith("-Wl,"))
+    return Program(_HEADER, replace(language, compile=command, flags=flags), sources, "all.h")
 
 
 def can_use_precompiled_header(program: Program) -> bool:
     sources = (data for name, data in program.files.items() if name not in program.included)
-    return _is_built_in(program.language) and all(map(_OPENS_WITH_HEADER.match, sources))
+    users = [source for source in sources if _HEADER.encode() in source]
+    fits = bool(users) and all(map(_OPENS_WITH_HEADER.match, users))
+    return fits and _is_built_in(program.language)
 
 
 def _is_built_in(language: Language) -> bool:
@@ -42,7 +45,7 @@ def _is_built_in(language: Language) -> bool:
 
 def static_link_flags(program: Program) -> tuple[str, ...]:
     """Loading libstdc++ is half the time of a small run. Empty where it must be loaded."""
-    sanitized = any(flag.startswith("-fsanitize") for flag in program.language.flags)
+    sanitized = any(flag.startswith("-fsanitize=") for flag in program.language.flags)
     if sanitized or not _is_built_in(program.language) or not _has_safe_static_threads():
         return ()
     # gold takes half as long; only on x86-64 is it well tried with a static C library.

@@ -2,6 +2,7 @@
 
 import functools
 import os
+import re
 import shutil
 import sys
 from collections.abc import Mapping
@@ -15,7 +16,13 @@ from pctool.execution.languages.definitions import Language
 from pctool.execution.languages.programs import Program
 from pctool.execution.languages.sources import uses_pcgen
 
-_SEARCH_PATHS = ("CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH", "LIBRARY_PATH", "LD_LIBRARY_PATH")
+# Variables that change what a compiler makes, or what a run loads.
+_SETTING = re.compile(
+    r"(?:C|C_INCLUDE_|CPLUS_INCLUDE_|LIBRARY_|CLASS|COMPILER_|PKG_CONFIG_)PATH|LD_\w+|GCC_\w+"
+    r"|CC|CXX|\w*FLAGS|CCC_\w+|SOURCE_DATE_EPOCH|_?JAVA_\w+|JDK_\w+|KOTLIN\w*|RUST\w+|GO[A-Z0-9]+"
+    r"|CGO_\w+|GHC\w*"
+)
+_ANSWER_SECONDS = 60
 PCGEN_HEADERS = "pcgen-include"
 
 
@@ -31,6 +38,10 @@ def toolchain_of(language: Language) -> Toolchain:
     return _toolchain(language, os.environ.get("PATH", os.defpath))
 
 
+def toolchain_settings() -> dict[str, str]:
+    return {name: os.environ[name] for name in os.environ if _SETTING.fullmatch(name)}
+
+
 @functools.cache
 def _toolchain(language: Language, search_path: str) -> Toolchain:
     compile, run = (
@@ -39,8 +50,7 @@ def _toolchain(language: Language, search_path: str) -> Toolchain:
     )
     tools = tuple(word for word in (*compile[:1], run[0]) if word.startswith("/"))
     stamps = [(stat.st_size, stat.st_mtime_ns) for stat in map(os.stat, tools)]
-    settings = [os.environ.get(name) for name in _SEARCH_PATHS]
-    return Toolchain(compile, run, tools, digest_values(compile, run, stamps, settings))
+    return Toolchain(compile, run, tools, digest_values(compile, run, stamps))
 
 
 def _locate(tool: str, language: Language, search_path: str) -> str:
@@ -58,21 +68,33 @@ def _locate(tool: str, language: Language, search_path: str) -> str:
         )
     path = Path(found).absolute()
     if path.parent.name == "shims" and language.family == "python":
-        return _behind_shim(str(path))
+        return _behind_shim(str(path), "-c", "import sys; print(sys.executable)")
+    rustup = path.with_name("rustup")
+    if tool != "rustup" and rustup.exists() and path.samefile(rustup):
+        return _behind_shim(str(rustup), "which", path.name)
     return str(path)
 
 
-def _behind_shim(shim: str) -> str:
-    """A version manager's shim is a shell script, which would add its own time to every run."""
+def _behind_shim(shim: str, *question: str) -> str:
+    """A version manager's shim stays the same when the tool changes, and slows every run."""
     import subprocess
 
-    command = [shim, "-c", "import sys; print(sys.executable)"]
-    answer = subprocess.run(command, capture_output=True, text=True, check=False)
+    try:
+        answer = subprocess.run(
+            [shim, *question],
+            input="",
+            capture_output=True,
+            text=True,
+            timeout=_ANSWER_SECONDS,
+            check=False,
+        )
+    except subprocess.TimeoutExpired:
+        answer = subprocess.CompletedProcess(shim, 1, "", f"no answer in {_ANSWER_SECONDS} s")
     if answer.returncode or not answer.stdout.strip():
         raise MachineError(
             None,
             f"{shim} does not start\n{answer.stderr.strip()}",
-            "select a version that has it, or give the interpreter's full path under 'languages'",
+            "select a version that has it, or give the tool's full path under 'languages'",
             "missing-tool",
         )
     return answer.stdout.strip()

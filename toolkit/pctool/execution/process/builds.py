@@ -6,13 +6,14 @@ import stat
 import sys
 import weakref
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path, PurePosixPath
 
 from pctool.base.errors import MachineError
 from pctool.execution.cache.store import make_open_folder, remove_tree
 from pctool.execution.jobs import MIB, Blob
 from pctool.execution.languages.definitions import PLACEHOLDER, PYTHON
+from pctool.execution.languages.outside import LIBRARY_VARIABLES
 from pctool.execution.languages.programs import Program
 from pctool.execution.languages.shortcuts import (
     BUILDS_BEFORE_PRECOMPILING,
@@ -22,6 +23,7 @@ from pctool.execution.languages.shortcuts import (
 )
 from pctool.execution.languages.sources import java_file_name, java_main_class
 from pctool.execution.languages.toolchains import PCGEN_HEADERS, pcgen_files, toolchain_of
+from pctool.execution.process import reads
 from pctool.execution.process.lanes import Lanes
 from pctool.execution.process.launcher import Command, Report
 from pctool.execution.process.sandbox import View
@@ -50,6 +52,7 @@ class Built:
     view: View
     command: tuple[str, ...]  # only {memory} and {stack} are left to fill
     doubtful: bool = False
+    env: Mapping[str, str] = field(default_factory=dict)  # for its runs
 
     def argv(self, memory: int) -> list[str]:
         stack = str(min(int(memory), _JAVA_STACK_MIB))
@@ -76,7 +79,9 @@ def _build(lanes: Lanes, program: Program, key: str) -> Built:
     view = View(folder, toolchain.tools, isolated)
     doubts = lanes.doubts
     compilation: Compilation | None = Compilation(ok=True)
-    if toolchain.compile:
+    if foreign := _foreign_file(program):
+        compilation = Compilation(False, reads.not_its_own(foreign))
+    elif toolchain.compile:
         compilation = lanes.shop.cache.get([key]).get(key)
     if compilation is None:
         argv = _fill(toolchain.compile, program, names, ".")
@@ -89,9 +94,16 @@ def _build(lanes: Lanes, program: Program, key: str) -> Built:
         for name, blob in compilation.artifacts:
             lanes.store.copy_to(blob, _make_room(folder, name), executable=True)
     command = _fill(toolchain.run, program, names, str(folder))
-    built = Built(compilation.ok, compilation.message, view, command, lanes.doubts != doubts)
+    env = {} if isolated or program.workdir else reads.watch_python(program, folder)
+    built = Built(compilation.ok, compilation.message, view, command, lanes.doubts != doubts, env)
     weakref.finalize(built, remove_tree, folder)
     return built
+
+
+def _foreign_file(program: Program) -> Path | None:
+    """One that a self-contained program may not have. Headers and modules count only if read."""
+    named = (file.path for file in program.outside if file.kind not in ("header", "module"))
+    return next(named, None) if program.language.self_contained else None
 
 
 def _names_on_disk(program: Program) -> dict[str, str]:
@@ -157,11 +169,11 @@ def _compile_quickly(
         argv = (*argv, f"-I{header.view.folder}")
         view = replace(view, tools=(*view.tools, str(header.view.folder)))
     if flags := static_link_flags(program):
-        compilation = _compile(lanes, (*argv, *flags), view, sources)
+        compilation = _compile(lanes, program, (*argv, *flags), view, sources)
         # Some systems come without static libraries, and the largest arrays do not fit beside them.
         if compilation.ok or not any(words in compilation.message for words in _LINK_FAULTS):
             return compilation
-    return _compile(lanes, argv, view, sources)
+    return _compile(lanes, program, argv, view, sources)
 
 
 def _precompiled_header(lanes: Lanes, program: Program) -> Built | None:
@@ -179,9 +191,15 @@ def _precompiled_header(lanes: Lanes, program: Program) -> Built | None:
 
 
 def _compile(
-    lanes: Lanes, argv: Sequence[str], view: View, sources: Mapping[str, bytes]
+    lanes: Lanes, program: Program, argv: Sequence[str], view: View, sources: Mapping[str, bytes]
 ) -> Compilation:
-    report, message = _run_compiler(lanes, argv, view)
+    log = lanes.store.new_path()
+    environment = _compiler_environment(lanes, program, view, log)
+    report, message = _run_compiler(lanes, argv, view, environment)
+    header = reads.unforeseen_header(program, log, view.folder)
+    lanes.doubts += bool(header) or reads.has_changed(program)
+    if header and program.language.self_contained:
+        return Compilation(False, reads.not_its_own(header))
     if report.exec_error or (report.exit_code and _machine_failed(message, view.folder)):
         cause = os.strerror(report.exec_error) if report.exec_error else message
         raise MachineError(
@@ -199,9 +217,20 @@ def _compile(
     return Compilation(True, message, tuple((name, lanes.store.put_file(p)) for name, p in made))
 
 
-def _run_compiler(lanes: Lanes, argv: Sequence[str], view: View) -> tuple[Report, str]:
+def _compiler_environment(lanes: Lanes, program: Program, view: View, log: Path) -> dict[str, str]:
     environment = {**lanes.shop.user_environment(view), "LC_ALL": "C.UTF-8"}
+    for name in LIBRARY_VARIABLES if program.language.self_contained else ():
+        environment.pop(name, None)
     environment["CPATH"] = ":".join(filter(None, (PCGEN_HEADERS, environment.get("CPATH"))))
+    if not view.isolated:
+        # A space would end the name, so the log is reached from the build's folder.
+        environment[reads.HEADER_LOG_VARIABLE] = f"../{log.name}" if " " in str(log) else str(log)
+    return environment
+
+
+def _run_compiler(
+    lanes: Lanes, argv: Sequence[str], view: View, environment: Mapping[str, str]
+) -> tuple[Report, str]:
     command = Command(
         argv,
         environment,

@@ -15,7 +15,7 @@ from pctool.execution.process.streams import Pump
 
 _LONGEST_REQUEST = 1 << 20
 _MOST_REQUESTS = 100_000
-_PATIENCE_SECONDS = 3.0  # for the rest of a request that has begun
+_PATIENCE_SECONDS = 3.0  # for the rest of a request, or for one that was never flushed
 
 
 class _Dialogue:
@@ -92,6 +92,7 @@ def generate(lanes: Lanes, job: Generate) -> GenerateResult:
     if not built.ok:
         result = compile_error(built)
         return GenerateResult(EMPTY, (), (), result.message, result)
+    may_ask = any(MARKER in source for source in job.program.files.values())
     call = Run(job.program, EMPTY, job.limits, job.args)
     with prepared(lanes, call, built) as process, Pump() as pump, BlobWriter(lanes.store) as output:
         # We keep the reading end too, so a reply to a generator that has ended breaks no pipe.
@@ -103,10 +104,15 @@ def generate(lanes: Lanes, job: Generate) -> GenerateResult:
         pump.close(stdout, *([] if job.choose or job.replies else [replies]))
         while not pump.run(_PATIENCE_SECONDS):
             dialogue.refuse_open_request()
+            if may_ask:
+                process.lane.launcher.stop_if_stuck()
         dialogue.finish()
         result = process.result(output)
     failure = dialogue.failure or (None if result.ok else result.message)
-    if failure and process.report and process.report.ending == "wall":
-        failure += "\nA generator must flush each request before it reads the reply."
+    if not dialogue.failure and process.report and process.report.ending == "wall":
+        failure = (
+            "stopped working without ending: it sleeps, or waits for input\n"
+            "A generator must flush each request before it reads the reply."
+        )
     settings, sent = tuple(dialogue.settings), tuple(dialogue.replies)
     return GenerateResult(result.stdout, settings, sent, failure, result)

@@ -26,6 +26,7 @@ from pctool.execution.process.sandbox import TRUST_REMEDY
 DRIVERS = Path(__file__).with_name("drivers")
 _MESSAGE_BYTES = 1 << 17
 _LONGEST_MS = 10**12
+_PATIENCE_SECONDS = 120
 
 
 @dataclass(frozen=True)
@@ -38,11 +39,15 @@ class Command:
     memory: int  # MiB
     stack: int
     file_size: int
+    drained: bool = True  # we read its stdout, so a wait for us there is not its own time
+    patience: int = 5  # times the wall limit, after which it is given up as kept from a core
 
     def encode(self) -> bytes:
-        times = (int(min(seconds * 1000, _LONGEST_MS)) for seconds in (self.cpu, self.wall))
+        limits = (self.cpu, self.wall, self.wall * self.patience)
+        times = (int(min(seconds * 1000, _LONGEST_MS)) for seconds in limits)
         sizes = (int(mib * 1024) for mib in (self.memory, self.stack, self.file_size))
-        fields = [*map(str, times), *map(str, sizes), self.folder, str(len(self.argv)), *self.argv]
+        fields = [*map(str, (*times, *sizes, int(self.drained))), self.folder]
+        fields += [str(len(self.argv)), *self.argv]
         fields += ["", *(f"{name}={value}" for name, value in self.env.items()), ""]
         message = os.fsencode("\0".join(fields))
         if len(message) > _MESSAGE_BYTES or message.count(0) != len(fields) - 1:
@@ -60,9 +65,15 @@ class Report:
     exit_code: int
     cpu: float
     wall: float
+    busy: float  # seconds in which it ran, or was ready to
     memory: float
     exec_error: int
     dirty: bool  # something was left in its folder
+
+    @property
+    def was_delayed(self) -> bool:
+        """Whether it spent a fair part of its time waiting for a core."""
+        return self.busy - self.cpu > 0.1 * self.wall
 
 
 class Launcher:
@@ -91,18 +102,22 @@ class Launcher:
     def report(self) -> Report:
         try:
             ending, *numbers = self._socket.recv(200).split()
-            status, cpu, wall, memory, exec_error, dirty = map(int, numbers)
+            status, cpu, wall, busy, memory, exec_error, dirty = map(int, numbers)
         except (ConnectionError, ValueError):
             raise self._failure() from None
         code = os.waitstatus_to_exitcode(status)
-        return Report(
-            ending.decode(), code, cpu / 1e6, wall / 1e6, memory / 1024, exec_error, bool(dirty)
-        )
+        times = (cpu / 1e6, wall / 1e6, busy / 1e6)
+        return Report(ending.decode(), code, *times, memory / 1024, exec_error, bool(dirty))
 
     def stop(self, once_idle: bool = False) -> None:
         """End the running program; its report still comes."""
         with suppress(ConnectionError):
             self._socket.send(b"i" if once_idle else b"k")
+
+    def stop_if_stuck(self) -> None:
+        """End the program, as at its wall limit, if it has done nothing for the last second."""
+        with suppress(ConnectionError):
+            self._socket.send(b"w")
 
     def hang_up(self) -> None:
         """End the launcher and its program. Any thread may call this."""
@@ -115,7 +130,15 @@ class Launcher:
         self._socket.close()
         if self._process.returncode is not None:
             return ""
-        return self._process.communicate()[1].decode(errors="replace").strip()
+        try:
+            return (
+                self._process.communicate(timeout=_PATIENCE_SECONDS)[1]
+                .decode(errors="replace")
+                .strip()
+            )
+        except subprocess.TimeoutExpired:
+            self._process.kill()
+            return ""
 
     def _failure(self) -> MachineError:
         words = self.close()
@@ -161,5 +184,8 @@ def _compile_launcher(compiler: str) -> bytes | None:
     with tempfile.TemporaryDirectory(prefix="pctool-") as folder:
         binary = Path(folder, "launcher")
         command = [compiler, "-x", "c", "-pipe", "-o", str(binary), str(DRIVERS / "launcher.c")]
-        failed = subprocess.run(command, capture_output=True, check=False).returncode
-        return None if failed else binary.read_bytes()
+        try:
+            subprocess.run(command, capture_output=True, timeout=_PATIENCE_SECONDS, check=True)
+        except subprocess.SubprocessError:
+            return None
+        return binary.read_bytes()

@@ -15,6 +15,7 @@ from pctool.base.text import preview
 from pctool.execution.cache.store import BlobWriter
 from pctool.execution.jobs import EMPTY, MIB, Blob, Limits, Run, RunResult, Verdict
 from pctool.execution.languages.programs import Program
+from pctool.execution.process import reads
 from pctool.execution.process.builds import Built, build
 from pctool.execution.process.lanes import Lane, Lanes
 from pctool.execution.process.launcher import Command, Report
@@ -23,6 +24,8 @@ from pctool.execution.process.streams import Excerpt, Pump, open_input
 # A time between these shares of the limit is measured again; above them, the program is killed.
 _BORDERLINE, _HOPELESS = 0.9, 1.5
 _SCRATCH_FILE_MIB = 64
+# In wall limits: how long a program may be kept from a core, at first and when measured again.
+_PATIENCE, _LAST_PATIENCE = 5, 30
 _FROM_OUTSIDE = (-signal.SIGKILL, -signal.SIGTERM, -signal.SIGINT, -signal.SIGHUP)
 _MACHINE_ERRORS = (errno.EAGAIN, errno.ENOMEM, errno.EACCES, errno.EPERM, errno.ETXTBSY)
 
@@ -56,7 +59,7 @@ class Process:
                 on_end()
 
         stderr = pump.sink(self.stderr.write)
-        self.lane.launcher.start(self._command(), (stdin, stdout, stderr))
+        self.lane.launcher.start(self._command(stdout in pump.sinks), (stdin, stdout, stderr))
         pump.close(stderr)
         pump.once(self.lane.launcher.fileno(), ended)
 
@@ -78,7 +81,12 @@ class Process:
         assert report, "the pump has run"
         stderr = self.stderr.text().replace(f"{self.built.view.folder}/", "")
         status, message = self._exceeded(report) or self._ending(report, stderr)
-        if status is not Verdict.AC and self._is_doubtful(report):
+        unforeseen = reads.unforeseen_read(self.built.view.folder) if self.built.env else None
+        if unforeseen and self.job.program.language.self_contained:
+            status, message = Verdict.RTE, reads.not_its_own(unforeseen)
+        if unforeseen or reads.has_changed(self.job.program):
+            self.lanes.doubts += 1
+        if status is not Verdict.AC and self._is_doubtful(report, status, stderr):
             self.lanes.doubts += 1
         stdout = EMPTY
         if output:
@@ -92,24 +100,27 @@ class Process:
     def is_borderline(self) -> bool:
         """Whether other work on the machine may have decided between TLE and not."""
         assert self.report, "the pump has run"
-        if self.lanes.is_alone or self.job.program.home:
+        if self.lanes.is_alone or self.job.program.workdir:
             return False
         close = self.report.ending == "exited" and self.report.cpu > _BORDERLINE * self.time_limit
-        return close or self.report.ending == "starved"
+        return close or self.report.ending in ("wall", "starved")
 
-    def _command(self) -> Command:
+    def _command(self, drained: bool) -> Command:
         job, shop, limits = self.job, self.lanes.shop, self.job.limits
         view = self.built.view
-        home = None if view.isolated else job.program.home
+        workdir = None if view.isolated else job.program.workdir
+        environment = shop.user_environment(view) if workdir else shop.environment(view)
         return Command(
             (*self.built.argv(limits.memory), *job.args),
-            {**(shop.user_environment(view) if home else shop.environment(view)), **job.env},
-            str(home or self.lane.folder),
+            {**environment, **self.built.env, **job.env},
+            str(workdir or self.lane.folder),
             cpu=self.time_limit * _HOPELESS,
             wall=self.wall_limit,
             memory=limits.memory + job.program.language.memory_overhead,
             stack=min(limits.memory, 4096),
-            file_size=1 << 30 if home else max(limits.output, _SCRATCH_FILE_MIB),
+            file_size=1 << 30 if workdir else max(limits.output, _SCRATCH_FILE_MIB),
+            drained=drained,
+            patience=_LAST_PATIENCE if self.lanes.is_alone else _PATIENCE,
         )
 
     def _exceeded(self, report: Report) -> tuple[Verdict, str] | None:
@@ -121,7 +132,12 @@ class Process:
             return Verdict.MLE, f"used more than the memory limit of {limits.memory} MiB"
         if report.ending == "cpu" or report.cpu > self.time_limit:
             return Verdict.TLE, f"used more than the time limit of {self.time_limit:g} s"
-        if report.ending in ("wall", "starved"):
+        if report.ending == "starved":
+            return Verdict.TLE, (
+                f"got only {report.cpu:.2f} s of CPU time in {report.wall:.0f} s: "
+                "the machine is too busy to judge it"
+            )
+        if report.ending == "wall":
             return Verdict.TLE, (
                 f"reached the wall-clock limit of {self.wall_limit:g} s with {report.cpu:.2f} s "
                 "of CPU time used: it sleeps, or waits for input"
@@ -145,7 +161,13 @@ class Process:
             return Verdict.OLE, "wrote a file larger than the output limit"
         return Verdict.RTE, f"{_describe_exit(report.exit_code)}\n{last_words(stderr)}".strip()
 
-    def _is_doubtful(self, report: Report) -> bool:
+    def _is_doubtful(self, report: Report, status: Verdict, stderr: str) -> bool:
+        """Whether the machine may have caused this failure."""
+        # Sharing a core costs CPU time too, though not enough to make a run hopeless.
+        if status is Verdict.TLE and report.ending != "cpu" and report.was_delayed:
+            return True
+        if "ModuleNotFoundError" in stderr:  # It may yet be installed.
+            return True
         if report.ending == "exited" and report.exit_code in _FROM_OUTSIDE:
             return True
         if report.ending == "starved" or report.exec_error:
@@ -200,10 +222,12 @@ def run(lanes: Lanes, job: Run) -> RunResult:
     built = build(lanes, job.program)
     if not built.ok:
         return compile_error(built)
+    doubts = lanes.doubts
     with prepared(lanes, job, built) as process:
         result = complete(process)
     if not process.is_borderline():
         return result
+    lanes.doubts = doubts  # Only the second measurement counts.
     with lanes.alone():
         return run(lanes, job)
 

@@ -44,6 +44,7 @@ class Pump:
         self._handlers: dict[int, Callable[[int], None]] = {}
         self._owned: set[int] = set()
         self._small_reads = 0
+        self.sinks: set[int] = set()  # the open descriptors that `sink` gave
 
     def __enter__(self) -> "Pump":
         return self
@@ -64,6 +65,7 @@ class Pump:
         for descriptor in descriptors:
             self.forget(descriptor)
             self._owned.remove(descriptor)
+            self.sinks.discard(descriptor)
             os.close(descriptor)
 
     def watch(self, descriptor: int, handler: Callable[[int], None], event: int) -> None:
@@ -101,6 +103,7 @@ class Pump:
         """A descriptor to hand to a program, whose writes go to the sink."""
         reading, writing = self.pipe()
         self.drain(reading, sink)
+        self.sinks.add(writing)
         return writing
 
     def run(self, patience: float | None = None) -> bool:

@@ -83,23 +83,23 @@ class Subject:
         return shlex.join([*runner, str(path)])
 
 
-def load_subject(request: Request, home: Path) -> Subject:
+def load_subject(request: Request, workdir: Path) -> Subject:
     parameters = parse_parameters(request.params)
     files = [file for path in request.inputs for file in _input_files(path)]
     inputs = {file: _input_bytes(file) for file in files}
     template = parse_template(request.args, parameters, bool(inputs))
-    return Subject(request, _program(request.program, home), inputs, parameters, template)
+    return Subject(request, _program(request.program, workdir), inputs, parameters, template)
 
 
-def _program(name: str, home: Path) -> Program:
+def _program(name: str, workdir: Path) -> Program:
     path = Path(name)
     if not path.exists() and len(name.split()) > 1:
         first, rest = name.split(maxsplit=1)
         remedy = f"give its arguments apart: {first} --args {shlex.quote(rest)}"
         raise UserError(None, f"there is no program named '{name}'", remedy)
     if is_program(path):
-        return replace(load_program(path), home=home)
-    return program_from_command(_as_command(name) if path.is_file() else name, home)
+        return replace(load_program(path), workdir=workdir)
+    return program_from_command(_as_command(name) if path.is_file() else name, workdir)
 
 
 def _as_command(path: str) -> str:

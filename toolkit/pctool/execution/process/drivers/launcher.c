@@ -20,9 +20,9 @@
 #include <time.h>
 #include <unistd.h>
 
-enum { CPU_MS, WALL_MS, MEMORY_KB, STACK_KB, FILE_KB, FOLDER, ARGC, ARGV };
-enum { TICK_MS = 10, SURVEY_MS = 50, IDLE_SURVEYS = 3, STARVED_WALLS = 5, MAX_TASKS = 32768 };
-enum { MESSAGE_BYTES = 1 << 17 };
+enum { CPU_MS, WALL_MS, STARVED_MS, MEMORY_KB, STACK_KB, FILE_KB, DRAINED, FOLDER, ARGC, ARGV };
+enum { TICK_MS = 10, SURVEY_MS = 50, IDLE_SURVEYS = 3, MAX_TASKS = 32768 };
+enum { LONGEST_GAP_MS = 250, STUCK_MS = 1000, MESSAGE_BYTES = 1 << 17 };
 
 struct task { int pid, parent; char state; long cpu_ms, memory_kb; };
 struct usage { long cpu_ms, memory_kb; int runnable; };
@@ -30,7 +30,7 @@ struct usage { long cpu_ms, memory_kb; int runnable; };
 static char message[MESSAGE_BYTES + 1], *field[MESSAGE_BYTES + 2];
 static struct task tasks[MAX_TASKS];
 static int task_count, streams[3], exits, *exec_error;
-static long max_processes, user;
+static long max_processes, user, idle_ms, excused_ms;
 
 static long number(int index) { return atol(field[index]); }
 
@@ -75,7 +75,7 @@ static void add_descendants(int parent, struct usage *usage) {
         char folder[64];
         snprintf(folder, sizeof folder, "/proc/%d/task", tasks[i].pid);
         for (read_tasks(folder, 1); task_count > count;)
-            usage->runnable |= tasks[--task_count].state == 'R';
+            usage->runnable |= strchr("RD", tasks[--task_count].state) != NULL;
         usage->cpu_ms += tasks[i].cpu_ms;
         usage->memory_kb += tasks[i].memory_kb;
         tasks[i].parent = -1;
@@ -99,9 +99,16 @@ static int has_exited(int child) {
     return info.si_pid == child;
 }
 
+/* Whether a pipe that pctool reads is full, so that the program has to wait for pctool. */
+static int is_held_up(void) {
+    struct pollfd pipes[] = {{streams[2], POLLOUT, 0}, {streams[1], POLLOUT, 0}};
+    int count = number(DRAINED) ? 2 : 1;
+    return poll(pipes, count, 0) < count;
+}
+
 /* Waits until the child exits or must be stopped, and says which. */
 static const char *watch(int child, long started) {
-    long surveyed = 0, idle_ms = 0;
+    long surveyed = 0, last_busy = 0;
     int stop_if_idle = 0, idle_surveys = 0;
     for (;;) {
         struct pollfd events[] = {{exits, POLLIN, 0}, {0, POLLIN, 0}};
@@ -110,7 +117,8 @@ static const char *watch(int child, long started) {
         if (events[1].revents) {
             char order = 'k';
             if (recv(0, &order, 1, 0) <= 0 || order == 'k') return "stopped";
-            stop_if_idle = 1;
+            if (order == 'w' && surveyed - last_busy > STUCK_MS) return "wall";
+            stop_if_idle |= order == 'i';
         }
         long elapsed = (now_us() - started) / 1000;
         struct task task = {0};
@@ -118,16 +126,22 @@ static const char *watch(int child, long started) {
         struct usage usage = {task.cpu_ms, task.memory_kb, 1};
         if (elapsed - surveyed >= SURVEY_MS) {
             usage = survey(child);
-            idle_ms += usage.runnable ? 0 : elapsed - surveyed;
+            /* After a long gap we were paused ourselves, and know nothing of the time between. */
+            long gap = elapsed - surveyed, known = gap < LONGEST_GAP_MS ? gap : LONGEST_GAP_MS;
+            if (!usage.runnable && is_held_up()) known = 0;
+            excused_ms += gap - known;
+            idle_ms += usage.runnable ? 0 : known;
             idle_surveys = stop_if_idle && !usage.runnable ? idle_surveys + 1 : 0;
+            if (usage.runnable || known < gap) last_busy = elapsed;
             surveyed = elapsed;
         }
         if (usage.memory_kb > number(MEMORY_KB)) return "memory";
         if (usage.cpu_ms > number(CPU_MS)) return "cpu";
         if (idle_surveys >= IDLE_SURVEYS) return "stopped";
         /* Time spent waiting for a core is the machine's fault, not the program's. */
-        if (elapsed > number(WALL_MS) && 2 * idle_ms > number(WALL_MS)) return "wall";
-        if (elapsed > STARVED_WALLS * number(WALL_MS)) return "starved";
+        long own_ms = elapsed - excused_ms;
+        if (own_ms > number(WALL_MS) && idle_ms + usage.cpu_ms > number(WALL_MS)) return "wall";
+        if (own_ms > number(STARVED_MS)) return "starved";
     }
 }
 
@@ -234,7 +248,7 @@ int main(int argc, char **argv) {
     exec_error = mmap(NULL, sizeof(int), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
     while (receive()) {
         long started = now_us(), cpu_us = 0, memory_kb = 0;
-        *exec_error = 0;
+        *exec_error = idle_ms = excused_ms = 0;
         /* vfork is quicker, but a child that becomes another user must not share our memory. */
         int child = user ? fork() : vfork(), status = 0;
         if (child == 0) become_program();
@@ -243,8 +257,9 @@ int main(int argc, char **argv) {
         long wall_us = now_us() - started;
         if (child > 0) status = reap_all(child, &cpu_us, &memory_kb);
         char report[200];
-        int size = snprintf(report, sizeof report, "%s %d %ld %ld %ld %d %d", ending, status, cpu_us,
-                            wall_us, memory_kb, *exec_error, is_dirty(field[FOLDER]));
+        int size = snprintf(report, sizeof report, "%s %d %ld %ld %ld %ld %d %d", ending, status,
+                            cpu_us, wall_us, wall_us - (idle_ms + excused_ms) * 1000, memory_kb,
+                            *exec_error, is_dirty(field[FOLDER]));
         for (int i = 0; i < 3; i++) close(streams[i]);
         send(0, report, size, MSG_NOSIGNAL);
     }

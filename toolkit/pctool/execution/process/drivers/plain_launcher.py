@@ -10,8 +10,8 @@ import sys
 import time
 from collections.abc import Iterator
 
-CPU_MS, WALL_MS, MEMORY_KB, STACK_KB, FILE_KB, FOLDER, ARGC, ARGV = range(8)
-SURVEY_SECONDS, IDLE_SURVEYS, STARVED_WALLS = 0.02, 8, 5
+CPU_MS, WALL_MS, STARVED_MS, MEMORY_KB, STACK_KB, FILE_KB, DRAINED, FOLDER, ARGC, ARGV = range(10)
+SURVEY_SECONDS, IDLE_SURVEYS, LONGEST_GAP_SECONDS, STUCK_SECONDS = 0.02, 8, 0.25, 1
 SET_PDEATHSIG, SET_DUMPABLE, SET_CHILD_SUBREAPER = 1, 4, 36
 
 prctl = ctypes.CDLL(None).prctl
@@ -40,38 +40,53 @@ def survey(child: int) -> tuple[float, float, bool]:
     pages = sum(int(tasks[pid][21]) for pid in family[1:])
     states = (stat[0] for pid in family[1:] for _, stat in read_tasks(f"/proc/{pid}/task", 1))
     cpu_ms = ticks * 1000 / os.sysconf("SC_CLK_TCK")
-    return cpu_ms, pages * resource.getpagesize() / 1024, b"R" in states
+    return cpu_ms, pages * resource.getpagesize() / 1024, any(state in b"RD" for state in states)
 
 
-def watch(child: int, fields: list[bytes], control: socket.socket, exits: int) -> str:
-    started = surveyed = time.monotonic()
+def is_held_up(fields: list[bytes], streams: list[int]) -> bool:
+    pipes = streams[1:] if int(fields[DRAINED]) else streams[2:]
+    return len(select.select([], pipes, [], 0)[1]) < len(pipes)
+
+
+def watch(
+    child: int, fields: list[bytes], streams: list[int], control: socket.socket, exits: int
+) -> tuple[str, float]:
+    """How it ended, and the seconds in which it did not want a core."""
+    started = surveyed = last_busy = time.monotonic()
     wall = int(fields[WALL_MS]) / 1000
-    idle, idle_surveys, stop_if_idle = 0.0, 0, False
+    idle, excused, idle_surveys, stop_if_idle = 0.0, 0.0, 0, False
     while not os.waitid(os.P_PID, child, os.WEXITED | os.WNOHANG | os.WNOWAIT):
         ready = select.select([control.fileno(), exits], [], [], SURVEY_SECONDS)[0]
         if exits in ready:
             os.read(exits, 4096)
         if control.fileno() in ready:
-            if control.recv(1) != b"i":
-                return "stopped"
-            stop_if_idle = True
+            order = control.recv(1)
+            if order not in (b"i", b"w"):
+                return "stopped", idle + excused
+            if order == b"w" and surveyed - last_busy > STUCK_SECONDS:
+                return "wall", idle + excused
+            stop_if_idle |= order == b"i"
         now = time.monotonic()
         if now - surveyed < SURVEY_SECONDS:
             continue
         cpu_ms, memory_kb, runnable = survey(child)
-        idle += 0 if runnable else now - surveyed
+        held_up = not runnable and is_held_up(fields, streams)
+        known = 0 if held_up else min(now - surveyed, LONGEST_GAP_SECONDS)
+        excused += now - surveyed - known
+        idle += 0 if runnable else known
         idle_surveys = idle_surveys + 1 if stop_if_idle and not runnable else 0
+        last_busy = now if runnable or known < now - surveyed else last_busy
         surveyed = now
         endings = {
             "memory": memory_kb > int(fields[MEMORY_KB]),
             "cpu": cpu_ms > int(fields[CPU_MS]),
             "stopped": idle_surveys >= IDLE_SURVEYS,
-            "wall": now - started > wall and 2 * idle > wall,
-            "starved": now - started > STARVED_WALLS * wall,
+            "wall": min(now - started - excused, idle + cpu_ms / 1000) > wall,
+            "starved": now - started - excused > int(fields[STARVED_MS]) / 1000,
         }
         if any(endings.values()):
-            return next(ending for ending, reached in endings.items() if reached)
-    return "exited"
+            return next(ending for ending, reached in endings.items() if reached), idle + excused
+    return "exited", idle + excused
 
 
 def kill(pid: int) -> None:
@@ -152,14 +167,15 @@ def launch(fields: list[bytes], streams: list[int], control: socket.socket, exit
         finally:
             os._exit(127)
     os.close(errors_end)
-    ending = watch(child, fields, control, exits)
+    ending, resting = watch(child, fields, streams, control, exits)
     wall_us = int((time.monotonic() - started) * 1e6)
     status, cpu_us, memory_kb = reap_all(child)
     exec_error = int(os.read(errors, 20) or 0)
     for stream in (errors, *streams):
         os.close(stream)
     dirty = int(is_dirty(fields[FOLDER]))
-    return f"{ending} {status} {cpu_us} {wall_us} {memory_kb} {exec_error} {dirty}"
+    busy_us = wall_us - int(resting * 1e6)
+    return f"{ending} {status} {cpu_us} {wall_us} {busy_us} {memory_kb} {exec_error} {dirty}"
 
 
 def main() -> None:
