@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
 
-from pctool.spec.syntax.parser import parse_spec
+from pctool.spec.parse.parser import parse_spec
 from pctool.spec.validate.validator import validate
 
 COUNT = "n: int(1, 10**8)\n"

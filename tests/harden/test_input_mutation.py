@@ -4,7 +4,7 @@ import pytest
 
 from pctool.inputs.mutate.inputs import mutate_input
 from pctool.inputs.shrink.shrinker import shrink
-from pctool.spec.syntax.parser import parse_spec
+from pctool.spec.parse.parser import parse_spec
 from pctool.spec.validate.validator import read_document, validate
 
 ARRAY = "n: int(1, 1000)\na: array(n, int(-10**18, 10**18))\n"

@@ -5,7 +5,7 @@ import pytest
 
 from pctool.base.errors import Location, UserError
 from pctool.spec.analysis.bounds import all_bounds, reached_bounds
-from pctool.spec.syntax.parser import parse_spec, with_constraints
+from pctool.spec.parse.parser import parse_spec, with_constraints
 from pctool.spec.validate.validator import validate
 from support.spec_examples import EXAMPLES, damaged
 

@@ -4,7 +4,7 @@ import re
 import pytest
 
 from pctool.spec.infer.draft import draft_spec
-from pctool.spec.syntax.parser import parse_spec
+from pctool.spec.parse.parser import parse_spec
 from pctool.spec.validate.validator import validate
 from support.spec_examples import damaged
 

@@ -7,8 +7,8 @@ import pytest
 
 from pctool.base.errors import UserError
 from pctool.spec.analysis.bounds import all_bounds
+from pctool.spec.parse.parser import load_spec, parse_spec
 from pctool.spec.syntax.expressions import Span
-from pctool.spec.syntax.parser import load_spec, parse_spec
 from pctool.spec.validate.validator import read_document, validate
 from pctool.spec.validate.writer import write_document
 from support.spec_examples import EXAMPLES, damaged

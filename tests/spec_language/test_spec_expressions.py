@@ -6,11 +6,11 @@ from fractions import Fraction
 import pytest
 
 from pctool.base.errors import UserError
-from pctool.spec.syntax.parser import parse_spec
+from pctool.spec.parse.parser import parse_spec
+from pctool.spec.predicates import graphs
+from pctool.spec.predicates.polygons import convex, simple_polygon
 from pctool.spec.validate.evaluate import compile_expression
-from pctool.spec.validate.runtime import predicates
 from pctool.spec.validate.runtime.meter import NO_VALUE, Meter
-from pctool.spec.validate.runtime.polygons import convex, simple_polygon
 from pctool.spec.validate.validator import validate
 
 FIELDS = (
@@ -113,14 +113,12 @@ def test_graph_predicates_agree_with_brute_force():
         colourings = itertools.product([0, 1], repeat=n)
         rooted = len(edges) == n - 1 and all((1, b) in one_way for b in range(1, n + 1))
 
-        assert predicates.connected(n, u, v) == (len(both) == n * n)
-        assert predicates.tree(n, u, v, root=1) == rooted
-        assert predicates.dag(n, u, v) == all((b, a) not in one_way for a, b in edges)
-        assert predicates.reachable(n, u, v, 1, n, directed=True) == ((1, n) in one_way)
-        assert predicates.simple(u, v) == (
-            len({frozenset(e) for e in edges if e[0] != e[1]}) == len(u)
-        )
-        assert predicates.bipartite(n, u, v) == any(
+        assert graphs.connected(n, u, v) == (len(both) == n * n)
+        assert graphs.tree(n, u, v, root=1) == rooted
+        assert graphs.dag(n, u, v) == all((b, a) not in one_way for a, b in edges)
+        assert graphs.reachable(n, u, v, 1, n, directed=True) == ((1, n) in one_way)
+        assert graphs.simple(u, v) == (len({frozenset(e) for e in edges if e[0] != e[1]}) == len(u))
+        assert graphs.bipartite(n, u, v) == any(
             all(colour[a - 1] != colour[b - 1] for a, b in edges) for colour in colourings
         )
 

@@ -8,7 +8,7 @@ from itertools import product
 import pytest
 
 from pctool.base.errors import UserError
-from pctool.spec.syntax.parser import parse_spec
+from pctool.spec.parse.parser import parse_spec
 from pctool.spec.validate.cases import split_cases
 from pctool.spec.validate.compiler import Mode
 from pctool.spec.validate.runtime.reader import Reader

@@ -4,7 +4,7 @@ from contextlib import suppress
 from fractions import Fraction
 
 from pctool.base.errors import UserError
-from pctool.spec.syntax.parser import parse_spec
+from pctool.spec.parse.parser import parse_spec
 from pctool.spec.syntax.tree import (
     Array,
     Cases,

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
+from typing import Any
 
 from pctool.base.errors import UserError
 from pctool.base.parameters import Restriction, Value
@@ -23,7 +24,7 @@ from pctool.inputs.generate.steps import (
     names_of,
 )
 from pctool.spec.syntax import tree
-from pctool.spec.syntax.expressions import BOOL, Expr, Span, Type, conjuncts
+from pctool.spec.syntax.expressions import BOOL, Constant, Expr, Span, Type, conjuncts
 from pctool.spec.validate.document import unread
 
 # A bound on other values counts as a size, as n does in a graph, up to this much.
@@ -116,8 +117,9 @@ def _match(statement: tree.Match, scope: _Scope) -> list[Step]:
 
 
 def _among(token: Expr, values: tuple[Value, ...]) -> Expr:
-    options = [test("==", token, Expr("literal", token.type, repr(v), value=v)) for v in values]
-    return test("or", *options, Expr("literal", BOOL, "False", value=False))
+    listed: Any = values
+    options = [test("==", token, Constant(v, type=token.type, text=repr(v))) for v in listed]
+    return test("or", *options, Constant(False, type=BOOL))
 
 
 def _choice(conditions: list[Expr | None], bodies: list[tree.Block], scope: _Scope) -> Choice:
@@ -197,7 +199,7 @@ def _not_the_terminator(body: tree.Block, loop: tree.Cases) -> tuple[Fact, ...]:
         value = as_number(token) if each.value_type.is_number else token
         if value is None:
             return ()
-        other = Expr("literal", each.value_type, token, value=value)
+        other = Constant(value, type=each.value_type, text=token)
         differences.append(test("!=", variable(each.name, each.value_type), other))
     differs = test("or", *differences) if len(differences) > 1 else differences[0]
     return (Fact(differs, Origin(f'cases(until="{loop.until}")', loop.line)),)

@@ -6,7 +6,15 @@ from typing import Any
 from pctool.inputs.generate import algebra
 from pctool.inputs.generate.algebra import called, literal, minus, node, plus, test, variable
 from pctool.inputs.generate.steps import Repeat, previous
-from pctool.spec.syntax.expressions import BOOL, Expr, Span, Type, subexpressions
+from pctool.spec.syntax.expressions import (
+    BOOL,
+    Comprehension,
+    Expr,
+    Span,
+    Type,
+    subexpressions,
+    target_names,
+)
 
 # Marks a loop's lists while an expression is rewritten: within a round, the name is one value.
 _LIST = "__list"
@@ -103,8 +111,9 @@ def _one_place(condition: Expr, loop: Repeat) -> Expr | None:
     bound = {
         n
         for part in subexpressions(marked)
-        if part.op == "for"
-        for n in algebra.targets(part.value)
+        if isinstance(part, Comprehension)
+        for clause in part.clauses
+        for n in target_names(clause.target)
     }
     return _guarded(found) if _is_local(value, place) and not bound & place.names else None
 
@@ -151,7 +160,7 @@ def _element(listed: Expr, loop: Repeat) -> Element | None:
     value, clause, *inner = listed.args
     source, *conditions = clause.args
     if inner:
-        value = algebra.with_args(listed, (value, *inner))
+        value = Comprehension(value, vars(listed)["clauses"][1:], type=listed.type)
         value = _folded(value, listed.type.items[0])
     parts = (value, *conditions)
     if called(source, "range") and isinstance(clause.value, str):

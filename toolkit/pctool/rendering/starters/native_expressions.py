@@ -19,7 +19,7 @@ from pctool.rendering.starters.code import (
 )
 from pctool.rendering.starters.dialects import Dialect
 from pctool.rendering.starters.shapes import BOOL, CHAR, FLOAT, INT, LONG, STR, widest
-from pctool.spec.syntax.expressions import COMPARISONS, Expr
+from pctool.spec.syntax.expressions import COMPARISONS, Constant, Expr
 
 
 def constant(dialect: Dialect, value: Any) -> Code | None:
@@ -83,7 +83,7 @@ def _membership(dialect: Dialect, expr: Expr, item: Code) -> Code | None:
     operator, joint, binding = ("==", " || ", OR) if expr.op == "in" else ("!=", " && ", AND)
     tests = []
     for option in options:
-        source = Expr("literal", container.type, "", value=option)
+        source = Constant(option, type=container.type)
         code = constant(dialect, option)
         test = code and _comparison(dialect, operator, item, code, source)
         if test is None:

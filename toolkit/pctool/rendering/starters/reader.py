@@ -10,7 +10,18 @@ from pctool.rendering.starters.code import Code, UntranslatableError
 from pctool.rendering.starters.layout import Layout, names_that_steer
 from pctool.rendering.starters.names import Names
 from pctool.rendering.starters.shapes import INT
-from pctool.spec.syntax.expressions import BOOL, Expr, Span, Type
+from pctool.spec.syntax.expressions import (
+    BOOL,
+    Arithmetic,
+    Constant,
+    Contains,
+    Expr,
+    Span,
+    Type,
+    literal,
+    named,
+    with_children,
+)
 from pctool.spec.syntax.tree import (
     Block,
     Cases,
@@ -23,7 +34,6 @@ from pctool.spec.syntax.tree import (
     Range,
     Statement,
 )
-from pctool.spec.syntax.typecheck import literal
 
 
 @dataclass(frozen=True)
@@ -111,11 +121,11 @@ class Reader(ABC):
 
     def _arms(self, statement: Match) -> list[Choice]:
         field = statement.field
-        token = Expr("name", field.value_type, field.name, value=field.name)
+        token = named(field.name, field.value_type)
         choices = []
         for arm in statement.arms:
-            values = Expr("literal", Type("tuple"), "", value=arm.values)
-            choices.append(Choice(Expr("in", BOOL, "", (token, values)), arm.fields, arm.body))
+            values = Constant(arm.values, type=Type("tuple"))
+            choices.append(Choice(Contains(token, values, False, type=BOOL), arm.fields, arm.body))
         if len(choices) > 1:
             choices[-1] = replace(choices[-1], condition=None)
         while choices and not self.does_something(choices[-1]):
@@ -182,7 +192,7 @@ class Reader(ABC):
 def _simplified(count: Expr) -> Expr:
     """`range(1, n + 1)` has `n` rounds, not `n + 1 - 1`."""
     if count.op == "call":
-        return replace(count, args=tuple(map(_simplified, count.args)))
+        return with_children(count, [_simplified(arg) for arg in count.args])
     if count.op != "-" or not count.args[1].is_literal:
         return count
     base, offset = count.args[0], -count.args[1].value
@@ -191,16 +201,16 @@ def _simplified(count: Expr) -> Expr:
         base = base.args[0]
     if offset == 0:
         return base
-    return replace(count, op="+" if offset > 0 else "-", args=(base, literal(abs(offset))))
+    return Arithmetic("+" if offset > 0 else "-", base, literal(abs(offset)), type=count.type)
 
 
 def _index_value(loop: Range) -> Expr:
     """`start + counter * step`, where the index's name still stands for the counter."""
     ends = loop.start.span | loop.stop.span
     reach = ends.high - ends.low
-    offset = Expr("name", Type("int", Span(0, reach)), "", value=loop.index)
+    offset: Expr = named(loop.index or "", Type("int", Span(0, reach)))
     if loop.step.value != 1:
-        offset = Expr("*", Type("int", Span(-reach, reach)), "", (offset, loop.step))
+        offset = Arithmetic("*", offset, loop.step, type=Type("int", Span(-reach, reach)))
     if loop.start.value == 0:
         return offset
-    return Expr("+", Type("int", ends), "", (loop.start, offset))
+    return Arithmetic("+", loop.start, offset, type=Type("int", ends))

@@ -4,10 +4,26 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
-from pctool.spec.analysis.reachability import Pin, can_hold, comparison
-from pctool.spec.analysis.spans import list_of
-from pctool.spec.syntax.expressions import BOOL, Expr, Type, conjuncts, subexpressions
-from pctool.spec.syntax.field_types import value_type
+from pctool.spec.analysis.reachability import Pin, can_hold
+from pctool.spec.syntax.expressions import (
+    Call,
+    Clause,
+    Compare,
+    Comprehension,
+    Constant,
+    Contains,
+    Expr,
+    Index,
+    Logic,
+    Name,
+    Query,
+    compare,
+    conjuncts,
+    literal,
+    named,
+    number,
+    subexpressions,
+)
 from pctool.spec.syntax.source import excerpt
 from pctool.spec.syntax.tree import (
     Array,
@@ -28,8 +44,9 @@ from pctool.spec.syntax.tree import (
     Text,
     Word,
     fields_in,
+    value_type,
 )
-from pctool.spec.syntax.typecheck import combined, literal, named
+from pctool.spec.syntax.types import BOOL, Type, list_of
 from pctool.spec.validate.compiler import Mode
 from pctool.spec.validate.runtime.numerals import brief
 from pctool.spec.validate.runtime.reader import InvalidInput, Reader
@@ -76,8 +93,8 @@ class _Marker:
     numbers: dict[Bound, int]
 
     def mark(self, label: str, field: str | None, line: int, reached: Expr) -> Assert:
-        number = self.numbers.setdefault(Bound(label, field, line), len(self.numbers))
-        return Assert(combined("mark", BOOL, label, [reached], number), None, line)
+        mark = self.numbers.setdefault(Bound(label, field, line), len(self.numbers))
+        return Assert(Call("mark", (literal(mark), reached), type=BOOL, text=label), None, line)
 
     def block(self, block: Block, outer: Sequence[Expr]) -> Block:
         facts = [*outer, *_facts(block)]
@@ -119,7 +136,7 @@ class _Marker:
 
     def fields(self, fields: Sequence[Field], facts: Sequence[Expr]) -> Iterator[Assert]:
         for field in fields:
-            items = field.type.items if isinstance(field.type, Array) else (field.type,)
+            items = () if field.member_of else field.scalars
             for position, scalar in enumerate(items):
                 shown = field.name if len(items) == 1 else f"{field.name}[i][{position}]"
                 if isinstance(scalar, Word | Text):
@@ -135,9 +152,7 @@ class _Marker:
             return []
         lows, highs = _parts(scalar.low, "max"), _parts(scalar.high, "min")
         token = named(field.name, Type("float"))
-        own = [comparison(token, ">=", e) for e in lows] + [
-            comparison(token, "<=", e) for e in highs
-        ]
+        own = [compare(token, ">=", e) for e in lows] + [compare(token, "<=", e) for e in highs]
         return [
             value
             for value in (*lows, *highs)
@@ -147,26 +162,38 @@ class _Marker:
 
     def sums(self, statement: Assert, facts: Sequence[Expr]) -> Iterator[Assert]:
         for part in conjuncts(statement.condition):
-            if part.op not in ("<", "<=", ">", ">=") or part.args[0].type.kind != "int":
+            if not isinstance(part, Compare) or part.op in ("==", "!="):
                 continue
-            total, limit = part.args
+            total, limit = part.left, part.right
             step = {"<": -1, ">": 1}.get(part.op, 0)
-            if not _has_sum(total):
+            if not self.is_total(total):
                 total, limit, step = limit, total, -step
-            if not _has_sum(total) or part.args[1].type.kind != "int" or (step and limit.names):
+            are_whole = total.type.kind == limit.type.kind == "int"
+            if not (self.is_total(total) and are_whole) or (step and limit.names):
                 continue
-            limit = literal(limit.value + step, "") if limit.is_literal else limit
-            reached = comparison(total, "==", limit)
+            limit = limit if (value := number(limit)) is None else literal(value + step, "")
+            reached = compare(total, "==", limit)
             if can_hold(self.spec, [reached], None):
                 label = f"{excerpt(total.text)} = {_shown(limit)}"
                 yield self.mark(label, None, statement.line, reached)
+
+    def is_total(self, expr: Expr) -> bool:
+        """Whether it has a sum, a counter or the size of some state."""
+        counters = {state.name for state in self.spec.states}
+        for part in subexpressions(expr):
+            match part:
+                case Call("sum") | Query(op="len"):
+                    return True
+                case Name(name) if name in counters:
+                    return True
+        return False
 
     def case_counts(self, statement: For) -> Iterator[Assert]:
         loop = statement.loop
         if isinstance(loop, Cases) and loop.count is None and loop.low.text != loop.high.text:
             column = named(next(fields_in(statement.body)).name, Type("list"))
             for end in (loop.low, loop.high):
-                reached = comparison(_call("len", column), "==", end)
+                reached = compare(_call("len", column), "==", end)
                 yield self.mark(f"cases = {_shown(end)}", None, loop.line, reached)
 
 
@@ -179,52 +206,46 @@ def _facts(block: Block) -> Iterator[Expr]:
         if isinstance(statement, Assert):
             yield from conjuncts(statement.condition)
         elif isinstance(statement, For) and (count := statement.loop.count):
-            yield comparison(count, ">=", literal(0))
+            yield compare(count, ">=", literal(0))
             if count.span.low > 0:
                 yield from _facts(statement.body)
         elif isinstance(statement, Line):
             for kind in (field.type for field in statement.fields):
                 if isinstance(kind, Array):
-                    yield comparison(kind.count, ">=", literal(0))
+                    yield compare(kind.count, ">=", literal(0))
                 elif isinstance(kind, Ranged):
-                    yield comparison(kind.low, "<=", kind.high)
+                    yield compare(kind.low, "<=", kind.high)
 
 
 def _parts(bound: Expr, function: str) -> list[Expr]:
     """`m <= min(a, b)` is two bounds."""
-    if (bound.op, bound.value) == ("call", function) and len(bound.args) > 1:
+    if isinstance(bound, Call) and bound.function == function and len(bound.args) > 1:
         return [part for arg in bound.args for part in _parts(arg, function)]
     return [bound]
 
 
 def _can_be_written(scalar: Ranged, value: Expr) -> bool:
     digits = scalar.max_digits if isinstance(scalar, Float) else 0
-    return not value.is_literal or bool(value.value * 10**digits % 1 == 0)
-
-
-def _has_sum(expr: Expr) -> bool:
-    return any((e.op, e.value) == ("call", "sum") for e in subexpressions(expr))
+    return bool((number(value) or 0) * 10**digits % 1 == 0)
 
 
 def _shown(value: Expr) -> str:
-    return brief(value.value) if value.is_literal else excerpt(value.text)
+    return brief(value.data) if isinstance(value, Constant) else excerpt(value.text)
 
 
 def _call(function: str, argument: Expr) -> Expr:
-    return combined("call", Type("int"), "", [argument], function)
+    return Call(function, (argument,), type=Type("int"))
 
 
 def _reaches(field: Field, position: int, scalar: Scalar, value: Expr) -> Expr:
     whole = named(field.name, field.value_type)
     is_length = isinstance(scalar, Word | Text)
     if not isinstance(field.type, Array):
-        return comparison(_call("len", whole) if is_length else whole, "==", value)
+        return compare(_call("len", whole) if is_length else whole, "==", value)
     if len(field.type.items) == 1 and not is_length:
-        return combined("and", BOOL, "", [whole, comparison(value, "in", whole)])
-    token = named("_", field.value_type.items[0])  # no field has this name
+        return Logic("and", (whole, Contains(value, whole, False, type=BOOL)), type=BOOL)
+    token: Expr = named("_", field.value_type.items[0])  # no field has this name
     if len(field.type.items) > 1:
-        token = combined("index", value_type(scalar), "", [token, literal(position)])
-    test = comparison(_call("len", token) if is_length else token, "==", value)
-    clause = combined("for", whole.type, "", [whole], "_")
-    each = combined("each", list_of(BOOL, whole.span), "", [test, clause])
-    return _call("any", replace(each, names=each.names - {"_"}))
+        token = Index(token, literal(position), type=value_type(scalar))
+    test = compare(_call("len", token) if is_length else token, "==", value)
+    return _call("any", Comprehension(test, (Clause("_", whole),), type=list_of(BOOL, whole.span)))

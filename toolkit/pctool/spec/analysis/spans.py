@@ -1,22 +1,37 @@
-"""Interval arithmetic, and how the types of two values combine."""
+"""Interval arithmetic, and arithmetic nodes that carry its result."""
 
 import math
-from collections.abc import Iterable
 from fractions import Fraction
-from functools import reduce
-from typing import Any
+from typing import Literal
 
-from pctool.spec.syntax.expressions import BOOL, UNBOUNDED, Kind, Span, Type
+from pctool.spec.syntax.expressions import Arithmetic, ArithmeticOp, Call, Expr
+from pctool.spec.syntax.types import UNBOUNDED, Span, Type, enclosing
 
-ANY_LENGTH = Span(0, UNBOUNDED)
-_NUMBER_KINDS: tuple[Kind, ...] = ("bool", "int", "float")
 # Stands in for a saturated end, so that no bounded operand can bring it back into range.
 _INFINITE = UNBOUNDED**3
 
 
-def enclosing(*values: int | Fraction) -> Span:
-    low, high = math.floor(min(values)), math.ceil(max(values))
-    return Span(max(-UNBOUNDED, min(low, UNBOUNDED - 1)), min(UNBOUNDED, max(high, 1 - UNBOUNDED)))
+def arithmetic(op: ArithmeticOp, left: Expr, right: Expr, text: str | None = None) -> Expr:
+    """`left op right` on numbers. A power is taken to be whole."""
+    text = f"{left.text} {op} {right.text}" if text is None else text
+    return Arithmetic(op, left, right, type=number_type(op, left.type, right.type), text=text)
+
+
+def extreme(function: Literal["min", "max"], *args: Expr) -> Expr:
+    """The least or the greatest of two or more numbers."""
+    kind = extreme_type(function, [arg.type for arg in args])
+    return Call(function, args, type=kind, text=f"{function}({', '.join(a.text for a in args)})")
+
+
+def number_type(op: ArithmeticOp, left: Type, right: Type) -> Type:
+    fractional = op == "/" or (op != "//" and "float" in (left.kind, right.kind))
+    return Type("float" if fractional else "int", arithmetic_span(op, left, right))
+
+
+def extreme_type(function: str, args: list[Type]) -> Type:
+    pick = min if function == "min" else max
+    span = Span(pick(arg.span.low for arg in args), pick(arg.span.high for arg in args))
+    return Type("float" if any(arg.kind == "float" for arg in args) else "int", span)
 
 
 def _ends(span: Span) -> tuple[int, int]:
@@ -68,51 +83,3 @@ def _power_span(base: Type, exponent: Span) -> Span:
     if base.span.low == 0 or exponent.low < 0:
         return enclosing(0, top)
     return enclosing(base.span.low ** min(exponent.low, 64), top)
-
-
-def joined(a: Type, b: Type) -> Type | None:
-    """The type that holds the values of both, if there is one."""
-    if a.is_number and b.is_number:
-        return Type(max(a.kind, b.kind, key=_NUMBER_KINDS.index), a.span | b.span)
-    if a.kind != b.kind:
-        return None
-    if not a.items or not b.items:  # strings, or an empty literal
-        return Type(a.kind, a.span | b.span, a.items or b.items)
-    if len(a.items) != len(b.items):
-        return None
-    items = [joined(x, y) for x, y in zip(a.items, b.items, strict=True)]
-    if None in items:
-        return None
-    return Type(a.kind, a.span | b.span, tuple(item for item in items if item))
-
-
-def all_joined(types: Iterable[Type]) -> Type | None:
-    first, *rest = types
-    start: Type | None = first
-    return reduce(lambda so_far, one: so_far and joined(so_far, one), rest, start)
-
-
-def element_of(container: Type) -> Type | None:
-    """What iterating gives, or None if it can't be iterated or its members differ in type."""
-    if container.kind == "str":
-        return Type("str", Span(1, 1))
-    if container.is_number:
-        return None
-    return all_joined(container.items) if container.items else Type("int", Span(0, 0))
-
-
-def list_of(element: Type, length: Span) -> Type:
-    return Type("list", Span(max(length.low, 0), max(length.high, 0)), (element,))
-
-
-def or_unread(kind: Type) -> Type:
-    """The type with 0, "" or [] added to its values."""
-    return Type(kind.kind, kind.span | Span(0, 0), kind.items)
-
-
-def scalar_type(value: Any) -> Type:
-    if isinstance(value, bool):
-        return BOOL
-    if isinstance(value, str):
-        return Type("str", Span(len(value), len(value)))
-    return Type("int" if isinstance(value, int) else "float", enclosing(value))

@@ -1,1 +1,1 @@
-"""From the text of an input.spec to a typed tree."""
+"""The typed tree of a spec, and the text that it came from."""

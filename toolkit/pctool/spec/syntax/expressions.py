@@ -1,106 +1,308 @@
-"""Typed expressions: the bounds, counts, conditions and asserts of a spec."""
+"""Typed expressions: the bounds, counts, conditions and asserts of a spec.
 
-from collections.abc import Iterator
-from dataclasses import dataclass
-from typing import Any, Literal
+To interpret one, `match` on its class and end with `assert_never`. Whatever is constant has been
+folded into a `Constant`.
+"""
 
-# Spans saturate here: an end at ±UNBOUNDED means "this far, or farther".
-UNBOUNDED: int = 10**300
+from collections.abc import Hashable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from fractions import Fraction
+from typing import TYPE_CHECKING, Any, Literal, TypeAlias, assert_never
+
+from pctool.spec.syntax.types import BOOL, UNBOUNDED, Span, Type, enclosing
+
+__all__ = ["BOOL", "UNBOUNDED", "Span", "Type"]  # TEMPORARY
 
 COMPARISONS = ("<", "<=", ">", ">=", "==", "!=")
 ARITHMETIC = ("+", "-", "*", "/", "//", "%", "**")
 
-
-@dataclass(frozen=True)
-class Span:
-    """Whole numbers that enclose a value in every valid input. They need not be reached."""
-
-    low: int = -UNBOUNDED
-    high: int = UNBOUNDED
-
-    def __or__(self, other: "Span") -> "Span":
-        return Span(min(self.low, other.low), max(self.high, other.high))
-
-    def fits(self, bits: int) -> bool:
-        """Whether a signed integer of this width holds every value."""
-        return -(1 << bits - 1) <= self.low and self.high < 1 << bits - 1
-
-    @property
-    def bounded(self) -> bool:
-        return self.low > -UNBOUNDED and self.high < UNBOUNDED
+Rational = int | Fraction
+Value: TypeAlias = "Rational | str | list[Value] | tuple[Value, ...] | set[Value] | None"
+Target: TypeAlias = "str | tuple[Target, ...]"
+ArithmeticOp = Literal["+", "-", "*", "/", "//", "%", "**"]
+CompareOp = Literal["<", "<=", ">", ">=", "==", "!="]
+StateKind = Literal["set", "multiset", "stack", "queue", "union_find", "counter"]
+QueryOp = Literal["len", "has", "top", "min", "max", "count", "items", "find", "same", "size"]
 
 
-Kind = Literal["int", "float", "bool", "str", "list", "set", "tuple"]
+class _OldView:  # TEMPORARY, until nothing reads op, args and value from any node
+    op: Any
+    args: Any
+    value: Any
+
+    if not TYPE_CHECKING:
+
+        def __getattr__(self, name):
+            if isinstance(self, Clause):
+                args = (self.items, *self.conditions)
+                names = frozenset().union(*(arg.names for arg in args))
+                if name in ("names", "type", "text", "span", "is_literal"):
+                    return names if name == "names" else getattr(self.items, name)
+            if name == "args":
+                if isinstance(self, Comprehension):
+                    return (self.element, *self.clauses)
+                return args if isinstance(self, Clause) else children(self)
+            own = vars(self)
+            if name == "value":
+                return next(
+                    (own[k] for k in ("data", "name", "function", "target") if k in own), None
+                )
+            if name == "op":
+                kind = type(self).__name__.lower()
+                kind = {"constant": "literal", "conditional": "if", "comprehension": "each"}.get(
+                    kind, kind
+                )
+                kind = {"clause": "for", "contains": "not in" if own.get("negated") else "in"}.get(
+                    kind, kind
+                )
+                return own.get("kind", kind)
+            raise AttributeError(name)
 
 
-@dataclass(frozen=True)
-class Type:
-    """`span` encloses a number's value, or the length of anything else.
-
-    `items` has the one element type of a list or set, or each member's type of a tuple.
-    """
-
-    kind: Kind
-    span: Span = Span()
-    items: tuple["Type", ...] = ()
-
-    @property
-    def is_number(self) -> bool:
-        return self.kind in ("int", "float", "bool")
-
-    def __str__(self) -> str:
-        return f"{self.kind}[{', '.join(map(str, self.items))}]" if self.items else self.kind
-
-
-BOOL = Type("bool", Span(0, 1))
-
-
-@dataclass(frozen=True)
-class Expr:
-    """One node. Whatever is constant has been folded into a literal.
-
-    op                      args                      value
-    "literal"               -                         int, Fraction, bool, str, or a list, tuple
-                                                      or set of them; None for an absent argument
-    "name"                  -                         a field, `Let`, index or comprehension name
-    ARITHMETIC              left, right
-    COMPARISONS             left, right               (`a < b < c` is the "and" of two)
-    "in", "not in"          item, container
-    "and", "or"             two or more
-    "not", "neg"            operand
-    "floor", "ceil"         operand                   (wraps a fractional bound of an `int`)
-    "if"                    condition, then, otherwise
-    "index"                 container, index
-    "slice"                 container, start, stop, step
-    "tuple", "list", "set"  members
-    "call"                  every argument, in the    the function's name
-                            documented order, with
-                            defaults filled in
-    "each"                  element, "for" clauses    (a comprehension; its type is a list)
-    "for"                   iterable, conditions      the target: a name, or a tuple of targets
-    "mark"                  condition                 a number to note when it holds; always true
-    """
-
-    op: str
+@dataclass(frozen=True, kw_only=True)
+class Node(_OldView):
     type: Type
-    text: str  # as the setter wrote it, such as "MAX_N - 1"
-    args: tuple["Expr", ...] = ()
-    value: Any = None
-    names: frozenset[str] = frozenset()  # the fields, `Let`s and indices used; never constants
+    text: str = ""  # as the setter wrote it, such as "MAX_N - 1"
+    # The fields, `Let`s, indices and state that it uses; never constants.
+    names: frozenset[str] = field(init=False, compare=False, repr=False)
 
-    @property
-    def is_literal(self) -> bool:
-        return self.op == "literal"
+    def __post_init__(self: Any) -> None:
+        object.__setattr__(self, "names", _free_names(self))
 
     @property
     def span(self) -> Span:
         return self.type.span
 
+    @property
+    def is_literal(self) -> bool:
+        return isinstance(self, Constant)
+
+
+@dataclass(frozen=True)
+class Constant(Node):
+    data: Value  # None for an absent argument
+
+
+@dataclass(frozen=True)
+class Name(Node):
+    """A field, a `Let`, a counter, a loop's index or a comprehension's variable."""
+
+    name: str
+
+
+@dataclass(frozen=True)
+class Arithmetic(Node):
+    """On numbers; `+` also joins lists and strings, and `*` repeats them."""
+
+    op: ArithmeticOp
+    left: "Expr"
+    right: "Expr"
+
+
+@dataclass(frozen=True)
+class Compare(Node):
+    """`a < b < c` is the `Logic` of two."""
+
+    op: CompareOp
+    left: "Expr"
+    right: "Expr"
+
+
+@dataclass(frozen=True)
+class Contains(Node):
+    item: "Expr"
+    container: "Expr"
+    negated: bool
+
+
+@dataclass(frozen=True)
+class Logic(Node):
+    op: Literal["and", "or"]
+    parts: tuple["Expr", ...]
+
+
+@dataclass(frozen=True)
+class Not(Node):
+    operand: "Expr"
+
+
+@dataclass(frozen=True)
+class Unary(Node):
+    """`floor` and `ceil` wrap a fractional bound of an `int`."""
+
+    op: Literal["neg", "floor", "ceil"]
+    operand: "Expr"
+
+
+@dataclass(frozen=True)
+class Conditional(Node):
+    condition: "Expr"
+    then: "Expr"
+    otherwise: "Expr"
+
+
+@dataclass(frozen=True)
+class Index(Node):
+    container: "Expr"
+    index: "Expr"
+
+
+@dataclass(frozen=True)
+class Slice(Node):
+    """An end or a step that is not written is `ABSENT`."""
+
+    container: "Expr"
+    start: "Expr"
+    stop: "Expr"
+    step: "Expr"
+
+
+@dataclass(frozen=True)
+class Collection(Node):
+    kind: Literal["tuple", "list", "set"]
+    members: tuple["Expr", ...]
+
+
+@dataclass(frozen=True)
+class Call(Node):
+    """A function or a predicate, with every argument in the documented order."""
+
+    function: str
+    args: tuple["Expr", ...]
+
+
+@dataclass(frozen=True)
+class Clause(_OldView):
+    """`for target in items if condition ...`"""
+
+    target: Target
+    items: "Expr"
+    conditions: tuple["Expr", ...] = ()
+
+
+@dataclass(frozen=True)
+class Comprehension(Node):
+    """Its value is a list."""
+
+    element: "Expr"
+    clauses: tuple[Clause, ...]
+
+
+@dataclass(frozen=True)
+class Query(Node):
+    """The only way in which a set, multiset, stack, queue or union-find is read.
+
+    `top` is what `pop` would take, and `items` is a list: sorted, or for a stack or a queue oldest
+    first. On a union-find, `len` counts the components, and `find` gives the least vertex of one.
+    """
+
+    state: str
+    kind: StateKind
+    op: QueryOp
+    args: tuple["Expr", ...] = ()
+
+
+Expr = (
+    Constant
+    | Name
+    | Arithmetic
+    | Compare
+    | Contains
+    | Logic
+    | Not
+    | Unary
+    | Conditional
+    | Index
+    | Slice
+    | Collection
+    | Call
+    | Comprehension
+    | Query
+)
+
+
+def children(expr: Expr) -> tuple[Expr, ...]:
+    match expr:
+        case Constant() | Name():
+            return ()
+        case Arithmetic(_, a, b) | Compare(_, a, b) | Contains(a, b) | Index(a, b):
+            return a, b
+        case Logic(_, parts) | Collection(_, parts) | Call(_, parts) | Query(args=parts):
+            return parts
+        case Not(operand) | Unary(_, operand):
+            return (operand,)
+        case Conditional(condition, then, otherwise):
+            return condition, then, otherwise
+        case Slice(container, start, stop, step):
+            return container, start, stop, step
+        case Comprehension(element, clauses):
+            return element, *(e for clause in clauses for e in (clause.items, *clause.conditions))
+    assert_never(expr)
+
+
+def with_children(expr: Expr, new: Sequence[Expr]) -> Expr:
+    """The same node, type and text over other `children`."""
+    rest = iter(new)
+
+    def renewed(part: Any) -> Any:
+        if isinstance(part, Clause):
+            return Clause(part.target, next(rest), renewed(part.conditions))
+        if isinstance(part, tuple):
+            return tuple(map(renewed, part))
+        return next(rest) if isinstance(part, Node) else part
+
+    parts = {name: renewed(getattr(expr, name)) for name in expr.__match_args__}
+    return replace(expr, **parts)
+
+
+def target_names(target: Target) -> list[str]:
+    return [target] if isinstance(target, str) else [n for t in target for n in target_names(t)]
+
+
+def _free_names(expr: Expr) -> frozenset[str]:
+    if isinstance(expr, Name):
+        return frozenset([expr.name])
+    if isinstance(expr, Comprehension):
+        names = expr.element.names
+        for clause in reversed(expr.clauses):
+            names = names.union(*(test.names for test in clause.conditions))
+            names = names.difference(target_names(clause.target)) | clause.items.names
+        return names
+    own = [expr.state] if isinstance(expr, Query) else []
+    return frozenset(own).union(*(child.names for child in children(expr)))
+
+
+ABSENT = Constant(None, type=Type("int", Span(0, 0)), text="None")
+
+
+def literal(value: Rational | str, text: str | None = None) -> Constant:
+    if isinstance(value, str):
+        kind = Type("str", Span(len(value), len(value)))
+        return Constant(value, type=kind, text=repr(value) if text is None else text)
+    kind = Type("int" if isinstance(value, int) else "float", enclosing(value))
+    if text is None:
+        spelt = max(abs(value.numerator), value.denominator) < UNBOUNDED
+        text = str(value) if spelt else "..."
+    return Constant(value, type=BOOL if isinstance(value, bool) else kind, text=text)
+
+
+def named(name: str, kind: Type) -> Name:
+    return Name(name, type=kind, text=name)
+
+
+def compare(left: Expr, op: CompareOp, right: Expr) -> Compare:
+    return Compare(op, left, right, type=BOOL, text=f"{left.text} {op} {right.text}")
+
+
+def number(expr: Expr) -> Rational | None:
+    """The value of a constant number."""
+    return expr.data if isinstance(expr, Constant) and isinstance(expr.data, Rational) else None
+
 
 def conjuncts(expr: Expr) -> Iterator[Expr]:
     """The parts of an expression that must all hold: it is split at `and`."""
-    if expr.op == "and":
-        for part in expr.args:
+    if isinstance(expr, Logic) and expr.op == "and":
+        for part in expr.parts:
             yield from conjuncts(part)
     else:
         yield expr
@@ -109,5 +311,32 @@ def conjuncts(expr: Expr) -> Iterator[Expr]:
 def subexpressions(expr: Expr) -> Iterator[Expr]:
     """The expression and all below it, parents first."""
     yield expr
-    for arg in expr.args:
-        yield from subexpressions(arg)
+    for child in children(expr):
+        yield from subexpressions(child)
+
+
+def structure(part: object) -> Hashable:
+    """Equal for expressions that are built alike, however they were written."""
+    if isinstance(part, Node | Clause):
+        return type(part).__name__, *(
+            structure(getattr(part, name)) for name in part.__match_args__
+        )
+    if isinstance(part, list | tuple):
+        return type(part), *map(structure, part)
+    return frozenset(part) if isinstance(part, set) else part
+
+
+def substitute(expr: Expr, values: Mapping[str, Expr]) -> Expr:
+    """With names replaced. The types and texts of the nodes above them stay as they are."""
+    if expr.names.isdisjoint(values):
+        return expr
+    if isinstance(expr, Name):
+        return values[expr.name]
+    if not isinstance(expr, Comprehension):
+        return with_children(expr, [substitute(child, values) for child in children(expr)])
+    parts = []
+    for clause in expr.clauses:
+        parts.append(substitute(clause.items, values))
+        values = {n: value for n, value in values.items() if n not in target_names(clause.target)}
+        parts += [substitute(test, values) for test in clause.conditions]
+    return with_children(expr, [substitute(expr.element, values), *parts])

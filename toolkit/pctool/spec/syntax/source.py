@@ -94,7 +94,7 @@ class Source:
     def comment(self, line: int) -> str:
         return " ".join(self._comments.get(self.logical_line(line), []))
 
-    def segment(self, node: ast.expr) -> str:
+    def segment(self, node: ast.expr | ast.stmt) -> str:
         rows = self.lines[node.lineno - 1 : node.end_lineno]
         rows[-1] = rows[-1][: node.end_col_offset]
         rows[0] = rows[0][node.col_offset :]

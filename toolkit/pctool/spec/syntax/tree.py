@@ -1,22 +1,28 @@
 """A parsed spec: frozen, picklable and already type-checked.
 
-To interpret one, recurse over `Spec.body` with a `match` on the four kinds of `Statement`
-that read or branch (`Line`, `For`, `If`, `Match`) and the two that don't (`Let`, `Assert`).
+To interpret one, recurse over `Spec.body` with a `match` on the kinds of `Statement` that read or
+branch (`Line`, `For`, `If`, `Match`) and those that don't (`Let`, `Assert`, `State`, `Action`).
 To search one, use `walk`, which gives every statement in source order.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal, assert_never
 
-from pctool.spec.syntax.expressions import Expr, Span, Type
+from pctool.spec.syntax.expressions import Expr, Query, StateKind, compare, literal, number
+from pctool.spec.syntax.types import ANY_LENGTH, BOOL, Span, Type, enclosing, list_of, tuple_of
 
 
 @dataclass(frozen=True)
 class CharSet:
     text: str  # as written, such as "a-z"
     chars: str  # every member once, in order of code point; only a `Text` has white space
+
+    @staticmethod
+    def of(members: Iterable[str]) -> "CharSet":
+        chars = "".join(sorted(members))
+        return CharSet("".join("\\" * (char in "\\-^[") + char for char in chars), chars)
 
 
 @dataclass(frozen=True)
@@ -29,6 +35,12 @@ class Ranged:
     @property
     def span(self) -> Span:
         return Span(self.low.span.low, self.high.span.high)
+
+    @property
+    def is_empty(self) -> bool:
+        """Whether plainly no value lies between the bounds."""
+        low, high = number(self.low), number(self.high)
+        return self.span.low > self.span.high if low is None or high is None else low > high
 
 
 @dataclass(frozen=True)
@@ -120,6 +132,13 @@ class Field:
     about: str  # the comment at the end of its line, or ""
     line: int
     column: int
+    # For `member(...)`. The type then only encloses the members, and an assert follows the line.
+    member_of: Expr | None = None
+
+    @property
+    def scalars(self) -> tuple[Scalar, ...]:
+        """The type of its one token, or of each token of an element."""
+        return self.type.items if isinstance(self.type, Array) else (self.type,)
 
 
 @dataclass(frozen=True)
@@ -143,6 +162,37 @@ class Let:
 class Assert:
     condition: Expr
     message: str | None
+    line: int
+
+
+@dataclass(frozen=True)
+class State:
+    """A value that actions change. It lasts to the end of its block, and is in no document.
+
+    `args` is a counter's first value, a union-find's `n` and `start`, or the list that any other
+    kind starts from, if there is one.
+    """
+
+    name: str
+    kind: StateKind
+    type: Type  # a counter's, or a list of the members; it encloses every value that is taken
+    args: tuple[Expr, ...]
+    about: str
+    line: int
+
+
+ActionOp = Literal["add", "remove", "discard", "clear", "pop", "union", "assign"]
+
+
+@dataclass(frozen=True)
+class Action:
+    """A change of state. `total += x` is an "assign" of `total + x`."""
+
+    state: str
+    kind: StateKind
+    op: ActionOp
+    args: tuple[Expr, ...]
+    text: str
     line: int
 
 
@@ -183,7 +233,7 @@ class Match:
     line: int
 
 
-Statement = Line | Let | Assert | For | If | Match
+Statement = Line | Let | Assert | State | Action | For | If | Match
 Block = tuple[Statement, ...]
 
 
@@ -191,13 +241,15 @@ Block = tuple[Statement, ...]
 class Spec:
     path: Path
     source: str
-    digest: str  # of the source and the constraints
+    digest: str  # of the text of the source and the constraints
+    meaning: str  # a digest that comments, messages and layout have no part in
     constants: dict[str, Any]
     body: Block
     fields: tuple[Field, ...]  # every declaration, in order
     cases: For | None
     types: dict[str, Type]  # each field's type at the end of the file, over all its declarations
     constraints: tuple[str, ...] = ()  # of a subtask; they are already in `body`
+    states: tuple[State, ...] = ()
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Spec) and (self.digest, self.path) == (other.digest, other.path)
@@ -254,3 +306,60 @@ def expressions_of(field_type: FieldType) -> tuple[Expr, ...]:
     if isinstance(field_type, Array):
         return (field_type.count, *(e for item in field_type.items for e in expressions_of(item)))
     return (field_type.low, field_type.high) if isinstance(field_type, Ranged) else ()
+
+
+def own_expressions(statement: Statement) -> list[Expr]:
+    """Those of a statement and of the fields that it declares, without its inner blocks."""
+    match statement:
+        case Line(fields):
+            return [expr for field in fields for expr in expressions_of(field.type)]
+        case Let(_, expr) | Assert(expr):
+            return [expr]
+        case State() | Action():
+            return list(statement.args)
+        case For(loop):
+            return (
+                [loop.start, loop.stop, loop.step]
+                if isinstance(loop, Range)
+                else [loop.low, loop.high]
+            )
+        case If(branches):
+            return [branch.condition for branch in branches if branch.condition]
+        case Match(_, arms):
+            return [e for arm in arms for field in arm.fields for e in expressions_of(field.type)]
+    assert_never(statement)
+
+
+def expressions_in(block: Block) -> Iterator[Expr]:
+    return (expr for statement in walk(block) for expr in own_expressions(statement))
+
+
+def names_used(block: Block) -> set[str]:
+    return {name for expr in expressions_in(block) for name in expr.names}
+
+
+def precondition(action: Action) -> Expr | None:
+    """What must hold before an action, or the input is invalid."""
+    name, kind = action.state, action.kind
+    if action.op == "remove":
+        text = f"{action.args[0].text} in {name}"
+        return Query(name, kind, "has", action.args, type=BOOL, text=text)
+    size = Query(name, kind, "len", type=Type("int", ANY_LENGTH), text=f"len({name})")
+    return compare(size, ">", literal(0)) if action.op == "pop" else None
+
+
+def value_type(field_type: FieldType) -> Type:
+    match field_type:
+        case Int():
+            return Type("int", field_type.span)
+        case Float():
+            return Type("float", field_type.span)
+        case Word() | Text():
+            return Type("str", Span(max(field_type.span.low, 0), field_type.span.high))
+        case Char():
+            return Type("str", Span(1, 1))
+        case OneOf(values):
+            sizes = [len(value) if isinstance(value, str) else value for value in values]
+            return Type("str" if isinstance(values[0], str) else "int", enclosing(*sizes))
+    items = tuple(map(value_type, field_type.items))
+    return list_of(items[0] if len(items) == 1 else tuple_of(items), field_type.count.span)

@@ -15,9 +15,10 @@ from pctool.spec.syntax.tree import (
     Text,
     field_names,
     fields_in,
+    names_used,
 )
 from pctool.spec.validate.emit import variable
-from pctool.spec.validate.program import Program, names_used
+from pctool.spec.validate.program import Program
 from pctool.spec.validate.runtime.numerals import integer_text
 from pctool.spec.validate.token_source import bounds_source, bounds_test, define_token
 

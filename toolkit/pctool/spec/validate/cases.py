@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 from typing import Any
 
+from pctool.spec.syntax.expressions import Name
 from pctool.spec.syntax.tree import Spec
 from pctool.spec.validate.compiler import Mode
 from pctool.spec.validate.runtime.reader import InvalidInput, Reader
@@ -28,10 +29,11 @@ def split_cases(spec: Spec, data: bytes) -> CaseFile | None:
     if spec.cases is None:
         return None
     count = spec.cases.loop.count
-    if count is not None and (count.op != "name" or not spec.declarations(count.value)):
+    counter = count.name if isinstance(count, Name) and spec.declarations(count.name) else None
+    if count is not None and counter is None:
         return None
     try:
-        reader = _CaseReader(data, count.value if count else None)
+        reader = _CaseReader(data, counter)
         run_reader(spec, reader, Mode(boundaries=True))
     except InvalidInput:
         return None

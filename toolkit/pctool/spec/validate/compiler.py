@@ -7,10 +7,20 @@ place, so the last alone decides what is invalid, and says why.
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import assert_never
 
-from pctool.spec.syntax.expressions import COMPARISONS, Expr, conjuncts, subexpressions
+from pctool.spec.syntax.expressions import (
+    Compare,
+    Comprehension,
+    Expr,
+    Name,
+    children,
+    conjuncts,
+    subexpressions,
+)
 from pctool.spec.syntax.source import excerpt
 from pctool.spec.syntax.tree import (
+    Action,
     Array,
     Assert,
     Block,
@@ -24,11 +34,13 @@ from pctool.spec.syntax.tree import (
     Match,
     Range,
     Scalar,
+    State,
     field_names,
+    names_used,
 )
 from pctool.spec.validate.batching import add_batches
 from pctool.spec.validate.emit import literal_source, variable
-from pctool.spec.validate.program import Program, declared, names_used
+from pctool.spec.validate.program import Program, declared
 from pctool.spec.validate.token_source import (
     bounds_source,
     bounds_test,
@@ -78,17 +90,25 @@ class _ReaderProgram(Program):
                     self.add(f"{variable(name)} = {self.emit(value)}")
                 case Assert():
                     self.assertion(statement)
+                case State() | Action():
+                    self.change(statement)
                 case For():
                     self.loop(statement, wanted)
                 case If():
                     self.branches(statement, wanted)
                 case Match():
                     self.arms(statement, wanted)
+                case _:
+                    assert_never(statement)
+
+    def change(self, statement: State | Action) -> None:
+        text = statement.text if isinstance(statement, Action) else f"{statement.name} = ..."
+        self.site(statement.line, _first_name(*statement.args), f"`{excerpt(text)}`")
+        self.add(self.emit.change(statement))
 
     def assertion(self, statement: Assert) -> None:
         for part in conjuncts(statement.condition):
-            used = (e.value for e in subexpressions(part) if e.op == "name")
-            field = next((name for name in used if name in part.names), None)
+            field = _first_name(part)
             self.site(statement.line, field, f"`{excerpt(part.text)}`")
             message = excerpt(statement.message or "") or f"assert `{excerpt(part.text)}` fails"
             pieces = [ascii(message)]
@@ -207,15 +227,21 @@ class _ReaderProgram(Program):
         return f"r.rounds({self.emit(loop.count)}, {excerpt(loop.count.text)!a})"
 
 
+def _first_name(*exprs: Expr) -> str | None:
+    """The one to blame when an expression fails."""
+    nodes = ((expr, node) for expr in exprs for node in subexpressions(expr))
+    return next((n.name for e, n in nodes if isinstance(n, Name) and n.name in e.names), None)
+
+
 def _telling_terms(condition: Expr) -> list[Expr]:
     """The values worth showing when a condition fails. None can fail to have a value by then."""
-    terms = condition.args if condition.op in COMPARISONS else _names_in(condition)
+    terms = children(condition) if isinstance(condition, Compare) else _names_in(condition)
     shown = {t.text: t for t in terms if t.names and t.type.kind in ("int", "float", "str")}
     return list(shown.values())[:4]
 
 
 def _names_in(expr: Expr) -> list[Expr]:
     """Outside comprehensions, where a name may mean something else."""
-    if expr.op == "name":
-        return [expr]
-    return [] if expr.op == "each" else [name for arg in expr.args for name in _names_in(arg)]
+    if isinstance(expr, Name | Comprehension):
+        return [expr] if isinstance(expr, Name) else []
+    return [name for child in children(expr) for name in _names_in(child)]

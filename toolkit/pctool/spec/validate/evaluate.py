@@ -4,28 +4,23 @@ from collections.abc import Callable, Mapping
 from functools import lru_cache
 from typing import Any
 
+from pctool.spec.predicates.registry import PREDICATES
 from pctool.spec.syntax.expressions import Expr
-from pctool.spec.validate.emit import Emitter, variable
-from pctool.spec.validate.runtime import (
-    matchers,
-    meter,
-    numerals,
-    polygons,
-    predicates,
-    reader,
-    tokens,
-)
+from pctool.spec.syntax.tree import Action, State
+from pctool.spec.validate.emit import Emitter, check_name, variable
+from pctool.spec.validate.runtime import matchers, meter, numerals, reader, state, tokens
 from pctool.spec.validate.runtime.meter import Meter
 
 Evaluator = Callable[[Mapping[str, Any]], Any]
 
 # Each comes after those that it imports.
-RUNTIME = (numerals, meter, predicates, polygons, matchers, tokens, reader)
+RUNTIME = (numerals, meter, state, matchers, tokens, reader)
 
 
 def execute(source: str) -> dict[str, Any]:
     """The names that generated source defines. It is never given a setter's own text."""
     names = {k: v for module in RUNTIME for k, v in vars(module).items() if k[0] != "_"}
+    names |= {check_name(name): record.check for name, record in PREDICATES.items()}
     exec(compile(source, "<compiled spec>", "exec"), names)
     return names
 
@@ -43,10 +38,25 @@ def compile_expression(expr: Expr) -> Evaluator:
     of `runtime.meter.NO_VALUE` when there is no value, and `TooCostly` beyond the limits.
     """
     emit = Emitter()
-    result = emit(expr)
-    lines = [f"{variable(name)} = values[{name!r}]" for name in sorted(expr.names)]
-    lines += ["meter = Meter()"] * ("meter" in result)
-    body = "".join(f"    {line}\n" for line in [*lines, f"return {result}"])
+    return _over_values(emit, expr.names, f"return {emit(expr)}")
+
+
+def compile_change(statement: State | Action) -> Callable[[dict[str, Any]], None]:
+    """A function that declares or changes state among the values. It raises as expressions do."""
+    emit = Emitter()
+    name = statement.name if isinstance(statement, State) else statement.state
+    used = frozenset([name] * isinstance(statement, Action)).union(
+        *(a.names for a in statement.args)
+    )
+    return _over_values(
+        emit, used, f"{emit.change(statement)}; values[{name!r}] = {variable(name)}"
+    )
+
+
+def _over_values(emit: Emitter, names: frozenset[str], last_line: str) -> Evaluator:
+    lines = [f"{variable(name)} = values[{name!r}]" for name in sorted(names)]
+    lines += ["meter = Meter()"] * ("meter" in last_line)
+    body = "".join(f"    {line}\n" for line in [*lines, last_line])
     return _function(f"{emit.definitions()}def evaluate(values):\n{body}")
 
 

@@ -3,45 +3,9 @@
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 
-from pctool.spec.syntax.expressions import Expr, Type
-from pctool.spec.syntax.tree import (
-    Assert,
-    Block,
-    Cases,
-    For,
-    If,
-    Let,
-    Line,
-    Loop,
-    Match,
-    Statement,
-    blocks_of,
-    expressions_of,
-    fields_in,
-    walk,
-)
+from pctool.spec.syntax.tree import Block, For, Let, Line, Match, Statement, blocks_of, fields_in
+from pctool.spec.syntax.types import Type
 from pctool.spec.validate.emit import Emitter, variable
-
-
-def loop_expressions(loop: Loop) -> tuple[Expr, ...]:
-    if isinstance(loop, Cases):
-        return (loop.low, loop.high)
-    return (loop.start, loop.stop, loop.step)
-
-
-def names_used(block: Block) -> set[str]:
-    expressions = [e for field in fields_in(block) for e in expressions_of(field.type)]
-    for statement in walk(block):
-        match statement:
-            case Let():
-                expressions.append(statement.value)
-            case Assert():
-                expressions.append(statement.condition)
-            case For():
-                expressions += loop_expressions(statement.loop)
-            case If():
-                expressions += [b.condition for b in statement.branches if b.condition]
-    return {name for expr in expressions for name in expr.names}
 
 
 def declared(block: Block) -> dict[str, str]:

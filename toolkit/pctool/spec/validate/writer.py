@@ -5,6 +5,7 @@ from functools import lru_cache
 from typing import Any
 
 from pctool.spec.syntax.tree import (
+    Action,
     Array,
     Block,
     Cases,
@@ -19,19 +20,22 @@ from pctool.spec.syntax.tree import (
     Range,
     Scalar,
     Spec,
+    State,
+    Statement,
     field_names,
+    own_expressions,
     walk,
 )
 from pctool.spec.validate.document import Document
 from pctool.spec.validate.emit import literal_source, variable
 from pctool.spec.validate.evaluate import execute
-from pctool.spec.validate.program import Program, declared, loop_expressions
+from pctool.spec.validate.program import Program, declared
 from pctool.spec.validate.runtime.meter import NO_VALUE, TooCostly
 from pctool.spec.validate.runtime.reader import InvalidInput, Violation
 
 
 def write_document(spec: Spec, document: Document) -> bytes:
-    """Nothing is checked. InvalidInput is raised only if the condition of an `if` has no value."""
+    """Nothing is checked. InvalidInput is raised only if an `if` can't be decided."""
     try:
         text: str = _compiled(spec)(document)
     except (*NO_VALUE, TooCostly) as error:
@@ -51,22 +55,23 @@ def _compiled(spec: Spec) -> Any:
 
 def _steering_names(body: Block) -> set[str]:
     """The names that decide which lines are written."""
-    statements = list(walk(body))
-    names = {
-        name
-        for statement in statements
-        if isinstance(statement, If)
-        for branch in statement.branches
-        for name in (branch.condition.names if branch.condition else ())
-    }
-    for statement in reversed(statements):  # a name is used only after it is declared
-        if isinstance(statement, Let) and statement.name in names:
-            names |= statement.value.names
-        elif isinstance(statement, For) and (
-            statement.loop.index in names or not field_names(statement.body)
-        ):
-            names.update(*(expr.names for expr in loop_expressions(statement.loop)))
+    names: set[str] = set()
+    size = -1
+    while len(names) > size:  # state may be changed after its use, for the next round
+        size = len(names)
+        for statement in reversed(list(walk(body))):
+            if _steers(statement, names):
+                names.update(*(expr.names for expr in own_expressions(statement)))
     return names
+
+
+def _steers(statement: Statement, steering: set[str]) -> bool:
+    match statement:
+        case Let(name) | State(name) | Action(name):
+            return name in steering
+        case For(loop, body):
+            return loop.index in steering or not field_names(body)
+    return isinstance(statement, If)
 
 
 def _to_text(scalar: Scalar) -> str:
@@ -116,6 +121,8 @@ class _WriterProgram(Program):
                     self.add(f"put({_line_text(statement.fields)})")
                 case Let() if statement.name in self.steering:
                     self.add(f"{variable(statement.name)} = {self.emit(statement.value)}")
+                case State(name) | Action(name) if name in self.steering:
+                    self.add(self.emit.change(statement))
                 case For():
                     self.loop(statement)
                 case If():

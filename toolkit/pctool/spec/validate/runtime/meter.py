@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import operator
 from collections.abc import Iterable
 from fractions import Fraction
 from functools import reduce
@@ -32,9 +33,22 @@ def _length(items: Any) -> int:
     return len(items)
 
 
+def count(items: Any, wanted: Any) -> int:
+    """A character is counted inside the strings of a list; anything else, as a whole item."""
+    if isinstance(items, str):
+        return items.count(wanted)
+    first = next(iter(items), None)
+    if isinstance(first, (list, tuple)) and not isinstance(wanted, (list, tuple)):
+        return sum(count(row, wanted) for row in items)
+    if isinstance(wanted, str) and len(wanted) == 1:
+        return "".join(items).count(wanted)
+    return operator.countOf(items, wanted)
+
+
 class Meter:
     def __init__(self, steps: int = BASE_STEPS) -> None:
         self.limit = self.left = steps
+        self.searched: dict[str, list[Any]] = {}
 
     def charge(self, steps: int) -> None:
         self.left -= steps
@@ -58,6 +72,22 @@ class Meter:
                 is_flat = isinstance(item, list) and not isinstance(item[0], (list, tuple))
                 (self.scan if is_flat else self.scan_nested)(item)
         return items
+
+    def members(self, name: str, items: list[Any]) -> Any:
+        """What to search in place of a named list: from its second search on, a set."""
+        known = self.searched.get(name)
+        if known is None or known[0] is not items:
+            self.searched[name] = [items, None]
+            return self.scan(items)
+        if known[1] is None:
+            known[1] = set(self.each(items))
+        return known[1]
+
+    def kept(self, number: Any) -> Any:
+        """The new value of a counter, which may grow in every round."""
+        bits = _bits(number)
+        self._allow(bits, bits >> 10 if isinstance(number, int) else bits * bits >> 17)
+        return number
 
     def join(self, left: Any, right: Any) -> Any:
         return self.each(left) + self.each(right)

@@ -49,6 +49,8 @@ def brief(value: Any) -> str:
     if isinstance(value, str):
         shown = repr(value[:40]).replace("\\udc", "\\x")
         return shown + ("..." if len(value) > 40 else "")
+    if isinstance(value, tuple):
+        return f"({', '.join(map(brief, value))})"
     if isinstance(value, Fraction):
         return _brief_fraction(value)
     if isinstance(value, int) and value.bit_length() > 20_000:

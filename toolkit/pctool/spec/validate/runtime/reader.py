@@ -15,6 +15,7 @@ from pctool.spec.validate.runtime.meter import (
     TooCostly,
 )
 from pctool.spec.validate.runtime.numerals import brief
+from pctool.spec.validate.runtime.state import Impossible
 from pctool.spec.validate.runtime.tokens import Mismatch, Token, bound_text, name_of_character
 
 MAX_INPUT_BYTES = 1 << 30
@@ -153,7 +154,8 @@ class Reader:
             if isinstance(error, TooCostly):
                 raise CostlySpec(spec_line, f"{what} {error}") from None
             cause = "division by zero" if isinstance(error, ZeroDivisionError) else str(error)
-            self.refuse(field, f"{what} has no value: {cause} (spec line {spec_line})")
+            verdict = "is impossible" if isinstance(error, Impossible) else "has no value"
+            self.refuse(field, f"{what} {verdict}: {cause} (spec line {spec_line})")
 
     def fail(self, field: str | None, message: str, offset: int = 0) -> NoReturn:
         at = self.pos + offset

@@ -11,29 +11,50 @@ from typing import Any
 
 from pctool.base.errors import suggest
 from pctool.base.text import escape
-from pctool.spec.analysis.spans import (
+from pctool.spec.analysis.spans import arithmetic_span, negated
+from pctool.spec.parse import queries
+from pctool.spec.parse.functions import FUNCTIONS, Mistyped, result_type
+from pctool.spec.parse.operators import COMPARISON_OPS, SYMBOLS, binary_type, refusal
+from pctool.spec.predicates.registry import PREDICATES
+from pctool.spec.syntax.expressions import (
+    ABSENT,
+    Arithmetic,
+    Call,
+    Clause,
+    Collection,
+    Compare,
+    Comprehension,
+    Conditional,
+    Constant,
+    Contains,
+    Expr,
+    Index,
+    Logic,
+    Not,
+    Query,
+    Slice,
+    Target,
+    Unary,
+    children,
+    literal,
+    named,
+    target_names,
+)
+from pctool.spec.syntax.signature import NEEDS, Signature, meets
+from pctool.spec.syntax.source import MAX_SPEC_CHARACTERS, Source, SpecError, excerpt
+from pctool.spec.syntax.types import (
+    BOOL,
+    Span,
+    Type,
     all_joined,
-    arithmetic_span,
     element_of,
+    is_hashable,
     joined,
     list_of,
-    negated,
-    scalar_type,
+    tuple_of,
 )
-from pctool.spec.syntax.expressions import BOOL, Expr, Kind, Span, Type
-from pctool.spec.syntax.functions import (
-    FUNCTIONS,
-    NEEDS,
-    Mistyped,
-    Signature,
-    is_hashable,
-    meets,
-    result_type,
-)
-from pctool.spec.syntax.operators import COMPARISON_OPS, SYMBOLS, binary_type, refusal
-from pctool.spec.syntax.regexes import matcher_source
-from pctool.spec.syntax.source import MAX_SPEC_CHARACTERS, Source, SpecError, excerpt
 from pctool.spec.validate.evaluate import constant_value
+from pctool.spec.validate.regexes import matcher_source
 from pctool.spec.validate.runtime.meter import NO_VALUE, Meter, TooCostly
 
 MAX_DEPTH = 40
@@ -41,41 +62,39 @@ MAX_NODES = 5000
 MAX_CLAUSES = 8
 _MAX_FOLDED_ITEMS = 2000
 _NAME_PARTS = "name its parts on lines of their own: PART = ..."
-ABSENT = Expr("literal", Type("int", Span(0, 0)), "None")
 
-# A name stands for a "name" node, or for the literal or expression that replaces it.
+# A name stands for its own node, for the expression that replaces it, or for a state's members.
 Scope = Mapping[str, Expr]
 
 
-def literal(value: Any, text: str | None = None) -> Expr:
-    return Expr("literal", scalar_type(value), repr(value) if text is None else text, value=value)
-
-
-def named(name: str, kind: Type) -> Expr:
-    return Expr("name", kind, name, value=name, names=frozenset([name]))
-
-
-def combined(op: str, kind: Type, text: str, args: Sequence[Expr], value: Any = None) -> Expr:
-    names = frozenset[str]().union(*(arg.names for arg in args))
-    return Expr(op, kind, text, tuple(args), value, names)
-
-
 @dataclass(frozen=True)
-class Checker:
+class TypeChecker:
     source: Source
     scope: Scope
     budget: Meter
     whole: bool = False  # a whole number is needed, so a power is taken to be one
     depth: int = 0
+    pops: tuple[ast.Call, ...] = ()  # calls of pop() that may give a value, as an action follows
 
     def __call__(self, node: ast.expr) -> Expr:
         if self.depth > MAX_DEPTH:
             raise self._too_large(node)
-        build = getattr(replace(self, depth=self.depth + 1), f"_on_{type(node).__name__}", None)
-        if build is None:
-            raise self.source.error(node, *refusal(node))
-        expr: Expr = build(node)
+        try:
+            expr = replace(self, depth=self.depth + 1)._node(node)
+        except Mistyped as error:
+            raise self.source.error(node, *error.args) from None
+        if isinstance(expr, Query) and (expr.kind, expr.op) == ("union_find", "items"):
+            message = f"the union-find '{expr.state}' has no value of its own"
+            raise self.source.error(node, message, queries.usage(expr))
         return expr
+
+    def _node(self, node: ast.expr) -> Expr:
+        build = getattr(self, f"_on_{type(node).__name__}", None)
+        if build is None:
+            raise Mistyped(*refusal(node))
+        expr: Expr = build(node)
+        is_plain = isinstance(node, ast.Name | ast.Constant)
+        return expr if is_plain else self.finished(node, expr)
 
     def expect(self, node: ast.expr, need: str, what: str) -> Expr:
         expr = replace(self, whole=need == "int")(node)
@@ -93,16 +112,16 @@ class Checker:
 
     def constant(self, node: ast.expr, need: str, what: str) -> Any:
         expr = self.expect(node, need, what)
-        if not expr.is_literal:
+        if not isinstance(expr, Constant):
             raise self.source.error(node, f"{what} must be a constant", "write it out")
-        return expr.value
+        return expr.data
 
     def condition(self, node: ast.expr) -> Expr:
         expr = self(node)
         if expr.type.kind == "tuple" or isinstance(node, ast.GeneratorExp | ast.ListComp):
             remedy = 'write all(...) around a comprehension, and no brackets around `test, "text"`'
             raise self.source.error(node, f"a {expr.type} is not a condition", remedy)
-        return expr
+        return queries.truth(expr)
 
     def arguments(self, call: ast.Call, name: str, signature: Signature) -> dict[str, ast.expr]:
         """The arguments that were given, by parameter."""
@@ -120,20 +139,17 @@ class Checker:
                 raise self.source.error(call, f"{name}() lacks its argument '{parameter}'", remedy)
         return given
 
-    def node(
-        self, at: ast.expr, op: str, kind: Type, args: Sequence[Expr], value: Any = None
-    ) -> Expr:
-        return self._folded(at, combined(op, kind, self.source.segment(at), args, value))
-
-    def _folded(self, at: ast.expr, expr: Expr) -> Expr:
+    def finished(self, at: ast.expr, expr: Expr, text: str | None = None) -> Expr:
+        """With its text, as a query if state can answer it, and folded if it is constant."""
+        expr = replace(queries.direct(expr), text=text or self.source.segment(at))
         # Chained comparisons and inlined names share nodes, which the emitted source can't.
         level, nodes = [expr], 0
         for _ in range(MAX_DEPTH + 1):
             nodes += len(level)
-            level = [arg for one in level for arg in one.args] if nodes <= MAX_NODES else level[:1]
+            level = [c for one in level for c in children(one)] if nodes <= MAX_NODES else level[:1]
         if level or len(str(expr.type)) > 300:
             raise self._too_large(at)
-        if expr.names or (expr.op, expr.value) == ("call", "range"):
+        if expr.names or expr.is_literal or (isinstance(expr, Call) and expr.function == "range"):
             return expr
         try:
             value = constant_value(expr, self.budget)
@@ -148,7 +164,7 @@ class Checker:
             return expr
         if isinstance(value, list | tuple | set):
             kind = replace(expr.type, span=Span(len(value), len(value)))
-            return Expr("literal", kind, expr.text, value=value)
+            return Constant(value, type=kind, text=expr.text)
         return literal(Fraction(value) if expr.type.kind == "float" else value, expr.text)
 
     def _too_large(self, at: ast.expr) -> SpecError:
@@ -175,182 +191,166 @@ class Checker:
                 remedy = "a name can be used only after its field or `NAME = ...`"
             raise self.source.error(node, f"unknown name '{excerpt(node.id)}'", remedy)
         meaning = self.scope[node.id]
-        return replace(meaning, text=node.id) if meaning.is_literal else meaning
+        return replace(meaning, text=node.id) if isinstance(meaning, Constant) else meaning
 
     def _on_BinOp(self, node: ast.BinOp) -> Expr:
         op = SYMBOLS.get(type(node.op))
         if op is None:
-            raise self.source.error(node, *refusal(node))
+            raise Mistyped(*refusal(node))
         left, right = self(node.left), self(node.right)
-        try:
-            kind = binary_type(op, left.type, right.type, self.whole)
-        except Mistyped as error:
-            message = f"can't work out {left.type} {op} {right.type}"
-            raise self.source.error(node, message, str(error)) from None
-        return self.node(node, op, kind, (left, right))
+        return Arithmetic(op, left, right, type=binary_type(op, left.type, right.type, self.whole))
 
     def _on_UnaryOp(self, node: ast.UnaryOp) -> Expr:
         if isinstance(node.op, ast.Not):
-            return self.node(node, "not", BOOL, [self.condition(node.operand)])
+            return Not(self.condition(node.operand), type=BOOL)
         operand = self(node.operand)
         if isinstance(node.op, ast.Invert) or not operand.type.is_number:
-            raise self.source.error(node, f"this sign can't go before {operand.type}", "remove it")
-        if isinstance(node.op, ast.UAdd):
-            return operand
+            raise Mistyped(f"this sign can't go before {operand.type}", "remove it")
         kind = Type("float" if operand.type.kind == "float" else "int", negated(operand.span))
-        return self.node(node, "neg", kind, [operand])
+        return operand if isinstance(node.op, ast.UAdd) else Unary("neg", operand, type=kind)
 
     def _on_BoolOp(self, node: ast.BoolOp) -> Expr:
-        args = [self.condition(value) for value in node.values]
-        kind = all_joined(arg.type for arg in args) or BOOL
-        return self.node(node, "and" if isinstance(node.op, ast.And) else "or", kind, args)
+        parts = tuple(map(self.condition, node.values))
+        kind = all_joined(part.type for part in parts) or BOOL
+        return Logic("and" if isinstance(node.op, ast.And) else "or", parts, type=kind)
 
     def _on_Compare(self, node: ast.Compare) -> Expr:
-        operands = [self(operand) for operand in (node.left, *node.comparators)]
-        links = []
-        for symbol, (left, right) in zip(node.ops, pairwise(operands), strict=True):
-            op = COMPARISON_OPS.get(type(symbol))
-            if op is None:
-                raise self.source.error(node, "`is` is not part of the language", "use == or !=")
-            other = element_of(right.type) if op.endswith("in") else right.type
-            unhashable = (
-                op.endswith("in") and right.type.kind == "set" and not is_hashable(left.type)
-            )
-            if other is None or unhashable or joined(left.type, other) is None:
-                message = f"can't work out {left.type} {op} {right.type}"
-                remedy = "compare like with like; for each item of a list, use all(... for x in a)"
-                raise self.source.error(node, message, remedy)
-            link = combined(op, BOOL, f"{left.text} {op} {right.text}", (left, right))
-            links.append(self._folded(node, link))
+        operands = pairwise(map(self, (node.left, *node.comparators)))
+        links = [_link(op, *pair) for op, pair in zip(node.ops, operands, strict=True)]
         if len(links) == 1:
-            return replace(links[0], text=self.source.segment(node))
-        return self.node(node, "and", BOOL, links)
+            return links[0]
+        return Logic("and", tuple(self.finished(node, one, one.text) for one in links), type=BOOL)
 
     def _on_IfExp(self, node: ast.IfExp) -> Expr:
-        args = (self.condition(node.test), self(node.body), self(node.orelse))
-        return self.node(node, "if", self._common(node, args[1:]), args)
-
-    def _common(self, at: ast.expr, values: Sequence[Expr]) -> Type:
-        kind = all_joined(value.type for value in values)
-        if kind is None:
-            kinds = " and ".join(dict.fromkeys(str(value.type) for value in values))
-            raise self.source.error(at, f"the values differ in type: {kinds}", "use one type")
-        return kind
+        condition, values = self.condition(node.test), (self(node.body), self(node.orelse))
+        return Conditional(condition, *values, type=_common(values))
 
     def _on_Tuple(self, node: ast.Tuple) -> Expr:
-        args = [self(member) for member in node.elts]
-        if len(args) > 20 or not args:  # a long one is a collection, not a record
+        if not 0 < len(node.elts) <= 20:  # a long one is a collection, not a record
             return self._on_List(node)
-        kind = Type("tuple", Span(len(args), len(args)), tuple(arg.type for arg in args))
-        return self.node(node, "tuple", kind, args)
+        members = tuple(map(self, node.elts))
+        return Collection("tuple", members, type=tuple_of(member.type for member in members))
 
-    def _on_List(self, node: ast.List | ast.Set | ast.Tuple) -> Expr:
-        args = [self(member) for member in node.elts]
-        items = (self._common(node, args),) if args else ()
-        op: Kind = "set" if isinstance(node, ast.Set) else "list"
-        if op == "set" and not all(map(is_hashable, items)):
-            raise self.source.error(node, "a set can't hold lists", "use tuples")
-        length = Span(1 if op == "set" else len(args), len(args))
-        return self.node(node, op, Type(op, length, items), args)
+    def _on_List(self, node: ast.List | ast.Tuple) -> Expr:
+        members = tuple(map(self, node.elts))
+        items = (_common(members),) if members else ()
+        return Collection(
+            "list", members, type=Type("list", Span(len(members), len(members)), items)
+        )
 
-    _on_Set = _on_List
+    def _on_Set(self, node: ast.Set) -> Expr:
+        members = tuple(map(self, node.elts))
+        if not is_hashable(item := _common(members)):
+            raise Mistyped("a set can't hold lists", "use tuples")
+        return Collection("set", members, type=Type("set", Span(1, len(members)), (item,)))
 
     def _on_Subscript(self, node: ast.Subscript) -> Expr:
         container = self(node.value)
         kind = container.type
         if kind.is_number or kind.kind == "set":
             message = f"`{excerpt(container.text)}` is {kind}, which can't be indexed"
-            raise self.source.error(node, message, "a field is a list only after its loop")
+            raise Mistyped(message, "a field is a list only after its loop")
         if isinstance(node.slice, ast.Slice):
             if kind.kind == "tuple":
-                raise self.source.error(node, "a tuple can't be sliced", "index its members")
+                raise Mistyped("a tuple can't be sliced", "index its members")
             ends = (node.slice.lower, node.slice.upper, node.slice.step)
-            args = [self.expect(end, "int", "an index") if end else ABSENT for end in ends]
+            start, stop, step = (self.expect(e, "int", "an index") if e else ABSENT for e in ends)
             shorter = replace(kind, span=Span(0, kind.span.high))
-            return self.node(node, "slice", shorter, [container, *args])
+            return Slice(container, start, stop, step, type=shorter)
         index = self.expect(node.slice, "int", "an index")
         element = element_of(kind)
         if kind.kind == "tuple" and index.is_literal:
-            element = dict(enumerate(kind.items * 2, -len(kind.items))).get(index.value)
+            element = dict(enumerate(kind.items * 2, -len(kind.items))).get(index.span.low)
         if element is None:
             message = f"a {kind} has no member `{excerpt(index.text)}`"
-            raise self.source.error(node, message, "use a constant index, counted from 0")
-        return self.node(node, "index", element, (container, index))
+            raise Mistyped(message, "use a constant index, counted from 0")
+        return Index(container, index, type=element)
 
     def _on_ListComp(self, node: ast.ListComp | ast.GeneratorExp) -> Expr:
         if len(node.generators) > MAX_CLAUSES:
-            message = f"a comprehension has more than {MAX_CLAUSES} `for` clauses"
-            raise self.source.error(node, message, _NAME_PARTS)
+            raise Mistyped(
+                f"a comprehension has more than {MAX_CLAUSES} `for` clauses", _NAME_PARTS
+            )
         scope = dict(self.scope)
         inner = replace(self, scope=scope)
-        clauses: list[Expr] = []
-        own: set[str] = set()
-        free: set[str] = set()
+        clauses: list[Clause] = []
         length = Type("int", Span(1, 1))
         for clause in node.generators:
             items = inner.expect(clause.iter, "items", "what `for` goes over")
-            free |= items.names - own
-            target = self._bind(clause.target, element_of(items.type) or BOOL, scope, own)
-            tests = [inner.condition(test) for test in clause.ifs]
-            free.update(*(test.names - own for test in tests))
-            clauses.append(combined("for", items.type, items.text, (items, *tests), target))
-            rounds = Type("int", Span(0 if tests else items.span.low, items.span.high))
+            target = self._bind(clause.target, element_of(items.type) or BOOL, scope)
+            clauses.append(Clause(target, items, tuple(map(inner.condition, clause.ifs))))
+            rounds = Type("int", Span(0 if clause.ifs else items.span.low, items.span.high))
             length = Type("int", arithmetic_span("*", length, rounds))
-        if clash := own & (free - clauses[0].args[0].names):
-            message = f"'{min(clash)}' is used before the `for` that gives it a new meaning"
-            raise self.source.error(node, message, "rename the comprehension's variable")
         element = inner(node.elt)
-        names = frozenset(free | (element.names - own))
-        kind = list_of(element.type, length.span)
-        text = self.source.segment(node)
-        return self._folded(node, Expr("each", kind, text, (element, *clauses), names=names))
+        whole = Comprehension(element, tuple(clauses), type=list_of(element.type, length.span))
+        own = {name for clause in clauses for name in target_names(clause.target)}
+        if clash := own & (whole.names - clauses[0].items.names):
+            message = f"'{min(clash)}' is used before the `for` that gives it a new meaning"
+            raise Mistyped(message, "rename the comprehension's variable")
+        return whole
 
     _on_GeneratorExp = _on_ListComp
 
-    def _bind(self, target: ast.expr, kind: Type, scope: dict[str, Expr], own: set[str]) -> Any:
+    def _bind(self, target: ast.expr, kind: Type, scope: dict[str, Expr]) -> Target:
         if isinstance(target, ast.Name):
             scope[target.id] = named(target.id, kind)
-            own.add(target.id)
             return target.id
         if isinstance(target, ast.Tuple | ast.List) and kind.kind in ("tuple", "list"):
             members = kind.items * (len(target.elts) if kind.kind == "list" else 1)
             if len(members) == len(target.elts):
                 pairs = zip(target.elts, members, strict=True)
-                return tuple(self._bind(name, member, scope, own) for name, member in pairs)
+                return tuple(self._bind(name, member, scope) for name, member in pairs)
         message = f"a {kind} can't be unpacked into `{excerpt(self.source.segment(target))}`"
         raise self.source.error(target, message, "give one name for each member")
 
     def _on_Call(self, node: ast.Call) -> Expr:
-        if not isinstance(node.func, ast.Name):
-            raise self.source.error(node, *refusal(node.func))
-        name = node.func.id
-        if name not in FUNCTIONS:
-            message = f"unknown function '{excerpt(name)}'"
-            raise self.source.error(node, message, suggest(name, FUNCTIONS))
-        args = self.range_arguments(node) if name == "range" else self._checked(node, name)
-        try:
-            kind = result_type(name, [arg.type for arg in args])
-        except Mistyped as error:
-            remedy = f"write {FUNCTIONS[name].usage(name)}"
-            raise self.source.error(node, f"{name}() {error}", remedy) from None
-        if name == "matches":
-            self._check_regex(node, args[1])
-        return self.node(node, "call", kind, args, name)
+        match node:
+            case ast.Call(ast.Attribute(ast.Name(name), method), args, []) if (
+                state := queries.members(self.scope.get(name))
+            ):
+                return queries.method(state, method, tuple(map(self, args)), node in self.pops)
+            case ast.Call(ast.Name("len"), [ast.Name(name)], []) if state := queries.members(
+                self.scope.get(name)
+            ):
+                return queries.length(state)
+            case ast.Call(ast.Name(name)):
+                return self._function(node, name)
+        raise Mistyped(*refusal(node.func))
 
-    def _checked(self, call: ast.Call, name: str) -> list[Expr]:
-        signature = FUNCTIONS[name]
+    def _function(self, node: ast.Call, name: str) -> Expr:
+        signature = PREDICATES[name].signature if name in PREDICATES else FUNCTIONS.get(name)
+        if signature is None:
+            remedy = suggest(name, [*FUNCTIONS, *PREDICATES])
+            raise Mistyped(
+                f"unknown function '{excerpt(name)}'", queries.MISPLACED.get(name, remedy)
+            )
+        args = (
+            self.range_arguments(node) if name == "range" else self.checked(node, name, signature)
+        )
+        try:
+            return Call(name, tuple(args), type=result_type(name, [arg.type for arg in args]))
+        except Mistyped as error:
+            raise Mistyped(f"{name}() {error}", f"write {signature.usage(name)}") from None
+
+    def checked(self, call: ast.Call, name: str, signature: Signature) -> list[Expr]:
+        """Every argument in order, with defaults filled in."""
         if signature.variadic and call.args and not call.keywords:
             what = f"an argument of {name}()"
             need = signature.needs[0]
             return [self.expect(arg, need, what) if need else self(arg) for arg in call.args]
         given = self.arguments(call, name, signature)
-        args = []
+        args: list[Expr] = []
         for parameter, need in zip(signature.names, signature.needs, strict=True):
             node, default = given.get(parameter), signature.defaults.get(parameter, 0)
             if node is None or (isinstance(node, ast.Constant) and node.value is default):
                 args.append(ABSENT if default is None else literal(default))
-            else:
-                args.append(self.expect(node, need, f"`{parameter}` of {name}()"))
+                continue
+            args.append(self.expect(node, need, f"`{parameter}` of {name}()"))
+            if need == "regex":
+                _check_regex(name, args[-1])
+            if need == "string" and any(item.span.high > 1 for item in args[-1].type.items):
+                message = f"{name}() takes one string: for each of several, use all(... for x in a)"
+                raise Mistyped(message, f"write {signature.usage(name)}")
         return args
 
     def range_arguments(self, call: ast.Call) -> list[Expr]:
@@ -363,15 +363,42 @@ class Checker:
             raise self.source.error(call, "the step of range() is zero", "use another step")
         return [*[literal(0)] * (len(args) == 1), *args, literal(1)][:3]
 
-    def _check_regex(self, call: ast.Call, regex: Expr) -> None:
-        try:
-            if not regex.is_literal:
-                raise ValueError("it must be a constant")
-            matcher_source(regex.value)
-        except ValueError as error:
-            message = f"the pattern of matches() is refused, as {escape(str(error))}"
-            remedy = "simplify it, or check this in a validator program"
-            raise self.source.error(call, message, remedy) from None
+
+def _link(symbol: ast.cmpop, left: Expr, right: Expr) -> Expr:
+    """One comparison of a chain."""
+    if isinstance(symbol, ast.Is | ast.IsNot):
+        raise Mistyped("`is` is not part of the language", "use == or !=")
+    op, negated = COMPARISON_OPS.get(type(symbol)), isinstance(symbol, ast.NotIn)
+    word = op or f"{'not ' * negated}in"
+    text = f"{left.text} {word} {right.text}"
+    other = right.type if op else element_of(right.type)
+    hashed = not op and (right.type.kind == "set" or queries.members(right))
+    if hashed and not right.type.items:  # state that nothing is added to
+        other = left.type
+    if not (other and joined(left.type, other)) or (hashed and not is_hashable(left.type)):
+        remedy = "compare like with like; for each item of a list, use all(... for x in a)"
+        raise Mistyped(f"can't work out {left.type} {word} {right.type}", remedy)
+    if op:
+        return Compare(op, left, right, type=BOOL, text=text)
+    return Contains(left, right, negated, type=BOOL, text=text)
+
+
+def _common(values: Sequence[Expr]) -> Type:
+    kind = all_joined(value.type for value in values)
+    if kind is None:
+        kinds = " and ".join(dict.fromkeys(str(value.type) for value in values))
+        raise Mistyped(f"the values differ in type: {kinds}", "use one type")
+    return kind
+
+
+def _check_regex(function: str, regex: Expr) -> None:
+    try:
+        if not isinstance(regex, Constant):
+            raise ValueError("it must be a constant")
+        matcher_source(str(regex.data))
+    except ValueError as error:
+        message = f"the pattern of {function}() is refused, as {escape(str(error))}"
+        raise Mistyped(message, "simplify it, or check this in a validator program") from None
 
 
 def _is_small(value: Any) -> bool:

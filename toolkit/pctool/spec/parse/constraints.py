@@ -1,7 +1,8 @@
 """A subtask's constraints, placed into a spec while it is parsed.
 
 Each becomes an assert at the first point where it makes sense. So `n <= 9` on a field of a loop
-holds in every round, while `sum(n) <= 9`, which needs a list, is checked after that loop.
+holds in every round, while `sum(n) <= 9`, which needs a list, is checked after that loop. One on
+state is checked again after every line that changes the state.
 """
 
 import ast
@@ -9,12 +10,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from pctool.base.errors import Location
-from pctool.spec.analysis.limits import Limit, limits_in
-from pctool.spec.analysis.narrowing import is_empty, narrowed
-from pctool.spec.syntax.expressions import Expr, subexpressions
+from pctool.spec.analysis.limits import Limit, limits_in, narrowed
+from pctool.spec.parse.typecheck import Scope, TypeChecker
+from pctool.spec.syntax.expressions import Expr, Name, subexpressions
 from pctool.spec.syntax.source import Source, SpecError, excerpt
 from pctool.spec.syntax.tree import Assert, FieldType, Loop
-from pctool.spec.syntax.typecheck import Checker, Scope
 from pctool.spec.validate.runtime.meter import Meter
 
 
@@ -60,16 +60,18 @@ class Constraints:
         return len(self.placed)
 
     def due(
-        self, scope: Scope, before: set[str], mark: int, line: int, loops: Sequence[Loop]
+        self, scope: Scope, fresh: set[str], mark: int, line: int, loops: Sequence[Loop]
     ) -> list[Assert]:
-        """The asserts that belong after a statement, unless they went inside it (since `mark`)."""
-        fresh = scope.keys() - before
+        """The asserts on `fresh` names that belong after a statement.
+
+        Those that went inside it, since `mark`, are left out.
+        """
         asserts = []
         for clause in self.clauses:
             if clause in self.placed[mark:]:
                 continue
             try:
-                condition = Checker(clause.source, scope, self.budget).condition(clause.node)
+                condition = TypeChecker(clause.source, scope, self.budget).condition(clause.node)
             except SpecError:
                 continue
             if condition.names & fresh or (clause not in self.placed and not condition.names):
@@ -83,7 +85,7 @@ class Constraints:
     def check_all_placed(self, scope: Scope) -> None:
         for clause in self.clauses:
             if clause not in self.placed:
-                Checker(clause.source, scope, self.budget).condition(clause.node)
+                TypeChecker(clause.source, scope, self.budget).condition(clause.node)
                 remedy = "use only names that are known together at some point of the spec"
                 raise clause.source.error(clause.node, "it fits nowhere in the spec", remedy)
 
@@ -98,11 +100,11 @@ class Constraints:
             if _means_the_same(limit.bound, scope):
                 narrower = narrowed(field_type, limit, limit.levels - (len(loops) - depth))
                 # An empty type may belong to a branch or a loop that the subtask never enters.
-                field_type = field_type if is_empty(narrower) else narrower
+                field_type = narrower or field_type
         return field_type
 
 
 def _means_the_same(bound: Expr, scope: Scope) -> bool:
     """Whether its names are known here, and have not become lists by the time of the assert."""
-    used = [e for e in subexpressions(bound) if e.op == "name" and e.value in bound.names]
-    return all(e.value in scope and str(scope[e.value].type) == str(e.type) for e in used)
+    used = [e for e in subexpressions(bound) if isinstance(e, Name) and e.name in bound.names]
+    return bound.names <= scope.keys() and all(str(scope[e.name].type) == str(e.type) for e in used)

@@ -1,59 +1,29 @@
 """The functions of the expression language: their parameters and their result types."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
-from typing import Any
 
-from pctool.spec.analysis.spans import (
+from pctool.spec.analysis.spans import arithmetic_span, extreme_type, magnitude
+from pctool.spec.syntax.signature import Signature, meets
+from pctool.spec.syntax.types import (
     ANY_LENGTH,
+    BOOL,
+    Kind,
+    Span,
+    Type,
     all_joined,
-    arithmetic_span,
     element_of,
     enclosing,
+    is_hashable,
     joined,
     list_of,
-    magnitude,
+    tuple_of,
 )
-from pctool.spec.syntax.expressions import BOOL, Span, Type
 
 
 class Mistyped(Exception):
-    """The arguments do not suit the function; the text says what would."""
+    """An operation does not suit its operands. The type checker adds the place."""
 
 
-@dataclass(frozen=True)
-class Signature:
-    """Each parameter is `name` or `name:need`, where the need is a key of `NEEDS`."""
-
-    parameters: str
-    defaults: dict[str, Any] = field(default_factory=dict)
-    variadic: bool = False
-
-    @property
-    def names(self) -> list[str]:
-        return [parameter.partition(":")[0] for parameter in self.parameters.split()]
-
-    @property
-    def needs(self) -> list[str]:
-        return [parameter.partition(":")[2] for parameter in self.parameters.split()]
-
-    def usage(self, function: str) -> str:
-        shown = [f"{n}={self.defaults[n]!r}" if n in self.defaults else n for n in self.names]
-        return f"{function}({', '.join(shown + ['...'] * self.variadic)})"
-
-
-NEEDS = {
-    "int": "a whole number",
-    "number": "a number",
-    "flag": "True or False",
-    "str": "a string",
-    "items": "a list or a string",
-    "ints": "a list of whole numbers",
-    "numbers": "a list of numbers",
-    "chars": "a string",
-}
-_EDGES = "n:int u:ints v:ints"
-_FROM_ONE = {"start": 1}
 FUNCTIONS = {
     "len": Signature("a"),
     "sum": Signature("a:numbers"),
@@ -68,37 +38,8 @@ FUNCTIONS = {
     "sorted": Signature("a:items reverse:flag", {"reverse": False}),
     "gcd": Signature("a", variadic=True),
     "is_prime": Signature("x:int"),
-    "distinct": Signature("a:items", variadic=True),
-    "increasing": Signature("a:items"),
-    "nondecreasing": Signature("a:items"),
-    "permutation": Signature("a:ints start:int", _FROM_ONE),
     "count": Signature("s:items x"),
-    "matches": Signature("s:chars regex:str"),
-    "balanced": Signature("s:chars"),
-    "tree": Signature(f"{_EDGES} root:int start:int", {"root": None, **_FROM_ONE}),
-    "connected": Signature(f"{_EDGES} start:int", _FROM_ONE),
-    "simple": Signature("u:ints v:ints directed:flag start:int", {"directed": False, **_FROM_ONE}),
-    "dag": Signature(f"{_EDGES} start:int", _FROM_ONE),
-    "bipartite": Signature(f"{_EDGES} start:int", _FROM_ONE),
-    "reachable": Signature(
-        f"{_EDGES} s:int t:int directed:flag start:int", {"directed": False, **_FROM_ONE}
-    ),
-    "convex": Signature("x:numbers y:numbers"),
-    "simple_polygon": Signature("x:numbers y:numbers"),
 }
-
-
-def meets(given: Type, need: str) -> bool:
-    if need in ("items", "ints", "numbers", "chars"):
-        element = element_of(given)
-        inner = {"items": "", "ints": "int", "numbers": "number", "chars": "str"}[need]
-        return element is not None and meets(element, inner)
-    kinds = {"int": ("int", "bool"), "number": ("int", "bool", "float"), "flag": ("bool",)}
-    return not need or given.kind in kinds.get(need, (need,))
-
-
-def is_hashable(kind: Type) -> bool:
-    return kind.kind not in ("list", "set") and all(map(is_hashable, kind.items))
 
 
 def range_length(start: Type, stop: Type, step: Type) -> Span:
@@ -107,7 +48,7 @@ def range_length(start: Type, stop: Type, step: Type) -> Span:
 
 
 def result_type(function: str, args: Sequence[Type]) -> Type:
-    """The arguments already meet their needs."""
+    """Of a function or a predicate, whose arguments already meet their needs."""
     first = args[0]
     if function in ("min", "max", "gcd"):
         return _extreme_type(function, args)
@@ -123,14 +64,12 @@ def result_type(function: str, args: Sequence[Type]) -> Type:
     if function == "sum":
         element = _element(first)
         return Type(_number_kind(element), arithmetic_span("*", element, first))
-    if function == "matches" and _element(first).span.high > 1:
-        raise Mistyped("takes one string: for each of several, use all(... for x in a)")
     if function == "count":
         return Type("int", _count_span(first, args[1]))
     return BOOL
 
 
-def _number_kind(number: Type) -> Any:
+def _number_kind(number: Type) -> Kind:
     return "float" if number.kind == "float" else "int"
 
 
@@ -151,8 +90,7 @@ def _extreme_type(function: str, args: Sequence[Type]) -> Type:
         return Type("int", Span(0, magnitude(result.span)))
     if len(args) == 1 or not result.is_number:
         return result
-    pick = min if function == "min" else max
-    return Type(result.kind, Span(pick(a.span.low for a in args), pick(a.span.high for a in args)))
+    return extreme_type(function, list(args))
 
 
 def _collection_type(function: str, args: Sequence[Type]) -> Type:
@@ -165,7 +103,7 @@ def _collection_type(function: str, args: Sequence[Type]) -> Type:
         return list_of(Type("int", values), range_length(start, stop, step))
     element = _element(args[0])
     if function == "zip":
-        row = Type("tuple", Span(len(args), len(args)), tuple(map(_element, args)))
+        row = tuple_of(map(_element, args))
         return list_of(row, Span(min(a.span.low for a in args), min(a.span.high for a in args)))
     if function == "sorted":
         return list_of(element, args[0].span)

@@ -4,12 +4,12 @@ import ast
 import re
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any
+from typing import Any, Literal
 
 from pctool.base.errors import suggest
-from pctool.spec.analysis.spans import enclosing, list_of
-from pctool.spec.syntax.expressions import Expr, Span, Type
-from pctool.spec.syntax.functions import Signature
+from pctool.spec.parse.typecheck import TypeChecker
+from pctool.spec.syntax.expressions import Constant, Expr, Name, Unary
+from pctool.spec.syntax.signature import Signature
 from pctool.spec.syntax.source import excerpt
 from pctool.spec.syntax.tree import (
     Array,
@@ -19,11 +19,11 @@ from pctool.spec.syntax.tree import (
     Float,
     Int,
     OneOf,
+    Ranged,
     Scalar,
     Text,
     Word,
 )
-from pctool.spec.syntax.typecheck import Checker
 from pctool.spec.validate.runtime.numerals import brief, integer_text
 
 MAX_DIGITS = 1000
@@ -35,12 +35,18 @@ TYPES = {
     "text": Signature("min max set trim", {"trim": False}),
     "oneof": Signature("value", variadic=True),
     "array": Signature("count type"),
+    "member": Signature("items"),  # parsed with the state
 }
 _SET_MEMBER = re.compile(r"(\\.|[^\\])(?:-(\\.|[^\\]))?|\\", re.DOTALL)
 _ESCAPES = {"t": "\t"}
 
 
-def parse_type(check: Checker, node: ast.expr) -> FieldType:
+def called(node: ast.expr) -> str:
+    """The name of the function, if the node is a plain call."""
+    return node.func.id if isinstance(node, ast.Call) and isinstance(node.func, ast.Name) else ""
+
+
+def parse_type(check: TypeChecker, node: ast.expr) -> FieldType:
     name = node.func if isinstance(node, ast.Call) else node
     if not isinstance(name, ast.Name) or name.id not in TYPES:
         text = excerpt(check.source.segment(name))
@@ -70,39 +76,20 @@ def parse_type(check: Checker, node: ast.expr) -> FieldType:
     )
 
 
-def value_type(field_type: FieldType) -> Type:
-    match field_type:
-        case Int():
-            return Type("int", field_type.span)
-        case Float():
-            return Type("float", field_type.span)
-        case Word() | Text():
-            return Type("str", Span(max(field_type.span.low, 0), field_type.span.high))
-        case Char():
-            return Type("str", Span(1, 1))
-        case OneOf(values):
-            sizes = [len(value) if isinstance(value, str) else value for value in values]
-            return Type("str" if isinstance(values[0], str) else "int", enclosing(*sizes))
-    items = tuple(map(value_type, field_type.items))
-    element = items[0] if len(items) == 1 else Type("tuple", Span(len(items), len(items)), items)
-    return list_of(element, field_type.count.span)
-
-
 def plainly_may_be_empty(field_type: FieldType) -> bool:
     """A computed length's span may include 0 only because spans are not exact."""
     if not isinstance(field_type, Word | Text):
         return False
-    return field_type.low.span.low <= 0 and field_type.low.op in ("literal", "name")
+    return field_type.low.span.low <= 0 and isinstance(field_type.low, Constant | Name)
 
 
-def check_range(check: Checker, at: ast.expr, low: Expr, high: Expr) -> None:
-    both_known = low.is_literal and high.is_literal
-    if low.value > high.value if both_known else low.span.low > high.span.high:
+def check_range(check: TypeChecker, at: ast.expr, low: Expr, high: Expr) -> None:
+    if Ranged(low, high).is_empty:
         message = f"the range from {excerpt(low.text)} to {excerpt(high.text)} is empty"
         raise check.source.error(at, message, "put the smaller bound first")
 
 
-def parse_count(check: Checker, node: ast.expr) -> Expr:
+def parse_count(check: TypeChecker, node: ast.expr) -> Expr:
     count = check.expect(node, "int", "a count")
     if count.span.high < 0:
         message = f"the count `{excerpt(count.text)}` is always negative"
@@ -110,13 +97,13 @@ def parse_count(check: Checker, node: ast.expr) -> Expr:
     return count
 
 
-def _number(check: Checker, call: ast.Call, given: dict[str, ast.expr], kind: str) -> Int | Float:
+def _number(
+    check: TypeChecker, call: ast.Call, given: dict[str, ast.expr], kind: str
+) -> Int | Float:
     low, high = (check.expect(given[end], "number", "a bound") for end in ("lo", "hi"))
     if kind == "int":
-        low, high = (
-            _whole(check, given["lo"], low, "ceil"),
-            _whole(check, given["hi"], high, "floor"),
-        )
+        low = _whole(check, given["lo"], low, "ceil")
+        high = _whole(check, given["hi"], high, "floor")
     check_range(check, call, low, high)
     if kind == "int":
         return Int(low, high)
@@ -131,19 +118,22 @@ def _number(check: Checker, call: ast.Call, given: dict[str, ast.expr], kind: st
     return Float(low, high, places[0], places[1])
 
 
-def _whole(check: Checker, at: ast.expr, bound: Expr, rounding: str) -> Expr:
+def _whole(
+    check: TypeChecker, at: ast.expr, bound: Expr, rounding: Literal["ceil", "floor"]
+) -> Expr:
     if bound.type.kind != "float":
         return bound
-    return check.node(at, rounding, replace(bound.type, kind="int"), [bound])
+    return check.finished(at, Unary(rounding, bound, type=replace(bound.type, kind="int")))
 
 
-def _array(check: Checker, count: ast.expr, element: ast.expr) -> Array:
+def _array(check: TypeChecker, count: ast.expr, element: ast.expr) -> Array:
     items: list[Scalar] = []
     for node in (element.elts if isinstance(element, ast.Tuple) else []) or [element]:
         # Checked first, so that nested arrays can't recurse.
-        kind = (
-            node.func.id if isinstance(node, ast.Call) and isinstance(node.func, ast.Name) else ""
-        )
+        kind = called(node)
+        if kind == "member":
+            remedy = "read plain values, then write assert all(x[0] in held for x in a)"
+            raise check.source.error(node, "member() can't be part of a tuple", remedy)
         item = None if kind in ("array", "text") else parse_type(check, node)
         if item is None or isinstance(item, Array):
             remedy = "repeat lines with `for _ in range(...)`"
@@ -155,13 +145,13 @@ def _array(check: Checker, count: ast.expr, element: ast.expr) -> Array:
     return Array(parse_count(check, count), tuple(items))
 
 
-def _oneof(check: Checker, call: ast.Call) -> OneOf:
+def _oneof(check: TypeChecker, call: ast.Call) -> OneOf:
     if call.keywords or not call.args:
         raise check.source.error(call, "oneof() takes its tokens", 'write oneof("L", "R")')
     return OneOf(tokens(check, call, [check.constant(arg, "", "a token") for arg in call.args]))
 
 
-def tokens(check: Checker, at: ast.expr | ast.stmt, values: Sequence[Any]) -> Any:
+def tokens(check: TypeChecker, at: ast.expr | ast.stmt, values: Sequence[Any]) -> Any:
     """The choices of a `oneof` or a `match`. If any is a string, they all become strings."""
     seen = set()
     for value in values:
@@ -180,7 +170,7 @@ def tokens(check: Checker, at: ast.expr | ast.stmt, values: Sequence[Any]) -> An
     return tuple(v if isinstance(v, str) else integer_text(v) for v in values)
 
 
-def _charset(check: Checker, node: ast.expr, spaces: bool) -> CharSet:
+def _charset(check: TypeChecker, node: ast.expr, spaces: bool) -> CharSet:
     text = check.constant(node, "str", "a set of characters")
     try:
         chars = _members(text)

@@ -6,13 +6,17 @@ from dataclasses import dataclass, field, replace
 from itertools import groupby
 from typing import Any
 
-from pctool.spec.analysis.spans import all_joined, list_of, or_unread
-from pctool.spec.syntax.constraints import Constraints
-from pctool.spec.syntax.expressions import Expr, Type
-from pctool.spec.syntax.field_types import parse_type, plainly_may_be_empty, tokens, value_type
-from pctool.spec.syntax.loops import parse_loop
+from pctool.spec.parse import queries
+from pctool.spec.parse.constraints import Constraints
+from pctool.spec.parse.field_types import TYPES, called, parse_type, plainly_may_be_empty, tokens
+from pctool.spec.parse.loops import parse_loop
+from pctool.spec.parse.state import StateParser, last_changes, membership
+from pctool.spec.parse.state_types import Findings, Inference, Place
+from pctool.spec.parse.typecheck import TypeChecker
+from pctool.spec.syntax.expressions import Constant, Expr, literal, named, substitute
 from pctool.spec.syntax.source import Source
 from pctool.spec.syntax.tree import (
+    Action,
     Arm,
     Assert,
     Block,
@@ -27,17 +31,21 @@ from pctool.spec.syntax.tree import (
     Loop,
     Match,
     OneOf,
+    State,
     Statement,
     Text,
+    expressions_of,
     field_names,
+    value_type,
 )
-from pctool.spec.syntax.typecheck import Checker, named
+from pctool.spec.syntax.types import Type, all_joined, list_of, or_unread
 from pctool.spec.validate.runtime.meter import Meter
 
 MAX_NESTING = 12
 MAX_BRANCHES = 100
 MAX_FIELDS = 500
-_STATEMENTS = "a spec has fields (`n: int(1, 9)`), blank(), NAME = ..., assert, for, if and match"
+_STATEMENTS = "a spec has fields (`n: int(1, 9)`), blank(), NAME = ..., actions, assert and blocks"
+Remark = Let | Assert | State | Action  # a statement that reads nothing
 
 
 @dataclass
@@ -47,8 +55,12 @@ class Parser:
     source: Source
     budget: Meter
     constraints: Constraints
+    inference: Inference
     scope: dict[str, Expr] = field(default_factory=dict)
     loops: tuple[Loop, ...] = ()
+    rounds: tuple[int, ...] = ()  # the most that each loop has
+    states: dict[str, Findings] = field(default_factory=dict)
+    changes: dict[str, Place] = field(default_factory=dict)  # the last of each name in the block
     conditional: bool = False
     nesting: int = 0
     after_cases: bool = False
@@ -57,17 +69,27 @@ class Parser:
     fields: list[Field] = field(default_factory=list)
 
     @property
-    def check(self) -> Checker:
-        return Checker(self.source, self.scope, self.budget)
+    def check(self) -> TypeChecker:
+        return TypeChecker(self.source, self.scope, self.budget)
+
+    def _state_parser(self, check: TypeChecker) -> StateParser:
+        return StateParser(check, self.inference, self.states, self.rounds)
 
     def block(self, nodes: Sequence[ast.stmt]) -> Block:
+        self.changes = last_changes(nodes)
         body: list[Statement] = []
         for group in self._logical_lines(nodes):
-            before = set(self.scope)
-            mark = self.constraints.mark()
-            body += self._statements(group)
-            body += self.constraints.due(self.scope, before, mark, group[0].lineno, self.loops)
+            before, mark = set(self.scope), self.constraints.mark()
+            with self.inference.tolerant():
+                new = self._statements(group)
+                body += [*new, *self._due(new, before, mark, group[0].lineno)]
         return tuple(body)
+
+    def _due(
+        self, new: Sequence[Statement], before: set[str], mark: int, line: int
+    ) -> list[Assert]:
+        fresh = (self.scope.keys() - before) | {s.state for s in new if isinstance(s, Action)}
+        return self.constraints.due(self.scope, fresh, mark, line, self.loops)
 
     def _logical_lines(self, nodes: Sequence[ast.stmt]) -> list[list[ast.stmt]]:
         groups = groupby(nodes, lambda node: self.source.logical_line(node.lineno))
@@ -93,59 +115,90 @@ class Parser:
         fields, trailing = self._line(group[start:])
         return [*leading, Line(fields, first.lineno), *trailing]
 
-    def _line(self, nodes: Sequence[ast.stmt]) -> tuple[tuple[Field, ...], list[Let | Assert]]:
+    def _line(self, nodes: Sequence[ast.stmt]) -> tuple[tuple[Field, ...], list[Remark]]:
         """A line's fields, and what stands among them, which is put off until the line's end."""
         fields: list[Field] = []
-        remarks: list[Let | Assert] = []
-        inlined: dict[str, Expr] = {}
+        remarks: list[Remark] = []
         for node in nodes:
             if not isinstance(node, ast.AnnAssign):
                 remarks += self._remark(node)
-                if isinstance(node, ast.Assign) and remarks and isinstance(remarks[-1], Let):
-                    inlined[remarks[-1].name] = self._checker_with(inlined)(node.value)
                 continue
-            if fields and (
-                isinstance(fields[-1].type, Text) or plainly_may_be_empty(fields[-1].type)
-            ):
-                why = (
-                    "takes the rest of" if isinstance(fields[-1].type, Text) else "may be empty in"
+            with self.inference.tolerant():
+                fields.append(self._field(node, fields[-1] if fields else None, remarks))
+        return tuple(fields), [*(membership(f) for f in fields if f.member_of), *remarks]
+
+    def _field(self, node: ast.AnnAssign, last: Field | None, put_off: list[Remark]) -> Field:
+        if last and (isinstance(last.type, Text) or plainly_may_be_empty(last.type)):
+            why = "takes the rest of" if isinstance(last.type, Text) else "may be empty in"
+            message = f"'{last.name}' {why} its line, so no field can follow it"
+            raise self.source.error(node, message, "put it last, or on a line of its own")
+        if node.value is not None:
+            remedy = "write `n: int(1, 9)` for a field, and `N = 9` for a constant"
+            raise self.source.error(node.value, "a field can't be given a value", remedy)
+        inlined: dict[str, Expr] = {}
+        for let in (remark for remark in put_off if isinstance(remark, Let)):
+            inlined[let.name] = substitute(let.value, inlined)
+        check = replace(self.check, scope={**self.scope, **inlined})
+        member = self._state_parser(check).member_type(node.annotation, self.fields)
+        field_type, items = member or (parse_type(check, node.annotation), None)
+        used = {n for e in (*expressions_of(field_type), items) if e for n in e.names}
+        for remark in put_off:
+            match remark:
+                case State(name) | Action(name) if name in used:
+                    message = f"this field uses '{name}', which changes only at the line's end"
+                    raise self.source.error(node, message, "put the action after the line's fields")
+        return self._declare(node.target, field_type, items)
+
+    def _remark(self, node: ast.stmt) -> list[Remark]:
+        with self.inference.tolerant():
+            pops = self._state_parser(self.check).pops(node) if self.states else ()
+            state = self._state_parser(replace(self.check, pops=pops))
+            return [*self._own_remark(node, state), *map(state.call, pops)]
+        return []
+
+    def _own_remark(self, node: ast.stmt, state: StateParser) -> Iterator[Remark]:
+        match node:
+            case ast.Assert(test, text):
+                message = self.check.constant(text, "str", "the message") if text else None
+                yield Assert(state.check.condition(test), message, node.lineno)
+            case ast.Assign([ast.Name(name) as target]) if name in self.states:
+                yield state.assign(node, target)
+            case ast.Assign([target]):
+                yield from self._named_value(self._new_name(target), node, state)
+            case ast.AugAssign(target):
+                yield state.assign(node, target)
+            case ast.Expr(ast.Call(ast.Attribute()) as call):
+                yield state.call(call)
+            case ast.Pass() | ast.Expr(ast.Constant(str())):
+                pass
+            case _:
+                is_test = isinstance(node, ast.Expr) and isinstance(
+                    node.value, ast.Compare | ast.Call
                 )
-                message = f"'{fields[-1].name}' {why} its line, so no field can follow it"
-                raise self.source.error(node, message, "put it last, or on a line of its own")
-            if node.value is not None:
-                remedy = "write `n: int(1, 9)` for a field, and `N = 9` for a constant"
-                raise self.source.error(node.value, "a field can't be given a value", remedy)
-            field_type = parse_type(self._checker_with(inlined), node.annotation)
-            fields.append(self._declare(node.target, field_type))
-        return tuple(fields), remarks
+                remedy = "put `assert` before a condition, and `name:` before a type"
+                message = "this kind of statement is not part of the language"
+                raise self.source.error(node, message, remedy if is_test else _STATEMENTS)
 
-    def _checker_with(self, inlined: dict[str, Expr]) -> Checker:
-        return replace(self.check, scope={**self.scope, **inlined})
-
-    def _remark(self, node: ast.stmt) -> Iterator[Let | Assert]:
-        """A statement that reads nothing."""
-        if isinstance(node, ast.Assert):
-            message = self.check.constant(node.msg, "str", "the message") if node.msg else None
-            yield Assert(self.check.condition(node.test), message, node.lineno)
-        elif isinstance(node, ast.Assign) and len(node.targets) == 1:
-            name = self._new_name(node.targets[0])
-            if _called(node.value) in ("int", "float", "char", "word", "text", "oneof", "array"):
-                remedy = f"write `{name}: {_called(node.value)}(...)`"
-                raise self.source.error(node, "a field is declared with a colon", remedy)
-            value = self.check(node.value)
-            if value.is_literal and not self.nesting:
-                self.scope[name] = value
-                self.constants[name] = value.value
-            else:
-                self.scope[name] = value if value.is_literal else named(name, value.type)
-                yield Let(name, value, node.lineno)
-        elif not isinstance(node, ast.Pass) and not _is_docstring(node):
-            is_test = isinstance(node, ast.Expr) and (
-                isinstance(node.value, ast.Compare) or _called(node.value)
-            )
-            remedy = "put `assert` before a condition, and `name:` before a type"
-            message = "this kind of statement is not part of the language"
-            raise self.source.error(node, message, remedy if is_test else _STATEMENTS)
+    def _named_value(self, name: str, node: ast.Assign, state: StateParser) -> Iterator[Remark]:
+        function = called(node.value)
+        if function in TYPES:
+            remedy = f"write `{name}: {function}(...)`"
+            raise self.source.error(node, "a field is declared with a colon", remedy)
+        is_value = function not in queries.ACTIONS or (
+            function == "set" and _has_arguments(node.value)
+        )
+        if not is_value or self.changes.get(name, (0, 0)) > (node.lineno, node.col_offset):
+            declaration, self.scope[name] = state.declare(name, node)
+            yield declaration
+            return
+        value = state.check(node.value)
+        if value.names & self.inference.unknown:
+            self.inference.unknown.add(name)
+        self.scope[name] = value if value.is_literal else named(name, value.type)
+        if isinstance(value, Constant) and not self.nesting:
+            self.constants[name] = value.data
+        else:
+            yield Let(name, value, node.lineno)
 
     def _new_name(self, target: ast.expr) -> str:
         if not isinstance(target, ast.Name) or target.id == "_":
@@ -161,28 +214,30 @@ class Parser:
             remedy = "move it before or into the loop, or use range() in place of cases()"
             raise self.source.error(at, "nothing can be read after the cases", remedy)
 
-    def _declare(self, target: ast.expr, field_type: FieldType) -> Field:
+    def _declare(self, target: ast.expr, field_type: FieldType, items: Expr | None = None) -> Field:
         name = self._new_name(target)
         self._allow_reading(target)
         if len(self.fields) >= MAX_FIELDS:
             message = f"the spec has more than {MAX_FIELDS} fields"
             raise self.source.error(target, message, "use arrays and loops")
-        field_type = self.constraints.narrow(name, field_type, self.scope, self.loops)
+        # State may have changed by the time that a constraint is checked.
+        steady = {known: value for known, value in self.scope.items() if known not in self.states}
+        field_type = self.constraints.narrow(name, field_type, steady, self.loops)
         kind = value_type(field_type)
         about, column = self.source.comment(target.lineno), self.source.column(target)
         self.scope[name] = named(name, kind)
-        self.fields.append(
-            Field(
-                name, field_type, kind, self.loops, self.conditional, about, target.lineno, column
-            )
-        )
+        if items and items.names & self.inference.unknown:
+            self.inference.unknown.add(name)
+        place = (self.loops, self.conditional, about, target.lineno, column)
+        self.fields.append(Field(name, field_type, kind, *place, items))
         return self.fields[-1]
 
     def _nested(self, at: ast.stmt, **changes: Any) -> "Parser":
         if self.nesting >= MAX_NESTING:
             message = f"blocks are nested more than {MAX_NESTING} deep"
             raise self.source.error(at, message, "flatten the spec")
-        return replace(self, scope=dict(self.scope), nesting=self.nesting + 1, **changes)
+        scope, states = dict(self.scope), dict(self.states)
+        return replace(self, scope=scope, states=states, nesting=self.nesting + 1, **changes)
 
     def _for(self, node: ast.For) -> For:
         is_anonymous = isinstance(node.target, ast.Name) and node.target.id == "_"
@@ -191,7 +246,9 @@ class Parser:
         if isinstance(loop, Cases) and (self.nesting or self.after_cases):
             message = "cases() comes at most once, at the top level"
             raise self.source.error(node.iter, message, "use range() here")
-        inner = self._nested(node, loops=(*self.loops, loop))
+        inner = self._nested(
+            node, loops=(*self.loops, loop), rounds=(*self.rounds, max(rounds.high, 0))
+        )
         if index:
             inner.scope[index] = named(index, index_type)
         body = inner.block(node.body)
@@ -200,7 +257,7 @@ class Parser:
             if not field_names(body):
                 raise self.source.error(node, "a case has no field", "declare what each holds")
         for name, meaning in inner.scope.items():
-            if name not in self.scope and name != index:
+            if name not in self.scope and name != index and name not in inner.states:
                 self.scope[name] = named(name, list_of(meaning.type, rounds))
         return For(loop, body)
 
@@ -208,7 +265,10 @@ class Parser:
         tests: list[tuple[Expr | None, list[ast.stmt]]] = []
         rest: list[ast.stmt] = [node]
         while len(rest) == 1 and isinstance(rest[0], ast.If):
-            tests.append((self.check.condition(rest[0].test), rest[0].body))
+            condition: Expr = literal(True)
+            with self.inference.tolerant():
+                condition = self.check.condition(rest[0].test)
+            tests.append((condition, rest[0].body))
             rest = rest[0].orelse
         tests.append((None, rest))
         parsers = self._branch_parsers(node, len(tests))
@@ -246,6 +306,7 @@ class Parser:
 
     def _arm(self, case: ast.match_case, values: Any) -> Arm:
         before = set(self.scope)
+        self.changes = last_changes(case.body)
         groups = self._logical_lines(case.body)
         first_line: list[ast.stmt] = []
         while groups and not any(isinstance(n, ast.AnnAssign | ast.Pass) for n in first_line):
@@ -256,7 +317,7 @@ class Parser:
             first_line += groups.pop(0)
         fields, remarks = self._line(first_line)
         line = case.pattern.lineno
-        due = self.constraints.due(self.scope, before, self.constraints.mark(), line, self.loops)
+        due = self._due(remarks, before, self.constraints.mark(), line)
         body = self.block([node for group in groups for node in group])
         return Arm(values, fields, (*remarks, *due, *body), line)
 
@@ -269,7 +330,8 @@ class Parser:
     def _merge(self, node: ast.stmt, parsers: list["Parser"], bodies: list[Block]) -> None:
         """After the branches, a name has the type that covers them all."""
         read = {name for body in bodies for name in field_names(body)}
-        for name in dict.fromkeys(n for p in parsers for n in p.scope if n not in self.scope):
+        ended = {name for parser in parsers for name in parser.states} | self.scope.keys()
+        for name in dict.fromkeys(n for p in parsers for n in p.scope if n not in ended):
             types: list[Type] = [p.scope[name].type for p in parsers if name in p.scope]
             kind = all_joined(types)
             kinds = dict.fromkeys(map(str, types))
@@ -287,15 +349,13 @@ class Parser:
             self.scope[name] = named(name, kind if len(types) == len(parsers) else or_unread(kind))
 
 
-def _called(node: ast.expr) -> str:
-    return node.func.id if isinstance(node, ast.Call) and isinstance(node.func, ast.Name) else ""
+def _has_arguments(node: ast.expr) -> bool:
+    return isinstance(node, ast.Call) and bool(node.args or node.keywords)
 
 
 def _is_blank(node: ast.stmt) -> bool:
-    if not (isinstance(node, ast.Expr) and isinstance(node.value, ast.Call)):
-        return False
-    return _called(node.value) == "blank" and not (node.value.args or node.value.keywords)
-
-
-def _is_docstring(node: ast.stmt) -> bool:
-    return isinstance(node, ast.Expr) and isinstance(getattr(node.value, "value", None), str)
+    return (
+        isinstance(node, ast.Expr)
+        and called(node.value) == "blank"
+        and not _has_arguments(node.value)
+    )

@@ -1,13 +1,13 @@
 """The predicates on points, in exact arithmetic."""
 
-from __future__ import annotations
+# ruff: noqa: B905
 
 import math
 from collections.abc import Sequence
 from fractions import Fraction
 from typing import Any
 
-from pctool.spec.validate.runtime.predicates import same_length
+from pctool.spec.predicates.record import Polygon, predicate, same_length
 
 
 def _points(x: Sequence[Any], y: Sequence[Any]) -> list[tuple[int, int]]:
@@ -30,6 +30,12 @@ def _turn(a: tuple[int, int], b: tuple[int, int], c: tuple[int, int]) -> int:
     return (b[0] - a[0]) * (c[1] - a[1]) - (b[1] - a[1]) * (c[0] - a[0])
 
 
+@predicate(
+    "x:numbers y:numbers",
+    lambda say: f"The points {say.elements()}, in this order, form a strictly convex polygon",
+    Polygon(bulging=True),
+    cost=5,
+)
 def convex(x: Sequence[Any], y: Sequence[Any]) -> bool:
     points = _points(x, y)
     if len(points) < 3:
@@ -40,6 +46,12 @@ def convex(x: Sequence[Any], y: Sequence[Any]) -> bool:
     return (min(turns) > 0 or max(turns) < 0) and sum(a > b < c for a, b, c in corners) == 1
 
 
+@predicate(
+    "x:numbers y:numbers",
+    lambda say: f"The points {say.elements()}, in this order, form a simple polygon",
+    Polygon(),
+    cost=30,
+)
 def simple_polygon(x: Sequence[Any], y: Sequence[Any]) -> bool:
     """Shamos and Hoey's sweep: the first two edges to cross are neighbours just before."""
     points = _points(x, y)

@@ -2,21 +2,23 @@
 
 import ast
 
-from pctool.spec.syntax.expressions import Expr, Span, Type
-from pctool.spec.syntax.field_types import check_range, parse_count
-from pctool.spec.syntax.functions import Signature, result_type
-from pctool.spec.syntax.operators import binary_type
+from pctool.spec.analysis.spans import arithmetic, extreme
+from pctool.spec.parse.field_types import called, check_range, parse_count
+from pctool.spec.parse.functions import result_type
+from pctool.spec.parse.typecheck import TypeChecker
+from pctool.spec.syntax.expressions import ArithmeticOp, Expr, literal, number
+from pctool.spec.syntax.signature import Signature
 from pctool.spec.syntax.tree import Cases, Loop, Range
-from pctool.spec.syntax.typecheck import Checker, literal
+from pctool.spec.syntax.types import Span, Type
 
 _CASES = Signature("count max min until", {"count": None, "max": None, "min": 1, "until": None})
 _CASES_USAGE = 'write cases(q), cases(max=1000) or cases(max=100, until="0 0")'
 
 
-def parse_loop(check: Checker, node: ast.For, index: str | None) -> tuple[Loop, Type, Span]:
+def parse_loop(check: TypeChecker, node: ast.For, index: str | None) -> tuple[Loop, Type, Span]:
     """The loop, the type of its index, and the span of its number of rounds."""
     call = node.iter
-    name = call.func.id if isinstance(call, ast.Call) and isinstance(call.func, ast.Name) else ""
+    name = called(call)
     if not isinstance(call, ast.Call) or name not in ("range", "cases"):
         remedy = "to go over a list, write assert all(... for x in a)"
         raise check.source.error(call, "a loop goes over range(...) or cases(...)", remedy)
@@ -35,21 +37,18 @@ def parse_loop(check: Checker, node: ast.For, index: str | None) -> tuple[Loop, 
     return Range(index, start, stop, step, count, call.lineno), values, count.span
 
 
-def _rounds(check: Checker, call: ast.Call, start: Expr, stop: Expr, step: Expr) -> Expr:
-    def apply(op: str, left: Expr, right: Expr) -> Expr:
-        return check.node(call, op, binary_type(op, left.type, right.type, True), (left, right))
+def _rounds(check: TypeChecker, call: ast.Call, start: Expr, stop: Expr, step: Expr) -> Expr:
+    def apply(op: ArithmeticOp, left: Expr, right: Expr) -> Expr:
+        return check.finished(call, arithmetic(op, left, right))
 
-    if step.is_literal and step.value == 1:
+    if number(step) == 1:
         count = apply("-", stop, start)
     else:  # rounded up, for a step of either sign
         count = apply("-", literal(0), apply("//", apply("-", start, stop), step))
-    if count.span.low >= 0:
-        return count
-    args = (literal(0), count)
-    return check.node(call, "call", result_type("max", [a.type for a in args]), args, "max")
+    return count if count.span.low >= 0 else check.finished(call, extreme("max", literal(0), count))
 
 
-def _cases(check: Checker, call: ast.Call, index: str | None) -> Cases:
+def _cases(check: TypeChecker, call: ast.Call, index: str | None) -> Cases:
     given = check.arguments(call, "cases", _CASES)
     if set(given) == {"count"}:
         count = parse_count(check, given["count"])

@@ -2,11 +2,13 @@
 
 import ast
 
-from pctool.spec.analysis.spans import arithmetic_span, enclosing, joined
-from pctool.spec.syntax.expressions import Type
-from pctool.spec.syntax.functions import Mistyped, meets
+from pctool.spec.analysis.spans import arithmetic_span, number_type
+from pctool.spec.parse.functions import Mistyped
+from pctool.spec.syntax.expressions import ArithmeticOp, CompareOp
+from pctool.spec.syntax.signature import meets
+from pctool.spec.syntax.types import Type, enclosing, joined
 
-SYMBOLS: dict[type, str] = {
+SYMBOLS: dict[type, ArithmeticOp] = {
     ast.Add: "+",
     ast.Sub: "-",
     ast.Mult: "*",
@@ -15,15 +17,13 @@ SYMBOLS: dict[type, str] = {
     ast.Mod: "%",
     ast.Pow: "**",
 }
-COMPARISON_OPS: dict[type, str] = {
+COMPARISON_OPS: dict[type, CompareOp] = {
     ast.Lt: "<",
     ast.LtE: "<=",
     ast.Gt: ">",
     ast.GtE: ">=",
     ast.Eq: "==",
     ast.NotEq: "!=",
-    ast.In: "in",
-    ast.NotIn: "not in",
 }
 _REFUSALS: dict[type, tuple[str, str]] = {
     ast.BitXor: ("`^` is not a power", "write ** for a power: 10**9"),
@@ -31,7 +31,10 @@ _REFUSALS: dict[type, tuple[str, str]] = {
     ast.RShift: ("`>>` is not part of the language", "write x // 2**k for x >> k"),
     ast.BitAnd: ("`&` is not part of the language", "write `and`, or x % 2 for x & 1"),
     ast.BitOr: ("`|` is not part of the language", "write `or`"),
-    ast.Attribute: ("a spec has no attributes or methods", 'use a function, like count(s, "x")'),
+    ast.Attribute: (
+        "only state has methods, and nothing has attributes",
+        'use a function, like count(s, "x")',
+    ),
     ast.SetComp: ("a spec has no set comprehensions", "write set(... for x in a)"),
 }
 
@@ -43,18 +46,18 @@ def refusal(node: ast.expr) -> tuple[str, str]:
     return _REFUSALS.get(kind, ("this kind of expression is not part of the language", general))
 
 
-def binary_type(op: str, left: Type, right: Type, whole: bool) -> Type:
+def binary_type(op: ArithmeticOp, left: Type, right: Type, whole: bool) -> Type:
+    fault = f"can't work out {left} {op} {right}"
     if not (left.is_number and right.is_number):
-        return _sequence_type(op, left, right)
+        return _sequence_type(op, left, right, fault)
     if op == "**" and right.kind == "float":
-        raise Mistyped("an exponent must be whole: for a root, raise the other side to a power")
-    fractional = op == "/" or (op != "//" and "float" in (left.kind, right.kind))
-    if op == "**" and right.span.low < 0 and not whole:
-        fractional = True
-    return Type("float" if fractional else "int", arithmetic_span(op, left, right))
+        remedy = "an exponent must be whole: for a root, raise the other side to a power"
+        raise Mistyped(fault, remedy)
+    kind = number_type(op, left, right)
+    return Type("float", kind.span) if op == "**" and right.span.low < 0 and not whole else kind
 
 
-def _sequence_type(op: str, left: Type, right: Type) -> Type:
+def _sequence_type(op: str, left: Type, right: Type, fault: str) -> Type:
     if left.is_number:
         left, right = right, left
     both = joined(left, right)
@@ -64,4 +67,6 @@ def _sequence_type(op: str, left: Type, right: Type) -> Type:
         length = arithmetic_span(op, left, right)
         span = enclosing(max(length.low, 0), max(length.high, 0))
         return Type(left.kind, span, (both or left).items)
-    raise Mistyped("use len(), sum() or a comprehension to get numbers from a list or a string")
+    raise Mistyped(
+        fault, "use len(), sum() or a comprehension to get numbers from a list or a string"
+    )

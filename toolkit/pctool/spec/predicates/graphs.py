@@ -1,71 +1,25 @@
-"""The predicates on lists, strings and edges. Each takes linear time and no recursion."""
+"""The predicates on edges."""
 
-from __future__ import annotations
+# ruff: noqa: B905
 
 import operator
 from array import array
 from collections import defaultdict
-from collections.abc import Sequence
-from typing import Any
+from collections.abc import Callable, Sequence
 
-_OPENER = {")": "(", "]": "[", "}": "{"}
+from pctool.spec.predicates.record import Columns, Edges, Phrases, predicate, same_length
 
-
-def same_length(*lists: Sequence[Any]) -> None:
-    if len({len(items) for items in lists}) > 1:
-        raise ValueError("its lists differ in length")
+_GRAPH = "n:int u:ints v:ints"
 
 
-def _hashable(value: Any) -> Any:
-    if isinstance(value, (list, tuple)):
-        return tuple(map(_hashable, value))
-    return frozenset(value) if isinstance(value, set) else value
+def _forms(graph: str) -> Callable[[Phrases], str]:
+    def wording(say: Phrases) -> str:
+        text = f"The edges {say.elements()} form {graph} on {say.formula('n')} vertices"
+        if "root" in say.claim.args:
+            text += f", each leading away from the root {say.formula('root')}"
+        return text
 
-
-def distinct(*lists: Sequence[Any]) -> bool:
-    same_length(*lists)
-    items = lists[0] if len(lists) == 1 else list(zip(*lists))
-    try:
-        return len(set(items)) == len(items)
-    except TypeError:  # the items are lists themselves
-        return len(set(map(_hashable, items))) == len(items)
-
-
-def increasing(items: Sequence[Any]) -> bool:
-    return all(map(operator.lt, items, items[1:]))
-
-
-def nondecreasing(items: Sequence[Any]) -> bool:
-    return all(map(operator.le, items, items[1:]))
-
-
-def permutation(items: Sequence[int], start: int = 1) -> bool:
-    if not items:
-        return True
-    return min(items) == start and max(items) == start + len(items) - 1 and distinct(items)
-
-
-def count(items: Any, wanted: Any) -> int:
-    """A character is counted inside the strings of a list; anything else, as a whole item."""
-    if isinstance(items, str):
-        return items.count(wanted)
-    first = next(iter(items), None)
-    if isinstance(first, (list, tuple)) and not isinstance(wanted, (list, tuple)):
-        return sum(count(row, wanted) for row in items)
-    if isinstance(wanted, str) and len(wanted) == 1:
-        return "".join(items).count(wanted)
-    return operator.countOf(items, wanted)
-
-
-def balanced(text: Sequence[str]) -> bool:
-    """Characters other than brackets are skipped."""
-    still_open = []
-    for char in "".join(text):
-        if char in "([{":
-            still_open.append(char)
-        elif char in _OPENER and (not still_open or still_open.pop() != _OPENER[char]):
-            return False
-    return not still_open
+    return wording
 
 
 def _on_vertices(n: int, u: Sequence[int], v: Sequence[int], start: int) -> bool:
@@ -83,6 +37,7 @@ def _neighbours(u: Sequence[int], v: Sequence[int], directed: bool) -> dict[int,
     return after
 
 
+@predicate(f"{_GRAPH} start:int", _forms("a connected graph"), Edges(spanning=True))
 def connected(n: int, u: Sequence[int], v: Sequence[int], start: int = 1) -> bool:
     if not _on_vertices(n, u, v, start) or len(u) < n - 1:
         return False
@@ -103,16 +58,36 @@ def connected(n: int, u: Sequence[int], v: Sequence[int], start: int = 1) -> boo
     return parts <= 1
 
 
+@predicate(f"{_GRAPH} root:int start:int", _forms("a tree"), Edges(spanning=True, fewest=True))
 def tree(
     n: int, u: Sequence[int], v: Sequence[int], root: int | None = None, start: int = 1
 ) -> bool:
     """With a root, every edge also leads away from it: `u` is the parent of `v`."""
     if not connected(n, u, v, start) or len(u) != n - 1:
         return False
-    return root is None or (start <= root < start + n and root not in v and distinct(v))
+    return root is None or (start <= root < start + n and root not in v and len(set(v)) == len(v))
 
 
-def simple(u: Sequence[int], v: Sequence[int], directed: bool = False) -> bool:
+def _simple_wording(say: Phrases) -> str:
+    repeat = "none is repeated" if say.claim.directed else "no two join the same pair"
+    return f"No edge {say.elements()} joins a vertex to itself, and {repeat}"
+
+
+def _without_loops_or_repeats(columns: Columns, directed: bool, start: int) -> Columns:
+    edges: dict[tuple[int, int], tuple[int, int]] = {}
+    for a, b in zip(*columns):
+        if a != b:
+            edges.setdefault((a, b) if directed or a < b else (b, a), (a, b))
+    return [[edge[end] for edge in edges.values()] for end in (0, 1)]
+
+
+@predicate(
+    "u:ints v:ints directed:flag start:int",
+    _simple_wording,
+    Edges(plain=True),
+    repair=_without_loops_or_repeats,
+)
+def simple(u: Sequence[int], v: Sequence[int], directed: bool = False, start: int = 1) -> bool:
     same_length(u, v)
     if any(map(operator.eq, u, v)):
         return False
@@ -120,6 +95,7 @@ def simple(u: Sequence[int], v: Sequence[int], directed: bool = False) -> bool:
     return len(edges) == len(u) and (directed or edges.isdisjoint(zip(v, u)))
 
 
+@predicate(f"{_GRAPH} start:int", _forms("a directed graph without cycles"), Edges(acyclic=True))
 def dag(n: int, u: Sequence[int], v: Sequence[int], start: int = 1) -> bool:
     if not _on_vertices(n, u, v, start):
         return False
@@ -154,6 +130,7 @@ def _sides_from(source: int, after: dict[int, list[int]], side: dict[int, bool])
                 queue.append(b)
 
 
+@predicate(f"{_GRAPH} start:int", _forms("a bipartite graph"), Edges(two_sided=True))
 def bipartite(n: int, u: Sequence[int], v: Sequence[int], start: int = 1) -> bool:
     if not _on_vertices(n, u, v, start):
         return False
@@ -165,6 +142,12 @@ def bipartite(n: int, u: Sequence[int], v: Sequence[int], start: int = 1) -> boo
     return all(side[a] != side[b] for a, b in zip(u, v))
 
 
+def _reachable_wording(say: Phrases) -> str:
+    edges = f"{'directed ' * say.claim.directed}edges {say.elements()}"
+    return f"The {edges} lead from {say.formula('s')} to {say.formula('t')}"
+
+
+@predicate(f"{_GRAPH} s:int t:int directed:flag start:int", _reachable_wording, Edges(path=True))
 def reachable(
     n: int,
     u: Sequence[int],

@@ -1,0 +1,1 @@
+"""From the text of an input.spec to its typed tree."""

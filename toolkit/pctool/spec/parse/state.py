@@ -1,0 +1,276 @@
+"""Declarations of state, actions on it, and the field type `member(...)`."""
+
+import ast
+import math
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+
+from pctool.spec.analysis.spans import arithmetic_span, negated
+from pctool.spec.parse import queries
+from pctool.spec.parse.field_types import TYPES, called, parse_count, tokens
+from pctool.spec.parse.functions import Mistyped
+from pctool.spec.parse.state_types import Findings, Inference, Place
+from pctool.spec.parse.typecheck import TypeChecker
+from pctool.spec.syntax.expressions import (
+    Arithmetic,
+    Call,
+    Clause,
+    Comprehension,
+    Constant,
+    Contains,
+    Expr,
+    Name,
+    Query,
+    StateKind,
+    literal,
+    named,
+)
+from pctool.spec.syntax.signature import Signature
+from pctool.spec.syntax.source import excerpt
+from pctool.spec.syntax.tree import (
+    Action,
+    Array,
+    Assert,
+    Char,
+    CharSet,
+    Field,
+    FieldType,
+    Int,
+    OneOf,
+    Scalar,
+    State,
+    Text,
+    Word,
+)
+from pctool.spec.syntax.types import BOOL, Span, Type, element_of, is_hashable, joined, list_of
+
+_UNION_FIND = Signature("n:int start:int", {"start": 1})
+_CONTAINER = Signature("items:items", {"items": None})
+_CHANGING = {method for methods in queries.ACTIONS.values() for method in methods}
+_CONDITIONAL = ast.BoolOp | ast.IfExp | ast.comprehension
+_DECLARE = "first declare it: held = set(), multiset(), stack(), queue() or union_find(n)"
+
+
+def last_changes(block: Sequence[ast.stmt]) -> dict[str, Place]:
+    """Where each name is last changed. A second `=` in the same block is no change, but a slip."""
+    places: dict[str, Place] = {}
+    for statement in block:
+        for node in ast.walk(statement):
+            match node:
+                case ast.Assign([ast.Name() as name]) if node is not statement:
+                    pass
+                case ast.AugAssign(ast.Name() as name):
+                    pass
+                case ast.Attribute(ast.Name() as name, method) if method in _CHANGING:
+                    pass
+                case _:
+                    continue
+            places[name.id] = max(places.get(name.id, (0, 0)), (name.lineno, name.col_offset))
+    return places
+
+
+@dataclass(frozen=True)
+class StateParser:
+    """Parses one statement's part in the state."""
+
+    check: TypeChecker
+    inference: Inference
+    states: dict[str, Findings]  # those in scope
+    rounds: tuple[int, ...]  # the most that each loop around the statement has
+
+    def declare(self, name: str, node: ast.Assign) -> tuple[State, Expr]:
+        """The declaration, and what its name stands for."""
+        kind, args, start = self._start(node.value)
+        place = (node.lineno, node.col_offset)
+        self.states[name] = self.inference.found[place] = Findings(start, len(self.rounds))
+        whole = self.inference.assumed.get(place, start)
+        state = State(name, kind, whole, args, self.check.source.comment(node.lineno), node.lineno)
+        if kind == "counter":
+            return state, named(name, whole)
+        if not whole.items:
+            self.inference.unknown.add(name)
+        return state, Query(name, kind, "items", type=whole, text=name)
+
+    def _start(self, node: ast.expr) -> tuple[StateKind, tuple[Expr, ...], Type]:
+        kind = next((kind for kind in queries.ACTIONS if kind == called(node)), None)
+        if kind == "union_find" and isinstance(node, ast.Call):
+            n, start = self.check.checked(node, kind, _UNION_FIND)
+            last = arithmetic_span("+", start.type, n.type).high - 1
+            vertex = Type("int", Span(start.span.low, max(last, start.span.low)))
+            return kind, (n, start), list_of(vertex, Span(min(n.span.low, 1), n.span.high))
+        if kind and isinstance(node, ast.Call):
+            if not (node.args or node.keywords):
+                return kind, (), Type("list", Span(0, 0))
+            value = self.check.expect(
+                self.check.arguments(node, kind, _CONTAINER)["items"],
+                "items",
+                f"what a {kind} starts from",
+            )
+        else:
+            value = self.check(node)
+            if is_hashable(value.type):
+                return "counter", (value,), value.type
+            copied = queries.members(value)
+            kind = copied.kind if copied else "set" if value.type.kind == "set" else "stack"
+        member = element_of(value.type) if value.type.items or value.type.kind == "str" else None
+        if member and not is_hashable(member):
+            remedy = "use numbers, strings or tuples; zip(u, v) makes tuples of two lists"
+            raise self.check.source.error(node, f"a {kind} can't hold a {member}", remedy)
+        return kind, (value,), Type("list", Span(0, value.span.high), (member,) if member else ())
+
+    def pops(self, node: ast.stmt) -> tuple[ast.Call, ...]:
+        """The calls of pop() in a statement that can be read as the top, and carried out after it.
+
+        So it is if the call is sure to be made, and nothing else in the statement sees its state.
+        """
+        nodes = list(ast.walk(node))
+        chained = any(isinstance(n, ast.Compare) and len(n.ops) > 1 for n in nodes)
+        if (
+            chained
+            or isinstance(node, ast.AnnAssign)
+            or any(isinstance(n, _CONDITIONAL) for n in nodes)
+        ):
+            return ()
+        found = []
+        for call in nodes:
+            match call:
+                case ast.Call(ast.Attribute(ast.Name(name), "pop" | "popleft")):
+                    uses = sum(isinstance(n, ast.Name) and n.id == name for n in nodes)
+                    if uses == 1 and not (isinstance(node, ast.Expr) and call is node.value):
+                        found.append(call)
+        return tuple(found)
+
+    def call(self, node: ast.Call) -> Action:
+        """`held.add(x)`"""
+        assert isinstance(node.func, ast.Attribute)
+        source, owner = self.check.source, node.func.value
+        state = queries.members(
+            self.check.scope.get(owner.id) if isinstance(owner, ast.Name) else None
+        )
+        if state is None:
+            raise source.error(node, f"`{excerpt(source.segment(owner))}` has no methods", _DECLARE)
+        op = queries.ACTIONS[state.kind].get(node.func.attr)
+        if op is None or node.keywords:
+            message = f"`{excerpt(source.segment(node))}` is not an action"
+            raise source.error(node, message, queries.usage(state))
+        args = tuple(map(self.check, node.args))
+        if op == "add" and len(args) == 1 and is_hashable(args[0].type):
+            self._add(self.states[state.state], args[0])
+        try:
+            queries.check_arguments(state, op, args)
+        except Mistyped as error:
+            raise source.error(node, *error.args) from None
+        return Action(state.state, state.kind, op, args, source.segment(node), node.lineno)
+
+    def _add(self, findings: Findings, member: Expr) -> None:
+        findings.grow(Span(1, 1), math.prod(self.rounds[findings.depth :]))
+        if member.names & self.inference.unknown:
+            findings.guess = findings.guess or member.type
+        else:
+            findings.start = (
+                joined(findings.start, list_of(member.type, Span(0, 0))) or findings.start
+            )
+
+    def assign(self, node: ast.Assign | ast.AugAssign, target: ast.expr) -> Action:
+        """`total += x`, or `last = x`."""
+        source, name = self.check.source, target.id if isinstance(target, ast.Name) else ""
+        if name not in self.states or queries.members(self.check.scope[name]):
+            remedy = "only a counter can be assigned to; declare one before the loop: total = 0"
+            raise source.error(
+                target, f"`{excerpt(source.segment(target))}` is not a counter", remedy
+            )
+        if isinstance(node, ast.Assign):
+            value = self.check(node.value)
+        else:
+            value = self.check(ast.copy_location(ast.BinOp(target, node.op, node.value), node))
+            if isinstance(value, Arithmetic):
+                step = value.right.text
+                step = f"({step})" if isinstance(value.right, Arithmetic) else step
+                value = replace(value, text=f"{name} {value.op} {step}")
+        findings = self.states[name]
+        both = joined(findings.start, value.type)
+        if both is None:
+            message = f"'{name}' is {findings.start}, but `{excerpt(value.text)}` is {value.type}"
+            raise source.error(node, message, "keep one type of value in it")
+        match value:
+            case Arithmetic("+" | "-" as op, Name(same), change) if same == name:
+                times = math.prod(self.rounds[findings.depth :])
+                findings.grow(change.span if op == "+" else negated(change.span), times)
+                both = replace(both, span=findings.start.span)
+        findings.start = both
+        return Action(name, "counter", "assign", (value,), source.segment(node), node.lineno)
+
+    def member_type(self, node: ast.expr, fields: Iterable[Field]) -> tuple[FieldType, Expr] | None:
+        """The type of `member(x)` or `array(k, member(x))`, and the x. None for any other type."""
+        if not isinstance(node, ast.Call) or called(node) not in ("member", "array"):
+            return None
+        given = self.check.arguments(node, called(node), TYPES[called(node)])
+        if "type" in given:
+            inner = (
+                self.member_type(given["type"], fields)
+                if called(given["type"]) == "member"
+                else None
+            )
+            if inner is None or isinstance(inner[0], Array):
+                return None
+            return Array(parse_count(self.check, given["count"]), (inner[0],)), inner[1]
+        items = self.check.expect(given["items"], "items", "what member() picks from")
+        return self._enclosing(node, items, fields), items
+
+    def _enclosing(self, at: ast.expr, items: Expr, fields: Iterable[Field]) -> Scalar:
+        source, member = self.check.source, element_of(items.type) or BOOL
+        if (
+            isinstance(items, Constant)
+            and isinstance(items.data, list | tuple | set | str)
+            and items.data
+        ):
+            listed = dict.fromkeys(items.data)
+            return OneOf(
+                tokens(
+                    self.check,
+                    at,
+                    sorted(listed, key=repr) if isinstance(items.data, set) else list(listed),
+                )
+            )
+        if not items.type.items and items.type.kind != "str":
+            message = f"nothing is ever added to `{excerpt(items.text)}`"
+            self.inference.last_errors.append(source.error(at, message, "add members in an action"))
+        if member.kind == "int" and member.span.bounded:
+            return Int(literal(member.span.low), literal(member.span.high))
+        if member.kind == "str" and member.span.bounded:
+            letters = self.inference.letters | letters_of(source.statements, fields)
+            charset = CharSet.of(char for char in letters if not char.isspace())
+            if charset.chars:
+                low, high = (literal(max(end, 1)) for end in (member.span.low, member.span.high))
+                return Word(low, high, charset)
+        item = "(u, v)" if member.kind == "tuple" else "x"
+        what = f"a {member}" if member.span.bounded else "a value with no known bounds"
+        remedy = f"read {item} with plain types, then write assert {item} in {excerpt(items.text)}"
+        raise source.error(at, f"member() can't read {what}", remedy)
+
+
+def membership(field: Field) -> Assert:
+    """What `member(...)` asks of a field, beyond its type."""
+    assert field.member_of
+    value, items = named(field.name, field.value_type), field.member_of
+    token = named("_", value.type.items[0]) if isinstance(field.type, Array) else value
+    test = queries.direct(
+        Contains(token, items, False, type=BOOL, text=f"{token.text} in {items.text}")
+    )
+    if token is not value:
+        each = Comprehension(test, (Clause("_", value),), type=list_of(BOOL, value.span))
+        test = Call("all", (each,), type=BOOL, text=f"all({test.text} for _ in {field.name})")
+    message = f"{'each of ' * (token is not value)}{field.name} must be a member of {items.text}"
+    return Assert(test, message, field.line)
+
+
+def letters_of(statements: Sequence[ast.stmt], fields: Iterable[Field]) -> frozenset[str]:
+    """Every character that a string can hold: strings come only from fields and constants."""
+    nodes = (node for statement in statements for node in ast.walk(statement))
+    texts = [n.value for n in nodes if isinstance(n, ast.Constant) and isinstance(n.value, str)]
+    for scalar in (scalar for field in fields for scalar in field.scalars):
+        if isinstance(scalar, OneOf):
+            texts += [value for value in scalar.values if isinstance(value, str)]
+        elif isinstance(scalar, Char | Word | Text):
+            texts.append(scalar.charset.chars)
+    return frozenset("".join(texts))
