@@ -82,3 +82,93 @@ def damaged(data: bytes, rng: random.Random, pieces=_PIECES) -> bytes:
         at = rng.randrange(len(data) + 1)
         data = data[:at] + rng.choice(pieces) + data[at + rng.choice([0, 1, 1, 2, 5]) :]
     return data
+
+
+# A bar in an input stands for the end of a line.
+STATE_EXAMPLES = {
+    "held": (
+        "q: int(1, 200_000)\n"
+        "held = multiset()\n"
+        "for _ in range(q):\n"
+        "    match op:\n"
+        '        case "+": x: int(1, 10**9); held.add(x)\n'
+        '        case "-": x: member(held); held.remove(x)\n'
+        '        case "?": k: int(1, len(held))\n',
+        "7|+ 5|+ 5|+ 900|? 3|- 5|- 900|? 1",
+    ),
+    "stack": (
+        "q: int(1, 1000)\n"
+        "pile = stack()\n"
+        "for _ in range(q):\n"
+        "    match op:\n"
+        '        case "push": c: char("ab"); pile.push(c)\n'
+        '        case "pop": pile.pop()\n'
+        '        case "is": seen: char("ab"); assert seen == pile.top()\n',
+        "6|push a|push b|is b|pop|is a|pop",
+    ),
+    "two queues": (
+        "n: int(1, 50); q: int(1, n)\n"
+        "a: array(n, int(1, 99))\n"
+        "waiting = queue(a); served = queue()\n"
+        "for _ in range(q):\n"
+        "    match op:\n"
+        '        case "move": served.append(waiting.popleft())\n'
+        '        case "serve": x: int(1, 99); assert x == served.popleft()\n',
+        "4 4|7 8 9 7|move|move|serve 7|serve 8",
+    ),
+    "budget": (
+        "n: int(1, 10)\n"
+        "total = 0; last = 0\n"
+        "for _ in range(n):\n"
+        "    x: int(1, 10 - total); t: int(last + 1, 1000); total += x; last = t\n",
+        "3|2 10|5 11|3 900",
+    ),
+    "forest": (
+        "n: int(2, 1000); m: int(1, n - 1)\n"
+        "parts = union_find(n)\n"
+        "for _ in range(m):\n"
+        "    u: int(1, n); v: int(1, n); assert not parts.same(u, v); parts.union(u, v)\n",
+        "6 4|1 2|5 6|2 6|3 4",
+    ),
+    "edges": (
+        "n: int(2, 100); q: int(1, 1000)\n"
+        "edges = set()\n"
+        "for _ in range(q):\n"
+        "    kind: int(1, 2); u: int(1, n - 1); v: int(u + 1, n)\n"
+        "    if kind == 1:\n"
+        "        assert (u, v) not in edges\n"
+        "        edges.add((u, v))\n"
+        "    else:\n"
+        "        edges.remove((u, v))\n",
+        "4 5|1 1 2|1 3 4|2 1 2|1 1 2|2 3 4",
+    ),
+    "cases": (
+        "t: int(1, 10)\n"
+        "for _ in cases(t):\n"
+        "    q: int(1, 100)\n"
+        "    open = set()\n"
+        "    for _ in range(q):\n"
+        "        match op:\n"
+        '            case "+": x: int(1, 9); open.add(x)\n'
+        '            case "-": x: member(open); open.remove(x)\n',
+        "2|3|+ 3|+ 4|- 3|2|+ 9|- 9",
+    ),
+    "names": (
+        "n: int(1, 200)\n"
+        'names: array(n, word(1, 5, "ab"))\n'
+        "m: int(0, 200)\n"
+        "for _ in range(m):\n"
+        "    pair: array(2, member(names))\n",
+        "3|ab ba bbb|2|ab bbb|ba ba",
+    ),
+    "heap": (
+        "n: int(1, 20); q: int(1, n)\n"
+        "a: array(n, int(1, 99))\n"
+        "heap = multiset(a)\n"
+        "for _ in range(q):\n"
+        "    flag: int(0, 1); x: member(heap); assert x == min(heap); heap.remove(x)\n"
+        "    if not heap or max(heap) > 50:\n"
+        '        note: word(1, 3, "xy")\n',
+        "3 3|60 4 6|0 4|x|1 6|yy|0 60|xyx",
+    ),
+}

@@ -72,6 +72,7 @@ def _parse(
     if not parser.fields:
         raise source.error_at(1, None, "the spec has no field", "declare one, like n: int(1, 100)")
     constraints.check_all_placed(parser.scope)
+    states = _states(parser, body)
     spec = Spec(
         path=source.path,
         source=source.text,
@@ -83,7 +84,7 @@ def _parse(
         cases=next((s for s in body if isinstance(s, For) and isinstance(s.loop, Cases)), None),
         types={field.name: parser.scope[field.name].type for field in parser.fields},
         constraints=expressions,
-        states=_states(parser, body),
+        states=states,
     )
     return spec, constraints.limits
 

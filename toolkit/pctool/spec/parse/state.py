@@ -164,9 +164,7 @@ class StateParser:
 
     def _add(self, findings: Findings, member: Expr) -> None:
         findings.grow(Span(1, 1), math.prod(self.rounds[findings.depth :]))
-        if member.names & self.inference.unknown:
-            findings.guess = findings.guess or member.type
-        else:
+        if self.inference.guessing or not member.names & self.inference.unknown:
             findings.start = (
                 joined(findings.start, list_of(member.type, Span(0, 0))) or findings.start
             )

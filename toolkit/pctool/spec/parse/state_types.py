@@ -24,7 +24,6 @@ class Findings:
     start: Type  # what it starts as, or is set to: a counter's value, or a list of members
     depth: int  # the number of loops around its declaration
     growth: Span = _NONE  # of the value or of the size, over all the actions
-    guess: Type | None = None  # a member whose type rests on state of unknown members
 
     def grow(self, step: Span, times: int) -> None:
         each = Type("int", step | _NONE)
@@ -34,8 +33,7 @@ class Findings:
     @property
     def type(self) -> Type:
         span = arithmetic_span("+", self.start, Type("int", self.growth))
-        guessed = (self.guess,) if self.guess else ()
-        return Type(self.start.kind, span, self.start.items or guessed)
+        return replace(self.start, span=span)
 
 
 @dataclass
@@ -43,6 +41,8 @@ class Inference:
     assumed: dict[Place, Type] = field(default_factory=dict)
     letters: frozenset[str] = frozenset()  # all that a string of the spec may hold
     changes: dict[Place, int] = field(default_factory=dict)
+    # Until nothing else is found, a member read from state of an unknown type teaches nothing.
+    guessing: bool = False
     # Of this parse:
     found: dict[Place, Findings] = field(default_factory=dict)
     unknown: set[str] = field(default_factory=set)  # names whose types are guesses
@@ -69,9 +69,10 @@ class Inference:
                 changes[place] = changes.get(place, 0) + 1
                 is_endless = changes[place] > _CHANGES_BEFORE_WIDENING
                 assumed[place] = _widened(old, new) if old and is_endless else new
-        if not self.found or (assumed == self.assumed and letters <= self.letters):
+        is_settled = assumed == self.assumed and letters <= self.letters
+        if not self.found or (is_settled and (self.guessing or not self.unknown)):
             return None
-        return Inference(assumed, letters | self.letters, changes)
+        return Inference(assumed, letters | self.letters, changes, self.guessing or is_settled)
 
 
 def _widened(old: Type, new: Type) -> Type:
