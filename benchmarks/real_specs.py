@@ -23,7 +23,7 @@ from pathlib import Path
 
 from pctool.base.errors import Location, UserError
 from pctool.base.text import clean_bytes
-from pctool.spec.syntax.parser import load_spec, with_constraints
+from pctool.spec.parse.parser import load_spec, with_constraints
 from pctool.spec.validate.validator import tidy, validate
 
 SPECS = Path(__file__).with_suffix("")
