@@ -34,10 +34,10 @@ def test_scalars_read_as_in_yaml_1_2(problem):
     config = load(problem).config
 
     assert (config.name, config.memory_limit, config.checker.float) == ("no", 10, 1e-6)
-    restrictions = config.generate[0].restrictions()
-    assert repr(restrictions["n"].fixed) == repr(10**18)
-    assert restrictions["shape"].choices == ("on", 2)
-    assert (restrictions["p"].low, restrictions["p"].high) == (0.5, 100_000)
+    params = config.generate[0].params
+    assert repr(params["n"].choices) == repr([10**18])
+    assert params["shape"].choices == ["on", 2]
+    assert (params["p"].min, params["p"].max) == (0.5, 100_000)
 
 
 CLEAN = "name: Café\ntime_limit: 2\ngenerate:\n  - name: a\n    params: {n: [1, 2]}\n"

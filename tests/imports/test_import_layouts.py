@@ -3,7 +3,6 @@ import pytest
 from support.folders import Folder
 from support.import_packages import (
     SUM,
-    drafted,
     icpc_package,
     imported,
     messages,
@@ -128,8 +127,7 @@ def test_a_standard_polygon_package_gets_its_missing_tests_from_gen(folder):
     package.write("solutions/a.py", SUM)
     package.write("files/pair.py", "import sys\nprint(*sys.argv[1:])")
 
-    result, out = drafted(folder, package)
-    out.write("problem.yaml", out.read("problem.yaml").replace("sandbox: true", ""))
+    result, out = imported(folder, package)
 
     assert "test 03" in messages(result, "test-left-out")
     assert out.pctool("gen").exit_code == out.pctool("compare").exit_code == 0
@@ -224,7 +222,7 @@ def test_pcframework_becomes_a_contest_with_its_writers(folder):
 
     assert out.read("problems/03-problem-3/tests/corner/generated.ans") == "10\n"
     assert out.read("problems/03-problem-3/statement.md") == "Add them.\n"
-    assert out.pctool("check", "--problem", "3", "--json").codes == ["constant-answer"]
+    assert out.pctool("check", "--problem", "3", "--json").codes == []
     assert names(out, "problems/12-problem-12/tests") == ["corner/generated.in"]
     assert names(out, "problems/12-problem-12/solutions") == ["bob/Problem12.java"]
     assert "problem3_corner.in" in messages(result, "test-left-out")

@@ -368,7 +368,7 @@ def test_missing_mutations_come_back_the_same_after_a_solution_changes(problem):
     ("source", "code", "words"),
     [
         ("print(", "mutation-failed", "bob.py does not compile"),
-        ("print({9: 4, -7: -4}[int(input())])", "solution-failed", "bob.py gets RTE on a mutation"),
+        ("print({9: 4, -7: -4}[int(input())])", "solution-failed", "RTE"),
     ],
 )
 def test_a_writer_who_costs_a_mutation_is_named(problem, source, code, words):

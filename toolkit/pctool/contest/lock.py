@@ -93,11 +93,30 @@ class Hardening(Record):
     splits: tuple[Split, ...] = ()
 
 
+class LeftOut(Record):
+    """A test of the default plan that has no file."""
+
+    recipe: str
+    cause: Literal["failed", "duplicate", "skipped"]
+    validators: str = ""  # their hash; a test that failed is tried again under other ones
+
+
+class Doubt(Record):
+    """A mutation that the writers split on, in a problem where nothing says what is valid."""
+
+    entry: str
+    writers: dict[str, str]  # the source hash of each
+    message: str
+    detail: str
+
+
 class Lock(Record):
     format: Literal[1] = 1
     seed: int = 0  # `gen --seed`, from which each planned test's seed comes
     tests: dict[str, TestRecord] = {}
     hardening: Hardening | None = None
+    left_out: dict[str, LeftOut] = {}
+    doubts: tuple[Doubt, ...] = ()
 
 
 def load_lock(path: Path) -> Lock:

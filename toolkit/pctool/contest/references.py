@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from pctool.base.errors import Location, UserError, suggest
 from pctool.contest.config import ProblemConfig
+from pctool.contest.plan import DefaultPlan
 from pctool.contest.schema import Locator
 
 
@@ -19,6 +20,9 @@ def check_references(config: ProblemConfig, locate: Locator) -> None:
     for solution, expected in config.solutions.items():
         for name in expected.groups:
             _need_group(name, groups, locate("solutions", solution, "groups"), "group")
+    defaults = [i for i, e in enumerate(config.generate or ()) if isinstance(e, DefaultPlan)]
+    if len(defaults) > 1:
+        raise UserError(locate("generate", defaults[1]), "`default` comes twice", "delete one")
     stems: set[str] = set()
     for index, entry in enumerate(config.generate or ()):
         if entry.group is not None:

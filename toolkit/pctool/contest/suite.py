@@ -9,6 +9,7 @@ import os
 import shutil
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
+from functools import lru_cache
 from pathlib import Path
 from typing import Literal
 
@@ -38,6 +39,8 @@ from pctool.contest.tests import Test, named_test
 
 FileState = Literal["missing", "unknown", "edited", "ours"]
 
+_LARGE_BYTES = 1 << 20
+
 
 class Suite:
     """The lock, with the changes so far. They reach the disk at `commit`."""
@@ -48,6 +51,8 @@ class Suite:
         self.seed = self._saved.seed
         self.records: dict[str, TestRecord] = dict(self._saved.tests)
         self.hardening: Hardening | None = self._saved.hardening
+        self.left_out = dict(self._saved.left_out)
+        self.doubts = self._saved.doubts
         self._staged: dict[Path, Path | None] = {}  # for each target, its new file or its deletion
 
     def origin(self, test: Test) -> Origin | None:
@@ -65,9 +70,11 @@ class Suite:
             return "ours" if self._staged[test.out_path] else "missing"
         return file_state(test.out_path, agreement.output if agreement else None)
 
-    def put_input(self, test: Test, source: Path, origin: Origin) -> None:
+    def put_input(
+        self, test: Test, source: Path, origin: Origin, source_digest: str | None = None
+    ) -> None:
         """The caller has made sure that a file already there is pctool's own."""
-        new_input = digest_file(source)
+        new_input = source_digest or digest_file(source)
         record = self.records.get(test.name)
         if record is None or record.input != new_input:
             self._drop_out(test)
@@ -75,6 +82,12 @@ class Suite:
         if file_state(test.input_path, new_input) != "ours":
             self._stage(test.input_path, source)
         origin = origin.model_copy(update={"made": new_input})
+        self.records[test.name] = record.model_copy(update={"origin": origin})
+
+    def set_recipe(self, test: Test, recipe: str) -> None:
+        record = self.records[test.name]
+        assert record.origin is not None
+        origin = record.origin.model_copy(update={"recipe": recipe})
         self.records[test.name] = record.model_copy(update={"origin": origin})
 
     def put_verdict(
@@ -108,11 +121,29 @@ class Suite:
             self._staged[test.input_path] = None
         self.records.pop(test.name, None)
 
+    def changes_input(self, test: Test) -> bool:
+        """Whether `commit` will write or delete the test's input."""
+        return test.input_path in self._staged
+
+    def new_inputs(self) -> list[Path]:
+        """Where the inputs that `commit` will write are meanwhile."""
+        return [new for target, new in self._staged.items() if new and target.suffix == ".in"]
+
     def commit(self) -> None:
+        # Only now, so that the disk could write the earlier files while the later were copied.
+        for written in filter(None, self._staged.values()):
+            with written.open("rb") as stream:
+                os.fsync(stream.fileno())
         for target, partial in self._staged.items():
             if partial is None:
                 target.unlink(missing_ok=True)
-        lock = Lock(seed=self.seed, tests=dict(self.records), hardening=self.hardening)
+        lock = Lock(
+            seed=self.seed,
+            tests=dict(self.records),
+            hardening=self.hardening,
+            left_out=dict(sorted(self.left_out.items())),
+            doubts=self.doubts,
+        )
         if lock != self._saved:
             write_atomically(self.folder / LOCK_NAME, dump_lock(lock))
             self._saved = lock
@@ -128,10 +159,7 @@ class Suite:
     def _stage(self, target: Path, source: Path) -> None:
         target.parent.mkdir(parents=True, exist_ok=True)
         partial = partial_path(target)
-        with source.open("rb") as original, partial.open("xb") as copy:
-            shutil.copyfileobj(original, copy)
-            copy.flush()
-            os.fsync(copy.fileno())
+        shutil.copyfile(source, partial)
         self._staged[target] = partial
 
 
@@ -141,9 +169,22 @@ def file_state(path: Path, recorded: str | None) -> FileState:
     if recorded is None:
         return "unknown"
     # Git may have given the file CRLF line ends.
-    if digest_file(path) == recorded or digest(clean_bytes(path.read_bytes(), path)) == recorded:
+    if _digest_of(path) == recorded or digest(clean_bytes(path.read_bytes(), path)) == recorded:
         return "ours"
     return "edited"
+
+
+def _digest_of(path: Path) -> str:
+    """A command asks about a file many times, so a large one is hashed again only if touched."""
+    stat = path.stat()
+    if stat.st_size < _LARGE_BYTES:
+        return digest_file(path)
+    return _digest_of_version(path, stat.st_ino, stat.st_size, stat.st_ctime_ns)
+
+
+@lru_cache(maxsize=1024)
+def _digest_of_version(path: Path, *version: int) -> str:
+    return digest_file(path)
 
 
 @contextmanager

@@ -10,19 +10,21 @@ from functools import partial
 
 from pctool.base.errors import Location, UserError
 from pctool.base.parameters import Chooser, Parameter, Restriction, Setting, Value
-from pctool.contest.groups import load_groups
 from pctool.contest.lock import Origin
 from pctool.contest.plan import PlanEntry
 from pctool.execution.engine.calls import store_blob
 from pctool.execution.jobs import EMPTY, Blob, Build, Call, Generate, GenerateResult, Job
 from pctool.execution.languages.programs import Program
-from pctool.jury.validation import invalidities
+from pctool.jury.plan.params import restrictions_of, with_spec_bounds
+from pctool.jury.plan.planned import program_of, spec_of
+from pctool.jury.validation import Invalidity, invalidities
 from pctool.jury.workspace import Workspace
 from pctool.search.proposal import Proposal, draw
-from pctool.search.space import narrow
+from pctool.search.space import as_number, narrow
 from pctool.spec.syntax.tree import Spec
 
 _PLACEHOLDER = re.compile(r"\{([\w/.-]+)\}")
+_MOST_PROBES = 8
 
 
 @dataclass(frozen=True)
@@ -46,33 +48,21 @@ class Draft:
     replies: tuple[str, ...] = ()
     failure: str | None = None
     error: UserError | None = None  # when the failure is the plan's or the spec's
+    is_invalid: bool = False  # when it ran well, but the spec or a validator refuses the input
 
     @property
     def params(self) -> dict[str, Value]:
         return {setting.parameter.name: setting.value for setting in self.settings}
 
-
-def spec_of_group(workspace: Workspace, name: str | None) -> Spec | None:
-    narrowed = (group.spec for group in load_groups(workspace.problem) if group.name == name)
-    return (name and next(narrowed)) or workspace.problem.spec
-
-
-def program_of(workspace: Workspace, entry: PlanEntry, location: Location) -> Program | None:
-    if entry.generator:
-        return workspace.problem.program(entry.generator, location, "generators")
-    if workspace.problem.spec is None and not entry.mutate:
-        raise UserError(
-            location,
-            f"'{entry.name}' names no generator, and there is no input.spec to derive one from",
-            "write input.spec, or add `generator: FILE`",
-        )
-    return None
+    def invalid(self, fault: Invalidity) -> "Draft":
+        return replace(self, failure=f"its input is invalid: {fault}", is_invalid=True)
 
 
 def generator_for(workspace: Workspace, entry: PlanEntry, location: Location) -> Generator:
     program = program_of(workspace, entry, location)
-    spec = spec_of_group(workspace, entry.group)
-    generator = Generator(entry.restrictions(), spec, program, normalize=entry.normalize)
+    spec = spec_of(workspace, entry, location)
+    restrictions = restrictions_of(entry, spec, location)
+    generator = Generator(restrictions, spec, program, normalize=entry.normalize)
     if program is None:
         return generator
     [build] = workspace.run(program.name, [Build(program)])
@@ -81,7 +71,7 @@ def generator_for(workspace: Workspace, entry: PlanEntry, location: Location) ->
         raise UserError(location, message, "correct it", code="compile-error")
     if entry.args is not None:
         return _with_template(generator, entry.args, location)
-    return _with_unasked(workspace, generator, program, location)
+    return _with_unasked(workspace, generator, program, entry, location)
 
 
 def make(
@@ -134,32 +124,43 @@ def _with_template(generator: Generator, args: str, location: Location) -> Gener
     for name in generator.restrictions.keys() - set(names):
         message = f"params has '{name}', which args does not use"
         raise UserError(location, message, f"add {{{name}}} to args, or delete it from params")
+    restrictions = {
+        name: with_spec_bounds(name, restriction, generator.spec)
+        for name, restriction in generator.restrictions.items()
+    }
     parameters = []
     for name in names:
-        parameter = _parameter_from(name, generator.restrictions.get(name))
+        parameter = _parameter_from(name, restrictions.get(name))
         if parameter is None:
             message = f"args uses {{{name}}}, which has no value or range"
             raise UserError(location, message, f"add `{name}: [low, high]` under params")
         parameters.append(parameter)
-    return replace(generator, template=words, unasked=tuple(parameters))
+    return replace(generator, restrictions=restrictions, template=words, unasked=tuple(parameters))
 
 
 def _with_unasked(
-    workspace: Workspace, generator: Generator, program: Program, location: Location
+    workspace: Workspace,
+    generator: Generator,
+    program: Program,
+    entry: PlanEntry,
+    location: Location,
 ) -> Generator:
     """Fixed parameters go on the command line, and so do those that a first run never asks for.
 
     The others are left to be asked for, since a request gives the true type and range.
     """
-    restrictions = generator.restrictions
-    if not restrictions:
+    if not generator.restrictions:
         return generator
-    choose = partial(_reply, draw(1, restrictions).choose)
-    probe = Generate(program, ("-Pseed", "1", "--interactive"), choose)
-    [result] = workspace.engine.run([probe])
-    asked = {setting.parameter.name: setting.parameter for setting in result.settings}
+    asked = _requests(workspace, program, generator.restrictions)
+    words = {name for name, parameter in asked.items() if _is_word(parameter)}
+    restrictions = {
+        name: restriction if name in asked else with_spec_bounds(name, restriction, generator.spec)
+        for name, restriction in restrictions_of(entry, generator.spec, location, words).items()
+    }
     unasked = []
     for name, restriction in restrictions.items():
+        if name in asked and restriction.end and name not in words:
+            continue  # only the request tells where its range ends in that run
         if name in asked and restriction.fixed is not None:
             # One that is out of range is left to be asked for, as its range may depend on others.
             with suppress(UserError):
@@ -168,7 +169,27 @@ def _with_unasked(
             _refuse_misspelling(name, program, asked.keys() - restrictions.keys(), location)
             if parameter := _parameter_from(name, restriction):
                 unasked.append(parameter)
-    return replace(generator, unasked=tuple(unasked))
+    return replace(generator, restrictions=restrictions, unasked=tuple(unasked))
+
+
+def _requests(
+    workspace: Workspace, program: Program, restrictions: Mapping[str, Restriction]
+) -> dict[str, Parameter]:
+    """What a first run asks for. Further runs look for a conditional one that is `min` or `max`."""
+    ends = {name for name, restriction in restrictions.items() if restriction.end}
+    asked: dict[str, Parameter] = {}
+    for seed in range(1, _MOST_PROBES + 1):
+        choose = partial(_reply, draw(seed, restrictions).choose)
+        probe = Generate(program, ("-Pseed", str(seed), "--interactive"), choose)
+        [result] = workspace.engine.run([probe])
+        asked |= {setting.parameter.name: setting.parameter for setting in result.settings}
+        if not asked or ends <= asked.keys():
+            break
+    return asked
+
+
+def _is_word(parameter: Parameter) -> bool:
+    return any(as_number(choice) is None for choice in parameter.choices)
 
 
 def _refuse_misspelling(name: str, program: Program, free: set[str], location: Location) -> None:
@@ -216,7 +237,7 @@ def _reply(choose: Chooser, parameter: Parameter) -> Value:
 
 
 def _derive(generator: Generator, choose: Chooser, seed: int) -> Draft:
-    from pctool.inputs.generate.generator import generate
+    from pctool.inputs.generate import generate
 
     assert generator.spec is not None
     settings: list[Setting] = []
@@ -249,7 +270,7 @@ def _finish(
         faults = invalidities(workspace, [drafts[index].input for index in made], spec)
         for index, fault in zip(made, faults, strict=True):
             if fault:
-                drafts[index] = replace(drafts[index], failure=f"its input is invalid: {fault}")
+                drafts[index] = drafts[index].invalid(fault)
     return drafts
 
 

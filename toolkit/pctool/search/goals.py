@@ -17,6 +17,7 @@ class Goal:
     target: Target
     tolerance: Number = 0
     weight: float = 1.0
+    output: str | None = None  # a wanted output; the metric is then 1 where it comes, else 0
 
     @property
     def band(self) -> tuple[Number, Number] | None:
@@ -50,6 +51,8 @@ class Closeness:
     def __str__(self) -> str:
         if self.value is None:
             return f"{self.goal.metric} was not reported"
+        if self.goal.output is not None:
+            return self.goal.metric if self.met else f"the answer is not {self.goal.output}"
         text = f"{self.goal.metric} = {shown(self.value)}"
         if self.met:
             return text

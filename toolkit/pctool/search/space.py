@@ -15,7 +15,7 @@ def narrow(parameter: Parameter, restriction: Restriction | None) -> Parameter:
     if restriction is None:
         axis = parameter
     elif restriction.choices:
-        matches = (admitted(parameter, choice) for choice in restriction.choices)
+        matches = (admitted(parameter, parameter.value_of(c)) for c in restriction.choices)
         choices = tuple(dict.fromkeys(match for match in matches if match is not None))
         axis = Parameter(parameter.name, "choice", choices=choices)
     else:

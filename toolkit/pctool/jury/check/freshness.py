@@ -6,15 +6,16 @@ from dataclasses import replace
 from pctool.base.errors import Location
 from pctool.base.findings import Finding, Severity
 from pctool.contest.tests import stray_files
-from pctool.jury.plan import (
-    Planned,
+from pctool.jury.plan.entries import Plan, load_plan, unplanned_tests
+from pctool.jury.plan.findings import (
+    doubt_findings,
+    dropped_plan_findings,
     foreign_input_finding,
+    held_finding,
     missed_goal_finding,
-    planned_tests,
-    state_of,
-    unplanned_tests,
     untuned_finding,
 )
+from pctool.jury.plan.planned import Planned, state_of
 from pctool.jury.workspace import Workspace
 
 _GEN = "run `pctool gen`"
@@ -23,17 +24,21 @@ _GEN = "run `pctool gen`"
 def freshness_findings(workspace: Workspace) -> Iterator[Finding]:
     problem = workspace.problem
     origins = [record.origin for record in workspace.suite.records.values() if record.origin]
-    planned: list[Planned] = []
+    plan = Plan()
     if problem.config.generate is not None or any(o.kind == "default" for o in origins):
-        planned = planned_tests(workspace)
+        plan = load_plan(workspace)
     elif problem.spec:
         remedy = f"{_GEN}, or write `generate: []` to do without them"
         yield workspace.warning("missing-test", "the default plan's tests are not made yet", remedy)
-    for each in planned:
+    yield from dropped_plan_findings(workspace, plan)
+    yield from doubt_findings(workspace)
+    for each in plan.tests:
         yield from _planned_findings(workspace, each)
-    for test in unplanned_tests(workspace, planned):
-        yield workspace.finding("stale-test", "it is no longer in the plan", _GEN, test)
-    names = {each.test.name for each in planned}
+    for test in unplanned_tests(workspace, plan):
+        held = held_finding(workspace, test)
+        remedy = held.remedy if held else _GEN
+        yield workspace.finding("stale-test", "it is no longer in the plan", remedy, test)
+    names = {each.test.name for each in plan.tests}
     for test in problem.tests():
         if test.kind == "generated" and test.name not in names and not workspace.suite.origin(test):
             remedy = "move it to tests/corner/, where typed tests belong"
@@ -52,7 +57,7 @@ def _planned_findings(workspace: Workspace, planned: Planned) -> Iterator[Findin
         workspace.suite.origin(planned.test),
     )
     if state in ("edited", "unknown"):
-        yield foreign_input_finding(workspace, planned, state)
+        yield foreign_input_finding(workspace, test, state)
     elif state == "stale":
         message = "its plan entry, its generator or the spec has changed since it was made"
         yield workspace.finding("stale-test", message, _GEN, test)

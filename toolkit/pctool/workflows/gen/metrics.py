@@ -8,6 +8,7 @@ from typing import Any
 from pctool.base.errors import Location, UserError, suggest
 from pctool.contest.solutions import Solution
 from pctool.execution.jobs import Blob, CountHits, HitsResult, Job, Run, RunResult, Verdict
+from pctool.jury.plan.planned import Planned
 from pctool.jury.workspace import Workspace
 from pctool.search.goals import Number
 from pctool.search.space import as_number
@@ -34,14 +35,18 @@ class _Gauge:
 class Meter:
     """Runs only the solutions that these metrics need."""
 
-    def __init__(self, workspace: Workspace, metrics: Mapping[str, Location]) -> None:
+    def __init__(self, workspace: Workspace, planned: Planned) -> None:
         self._workspace = workspace
         self._gauges: list[_Gauge] = []
         self._unplaced: dict[str, Location] = {}  # printed by a writer who is not known yet
-        for name, location in metrics.items():
+        for name, config in planned.entry.goals.items():
+            location = planned.location(workspace, "goals", name)
             call = re.fullmatch(r"(\w+)(?:\((.*)\))?", name.strip())
             make = _BUILT_IN.get(call[1]) if call else None
-            if call and make and (call[2] is None) == (call[1] in ("size", "answer")):
+            if config.output is not None:
+                metric = config.goal(name).metric
+                self._gauges.append(_output(workspace, metric, config.output, location))
+            elif call and make and (call[2] is None) == (call[1] in ("size", "answer")):
                 self._gauges.append(make(workspace, name, (call[2] or "").strip(), location))
             else:
                 self._unplaced[name] = location
@@ -151,6 +156,18 @@ def _answer(workspace: Workspace, name: str, argument: str, location: Location) 
             tokens = stream.read(4096).split()
         number = as_number(tokens[0].decode(errors="replace")) if tokens else None
         return {} if number is None else {name: number}
+
+    return _Gauge(read, _measured(workspace, location)[0])
+
+
+def _output(workspace: Workspace, metric: str, wanted: str, location: Location) -> _Gauge:
+    """1 if the output begins with these tokens, in any case; with none, if it is empty."""
+    tokens = wanted.casefold().split()
+
+    def read(_: Blob, run: RunResult) -> dict[str, Number]:
+        with workspace.path(run.stdout).open("rb") as stream:
+            start = stream.read(4096 + 4 * len(wanted)).decode(errors="replace")
+        return {metric: int(start.casefold().split()[: len(tokens) or 1] == tokens)}
 
     return _Gauge(read, _measured(workspace, location)[0])
 

@@ -1,1 +1,0 @@
-"""A module or a folder for each layout that can be imported."""

@@ -1,1 +1,0 @@
-"""A package as Polygon gives it out."""

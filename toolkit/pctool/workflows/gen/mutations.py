@@ -1,0 +1,126 @@
+"""`mutate:` entries: variations of other tests, kept when they are valid and agreed on."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+
+from pctool.base.files import digest_values
+from pctool.base.findings import Finding
+from pctool.base.text import preview
+from pctool.contest.lock import Doubt, Origin
+from pctool.execution.instrument.mutants.constants import constants_in
+from pctool.execution.jobs import Blob, Verdict
+from pctool.inputs.mutate.inputs import mutate_input
+from pctool.jury.agreement import Consensus, agree, compile_errors
+from pctool.jury.disputes import explain, sides
+from pctool.jury.generators import Draft
+from pctool.jury.plan.entries import mutation_sources
+from pctool.jury.plan.findings import writers_digests
+from pctool.jury.plan.planned import Planned, spec_of
+from pctool.jury.validation import invalidities
+from pctool.jury.workspace import Workspace
+from pctool.spec.syntax.tree import Spec
+from pctool.workflows.gen.rescue import keep_as_found
+from pctool.workflows.gen.results import Result, origin_of, save
+
+_MOST_ATTEMPTS = 40
+
+
+def mutate_tests(workspace: Workspace, index: int, planned: Sequence[Planned]) -> list[Result]:
+    """Make these tests of the plan's entry at `index`."""
+    problem, tests = workspace.problem, workspace.problem.tests()
+    spec = spec_of(workspace, planned[0].entry, planned[0].location(workspace, "where"))
+    sources = [problem.input_bytes(test) for test in mutation_sources(workspace, index)]
+    if hindrance := _hindrance(workspace, bool(sources)):
+        return [_failed(workspace, each, *hindrance) for each in planned]
+    programs = [solution.program for solution in problem.solutions]
+    numbers = {n for program in programs for n in constants_in(program.source.encode())}
+    present = " ".join(map(str, sorted(numbers)))
+    replaced = {each.test for each in planned}
+    taken = {workspace.input(test) for test in tests if test not in replaced}
+    results: list[Result] = []
+    troubles: dict[str, Consensus] = {}
+
+    def attempt(each: Planned, number: int) -> tuple[Draft, Origin] | None:
+        seed, constants = int(digest_values(each.seed, number), 16) % 2**31, present
+        known = workspace.suite.origin(each.test)
+        recipe = each.recipe
+        if known and each.matches(known) and not number:
+            recipe = known.recipe
+            seed, constants = known.seed, present if known.constants is None else known.constants
+        source, values = sources[seed % len(sources)], list(map(int, constants.split()))
+        data = mutate_input(spec, source, seed, constants=values, others=sources)
+        if not data:
+            return None
+        draft = Draft(seed, workspace.engine.store(data))
+        return draft, origin_of(each, draft).model_copy(
+            update={"constants": constants, "recipe": recipe}
+        )
+
+    waiting = list(planned)
+    for number in range(_MOST_ATTEMPTS):
+        drafts = [(each, *made) for each in waiting if (made := attempt(each, number))]
+        inputs = [draft.input for _, draft, _ in drafts if draft.input not in taken]
+        usable = _usable(workspace, spec, inputs, troubles)
+        for each, draft, origin in drafts:
+            if draft.input in usable and draft.input not in taken:
+                taken.add(draft.input)
+                waiting.remove(each)
+                results.append(save(workspace, each, draft, origin, "mutated"))
+    message = f"none of {_MOST_ATTEMPTS} mutations was new, valid and agreed on"
+    remedy = "lower the entry's count, or mutate more tests"
+    results += [_failed(workspace, each, message, remedy) for each in waiting]
+    findings = (*results[0].findings, *_report(workspace, planned[0].entry.name, troubles))
+    return [replace(results[0], findings=findings), *results[1:]]
+
+
+def _usable(
+    workspace: Workspace, spec: Spec | None, inputs: Sequence[Blob], troubles: dict[str, Consensus]
+) -> set[Blob]:
+    """`troubles` gains the first input for each way in which the writers split or fail."""
+    faults = invalidities(workspace, inputs, spec)
+    polls = agree(
+        workspace, [blob for blob, fault in zip(inputs, faults, strict=True) if not fault]
+    )
+    for poll in polls:
+        if poll.disputed:
+            troubles.setdefault(f"the writers disagree ({sides(workspace, poll)})", poll)
+        for vote in poll.votes:
+            if vote.verdict not in (Verdict.AC, Verdict.WA):
+                troubles.setdefault(f"{vote.solution.name} gets {vote.verdict}", poll)
+    return {poll.question.input for poll in polls if poll.agreed}
+
+
+def _report(workspace: Workspace, entry: str, troubles: Mapping[str, Consensus]) -> list[Finding]:
+    """A valid input that troubles a writer becomes a test, which fails until that is mended."""
+    problem, suite, findings = workspace.problem, workspace.suite, []
+    for trouble, poll in troubles.items():
+        message = f"{trouble} on a mutation for '{entry}'"
+        if problem.spec or problem.validators:
+            keep_as_found(workspace, poll.question.input, f"{entry}-mutation", message)
+        elif poll.disputed:
+            writers, detail = writers_digests(workspace), explain(workspace, poll)
+            others = (d for d in suite.doubts if d.writers == writers and d.message != message)
+            doubt = Doubt(entry=entry, writers=writers, message=message, detail=detail)
+            suite.doubts = (*others, doubt)
+        else:
+            remedy = "correct the solution; or, if the input is invalid, write input.spec"
+            shown = preview(workspace.engine.read(poll.question.input))
+            findings.append(workspace.warning("solution-failed", message, remedy, detail=shown))
+    return findings
+
+
+def _hindrance(workspace: Workspace, has_sources: bool) -> tuple[str, str] | None:
+    """Why no mutation at all could be kept, and the remedy."""
+    if not has_sources:
+        return "there is no test to mutate", "add a test to what `mutate` names"
+    if not workspace.problem.writers:
+        return "there is no writer to agree on a mutation", "add a solution to solutions/"
+    if broken := compile_errors(workspace, workspace.problem.writers):
+        return f"no mutation can be agreed on, as {broken[0].message}", broken[0].remedy
+    return None
+
+
+def _failed(workspace: Workspace, planned: Planned, message: str, remedy: str) -> Result:
+    return Result(
+        planned, "failed", (workspace.finding("mutation-failed", message, remedy, planned.test),)
+    )
