@@ -16,7 +16,7 @@ from pctool.execution.cache.packing import unpack
 from pctool.execution.engine.calls import read_blob, store_blob
 from pctool.execution.engine.engine import Engine
 from pctool.execution.jobs import Call, Checker, Judge, JudgeAll, Limits, Run, Verdict
-from support.running import c, python
+from support.running import c, eventually, python
 
 REPEAT = c("""
     #include <stdio.h>
@@ -211,3 +211,18 @@ def test_a_full_disk_is_an_error_and_never_a_short_output(tmp_path):
     environment = {**os.environ, "PYTHONPATH": os.pathsep.join(sys.path)}
     output = subprocess.check_output([*small_disk, sys.executable, "-c", script], env=environment)
     assert output.decode().splitlines() == ["No space left on device"] * 2 + ["500000"]
+
+
+def test_abort_ends_the_work_and_the_engine_goes_on(tmp_path):
+    endless = Run(python(f"import time; open('{tmp_path}/begun', 'w'); time.sleep(600)"))
+    with Engine(tmp_path / "cache", jobs=1) as engine, ThreadPoolExecutor() as threads:
+        waiting = threads.submit(engine.one, endless)
+        eventually((tmp_path / "begun").exists)
+        engine.abort()
+        assert waiting.exception() and not engine.remembers(endless)
+        assert engine.one(Run(python("pass"))).ok
+
+
+def test_a_call_has_a_bound(engine):
+    with pytest.raises(UserError, match="did not end"):
+        engine.one(Call(time.sleep, (600,), seconds=0.1))

@@ -97,3 +97,12 @@ def test_a_damaged_request_is_refused_or_sound(kind, at, cut, piece):
         parameter = parse_request((line[:at] + piece + line[at + cut :]).encode())
         assert parameter.low <= parameter.high < float("inf")
         assert type(parameter.low).__name__ == parameter.kind == kind
+
+
+@pytest.mark.slow
+def test_a_request_that_is_never_flushed_fails_long_before_the_wall_limit(engine):
+    source = (
+        "import sys; print('TU_PARAM_REQ n ((type int) (min 1) (max 2))'); sys.stdin.readline()"
+    )
+    result = engine.one(Generate(python(source), choose=highest))
+    assert "must flush" in result.failure and result.run.wall < Limits().wall_seconds

@@ -81,3 +81,15 @@ def test_a_testlib_interactors_file_goes_to_the_checker(engine, word, verdict):
         python(f"print('{word}')"), EMPTY, engine.store(b"good"), Limits(), interactor=jury
     )
     assert engine.one(by_tokens).verdict is verdict
+
+
+def test_a_wall_time_tle_in_an_interaction_is_measured_again(engine, tmp_path):
+    slow_once = python(f"""
+        import os, time
+        if not os.path.exists('{tmp_path}/seen'):
+            os.mkdir('{tmp_path}/seen')
+            time.sleep(600)
+        print(1)""")
+    listener = Interactor(python("input(); exit(42)"))
+    job = Judge(slow_once, EMPTY, EMPTY, Limits(5, wall=0.5), interactor=listener)
+    assert engine.one(job).verdict is Verdict.AC

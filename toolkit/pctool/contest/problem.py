@@ -16,12 +16,13 @@ from pctool.contest.config import (
     ProblemConfig,
     ValidatorConfig,
 )
+from pctool.contest.folders import visible_entries
 from pctool.contest.lock import LOCK_NAME, Lock, load_lock
 from pctool.contest.per_test import input_settings
 from pctool.contest.schema import Locator
 from pctool.contest.solutions import Solution, load_solutions, named
 from pctool.contest.stub import Stub, function_from
-from pctool.contest.tests import Test, list_tests, visible_entries
+from pctool.contest.tests import Test, list_tests
 from pctool.execution.jobs import Checker, InputSettings, Interactor, Limits
 from pctool.execution.languages.definitions import Languages, stock, untrusted, with_overrides
 from pctool.execution.languages.programs import Program, load_program
@@ -129,7 +130,9 @@ class Problem:
     def validators(self) -> tuple[Validator, ...]:
         return tuple(
             Validator(
-                self.program(config.program, self.locate("validator", index), args=config.args),
+                self.program(
+                    config.program, self.locate("validator", index), args=_all_args(config)
+                ),
                 config,
             )
             for index, config in enumerate(self.config.validator)
@@ -188,7 +191,7 @@ def _settings(config: CheckerConfig | InteractorConfig, program: Program | None)
     return json.loads(text)
 
 
-def _all_args(config: CheckerConfig | InteractorConfig) -> list[str]:
+def _all_args(config: CheckerConfig | InteractorConfig | ValidatorConfig) -> list[str]:
     return [*config.args, *(word for entry in config.per_test for word in entry.args or ())]
 
 

@@ -29,6 +29,7 @@ from pctool.execution.process.streams import Excerpt, Pump
 
 _TRANSCRIPT_BYTES = 1000  # from each end
 _PATIENCE = 5
+_BUSY_SHARE = 0.2  # of its time; an interactor that only starts and then waits has less
 # Those of _ok, quitp and _pc, but for the few that _pc shares with rejections.
 _TESTLIB_EARNING = frozenset(range(151)) - {1, 2, 3, 4, 8}
 _BACKLOG_BYTES = 1 << 16
@@ -42,16 +43,20 @@ def interact(lanes: Lanes, job: Judge, interactor: Interactor) -> JudgeResult:
     if not jury.ok:
         fault = jury_failure(lanes, "interactor", interactor.program, compile_error(jury).message)
         return JudgeResult(Verdict.JE, fault.message, RunResult(Verdict.RTE))
-    result, borderline = _converse(lanes, job, interactor, None)
-    if borderline:
+    doubts = lanes.doubts
+    result, repeat = _converse(lanes, job, interactor, None)
+    if repeat:
+        lanes.doubts = doubts  # Only the second measurement counts.
         with lanes.alone():
-            result, _ = _converse(lanes, _with_more_wall_time(job), interactor, None)
+            result, _ = _converse(lanes, repeat, interactor, None)
     if result.verdict is Verdict.AC or not job.transcript:
         return result
     # Listening in slows both sides, so it is done in a second run whose times do not count.
     transcript = _Transcript()
     recorded = job if result.verdict is Verdict.TLE else _with_more_wall_time(job)
+    doubts = lanes.doubts
     again, _ = _converse(lanes, recorded, interactor, transcript)
+    lanes.doubts = doubts
     return replace(result, transcript=transcript.text() if again.verdict is result.verdict else "")
 
 
@@ -62,8 +67,8 @@ def _with_more_wall_time(job: Judge) -> Judge:
 
 def _converse(
     lanes: Lanes, job: Judge, interactor: Interactor, transcript: "_Transcript | None"
-) -> tuple[JudgeResult, bool]:
-    """The result, and whether it should be measured again alone."""
+) -> tuple[JudgeResult, Judge | None]:
+    """The result, and the job to measure again alone, if load may have decided it."""
     testlib = interactor.protocol == "testlib"
     names = ("input", "output", "answer") if testlib else ("input", "answer", "./")
     files = {"input": job.input, "answer": job.answer}
@@ -71,7 +76,7 @@ def _converse(
     with prepared(lanes, call, build(lanes, job.program)) as solution:
         # The interactor outlasts the solution, so that a deadlock is the solution's TLE.
         jury_call = jury_run(interactor.program, (*names, *interactor.args))
-        wall = 6 * solution.wall_limit + jury_call.limits.time
+        wall = (solution.patience + 1) * solution.wall_limit + jury_call.limits.time
         jury_call = replace(jury_call, limits=replace(jury_call.limits, wall=wall))
         with prepared(lanes, jury_call, build(lanes, interactor.program), files) as jury:
             result, said = _Conversation(solution, jury, interactor).run(transcript)
@@ -81,9 +86,13 @@ def _converse(
     cut_short = solution.report.ending == "stopped" and result.status is not Verdict.OLE
     if said is None or (_earns(said) and not result.ok and not cut_short):
         # A wait for a busy interactor looks like sleep, so load may have caused it.
-        waited = solution.report.ending == "wall" and _was_busy(jury) and not lanes.is_alone
+        assert jury.report
+        slept = solution.report.ending == "wall"
+        waited = slept and jury.report.busy > _BUSY_SHARE * jury.report.wall
+        lanes.doubts += waited and jury.report.was_delayed
+        repeat = job if slept and not waited else _with_more_wall_time(job)
         failure = JudgeResult(result.status, result.message, result)
-        return failure, waited or solution.is_borderline()
+        return failure, repeat if solution.is_borderline() else None
     checkable = job.checker.program or (result.stdout.size and job.answer.size)
     if _earns(said) and testlib and checkable:
         checked = check(lanes, Check(job.checker, job.input, result.stdout, job.answer))
@@ -92,15 +101,12 @@ def _converse(
         elif checked.verdict is not Verdict.AC:
             said = replace(checked, share=said.share * checked.share)
     borderline = _earns(said) and solution.is_borderline()
-    return JudgeResult(said.verdict, said.message, result, share=said.share), borderline
+    judged = JudgeResult(said.verdict, said.message, result, share=said.share)
+    return judged, _with_more_wall_time(job) if borderline else None
 
 
 def _earns(said: CheckResult) -> bool:
     return said.verdict is Verdict.AC or said.share > 0
-
-
-def _was_busy(jury: Process) -> bool:
-    return bool(jury.report and jury.report.cpu > 0.05 * jury.report.wall)
 
 
 class _Conversation:

@@ -20,6 +20,7 @@ _IMPORT = re.compile(
     re.MULTILINE,
 )
 _IMPORT_CALL = re.compile(rb"import_module|__import__|run_module")
+_COMPUTED_IMPORT = re.compile(rb"""(?:import_module|__import__)\((?!\s*["'][\w.]+["']\s*[,)])""")
 _MODULE_NAME = re.compile(r"\.*\w[\w.]*")
 _RUST_NEED = re.compile(
     rb'\bmod\s+(\w+)\s*;|(?:#\[\s*path\s*=|\binclude(?:_str|_bytes)?!\s*\()\s*"([^"\n\0]+)"'
@@ -135,6 +136,9 @@ def module_files(
     modules = list(_imported_modules(source))
     if _IMPORT_CALL.search(source):
         modules += filter(_MODULE_NAME.fullmatch, literals_in(file, source))
+    if _COMPUTED_IMPORT.search(source):  # It may be any module in a folder added to sys.path.
+        added = (folder for folder in folders if folder != file.parent)
+        modules += sorted(path.stem for folder in added for path in folder.glob("*.py"))
     for module in modules:
         dots = len(module) - len(module.lstrip("."))
         for start in ([file.parent] if relative else []) if dots else folders:

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from importlib.util import find_spec
 from pathlib import Path
 
-from pctool.base.errors import MachineError
+from pctool.base.errors import MachineError, UserError
 from pctool.base.files import digest_values
 from pctool.execution.languages.definitions import Language
 from pctool.execution.languages.programs import Program
@@ -67,6 +67,17 @@ def _locate(tool: str, language: Language, search_path: str) -> str:
             "missing-tool",
         )
     path = Path(found).absolute()
+    # A tool's installation is shown in the sandbox, and a shim is asked outside it.
+    if (
+        (root := language.untrusted_root)
+        and path.parent.resolve().is_relative_to(root.resolve())
+        and "/" in tool
+    ):
+        raise UserError(
+            None,
+            f"languages.{language.name} names '{tool}', inside a problem that is not trusted",
+            "name an installed tool, or trust the problem by removing `sandbox: true`",
+        )
     if path.parent.name == "shims" and language.family == "python":
         return _behind_shim(str(path), "-c", "import sys; print(sys.executable)")
     rustup = path.with_name("rustup")

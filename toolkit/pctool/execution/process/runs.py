@@ -50,6 +50,10 @@ class Process:
     def wall_limit(self) -> float:
         return self.job.limits.wall_seconds * max(1, self.job.program.language.time_factor)
 
+    @property
+    def patience(self) -> int:
+        return _LAST_PATIENCE if self.lanes.is_alone else _PATIENCE
+
     def start(
         self, pump: Pump, stdin: int, stdout: int, on_end: Callable[[], None] | None = None
     ) -> None:
@@ -120,7 +124,7 @@ class Process:
             stack=min(limits.memory, 4096),
             file_size=1 << 30 if workdir else max(limits.output, _SCRATCH_FILE_MIB),
             drained=drained,
-            patience=_LAST_PATIENCE if self.lanes.is_alone else _PATIENCE,
+            patience=self.patience,
         )
 
     def _exceeded(self, report: Report) -> tuple[Verdict, str] | None:

@@ -7,6 +7,7 @@ import shutil
 import stat
 import sys
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -44,6 +45,8 @@ def sandboxed(
     setuid = bool(Path(bubblewrap).stat().st_mode & stat.S_ISUID)
     size = () if setuid else ("--size", str(SCRATCH_MIB * MIB))
     identity, user = _identity(setuid)
+    if user and view.writable:
+        _hand_over(view.folder, user)
     tools = (*view.tools, *([sys.executable] if launcher[0] == sys.executable else []))
     system, hidden = _system_mounts(tools, session.parents[2])
     mounts = [
@@ -83,6 +86,14 @@ def _identity(setuid: bool) -> tuple[tuple[str, ...], int]:
     needed = ("CAP_SETUID", "CAP_SETGID", "CAP_KILL")
     options = ("--cap-drop", "ALL", *(word for name in needed for word in ("--cap-add", name)))
     return options, random.SystemRandom().choice(_SPARE_USERS)
+
+
+def _hand_over(folder: Path, user: int) -> None:
+    """A build script may change its own files, as by `chmod +x run`."""
+    with suppress(OSError):  # Not every file system has owners.
+        for parent, folders, files in os.walk(folder):
+            for name in (*folders, *files):
+                os.lchown(Path(parent, name), user, user)
 
 
 def _has_no_user_namespaces() -> bool:
