@@ -1,9 +1,10 @@
 """The list of commands."""
 
+import copy
 import functools
 import inspect
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Annotated
 
@@ -72,6 +73,14 @@ def pctool(
         if not directory.is_dir():
             raise UserError(Location(directory), "there is no such folder", "check the path of -C")
         os.chdir(directory)
+
+
+def app_for(arguments: Sequence[str]) -> typer.Typer:
+    """With only the command that is asked for, as Typer is slow to prepare all of them."""
+    name = arguments[2:3] if arguments[0] == "-C" else arguments[:1]
+    narrowed = copy.copy(app)
+    narrowed.registered_commands = [c for c in app.registered_commands if c.name in name]
+    return narrowed if narrowed.registered_commands else app
 
 
 def _add_command(name: str, command: Callable[..., None]) -> None:

@@ -28,11 +28,12 @@ def main() -> NoReturn:
 
 
 def run(arguments: list[str]) -> int:
-    from pctool.cli.app import app
+    from pctool.cli.app import app_for
 
+    arguments = arguments or ["--help"]
     as_json = "--json" in arguments
     try:
-        status = app(arguments or ["--help"], prog_name="pctool", standalone_mode=False) or 0
+        status = app_for(arguments)(arguments, prog_name="pctool", standalone_mode=False) or 0
     except output.Finished as finished:
         return finished.status
     except KeyboardInterrupt:

@@ -24,7 +24,7 @@ from pctool.execution.cache.store import Store
 from pctool.execution.engine.local import LocalPool
 from pctool.execution.jobs import Blob, Job
 from pctool.execution.languages.programs import Program
-from pctool.execution.process.lanes import Recent
+from pctool.execution.process.workers import Recent
 
 _CONNECT_SECONDS = 20
 _KEPT_FILES = 1024

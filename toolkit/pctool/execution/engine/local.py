@@ -29,18 +29,18 @@ from pctool.execution.judging.judge import judge, judge_all
 from pctool.execution.languages.programs import Program
 from pctool.execution.process.builds import build
 from pctool.execution.process.dialogue import generate
-from pctool.execution.process.lanes import Lanes, Workshop
 from pctool.execution.process.runs import run
+from pctool.execution.process.workers import SharedState, Worker
 
 _BUILT_AHEAD = 64
 
 
-def _report_build(lanes: Lanes, job: Build) -> BuildResult:
-    built = build(lanes, job.program)
+def _report_build(worker: Worker, job: Build) -> BuildResult:
+    built = build(worker, job.program)
     return BuildResult(built.ok, built.message)
 
 
-_HANDLERS: Mapping[type, Callable[[Lanes, Any], Any]] = {
+_HANDLERS: Mapping[type, Callable[[Worker, Any], Any]] = {
     Build: _report_build,
     Run: run,
     Check: check,
@@ -52,75 +52,77 @@ _HANDLERS: Mapping[type, Callable[[Lanes, Any], Any]] = {
 }
 
 
-class Worker:
-    def __init__(self, shop: Workshop) -> None:
-        self.lanes = Lanes(shop)
+class _Thread:
+    """What one thread keeps between jobs."""
+
+    def __init__(self, shared: SharedState) -> None:
+        self.worker = Worker(shared)
         self._caller: Caller | None = None
 
     def perform(self, job: Job[Any], key: str | None) -> Any:
-        lanes = self.lanes
-        with lanes.shop.gate, lanes.alone() if job.alone else nullcontext():
+        worker = self.worker
+        with worker.shared.gate, worker.alone() if job.alone else nullcontext():
             if isinstance(job, Call):
-                return lanes.remembering(key, lambda: self._call(job))
-            return lanes.remembering(key, lambda: _HANDLERS[type(job)](lanes, job))
+                return worker.remembering(key, lambda: self._call(job))
+            return worker.remembering(key, lambda: _HANDLERS[type(job)](worker, job))
 
     def hang_up(self) -> None:
-        self.lanes.hang_up()
+        self.worker.hang_up()
         if self._caller:
             self._caller.hang_up()
 
     def close(self) -> None:
-        self.lanes.close()
+        self.worker.close()
         if self._caller:
             self._caller.close()
 
     def _call(self, job: Call[Any]) -> Any:
         if self._caller is None or not self._caller.alive:
-            self._caller = Caller(self.lanes.store)
-        self.lanes.shop.refuse_if_closing()
+            self._caller = Caller(self.worker.store)
+        self.worker.shared.refuse_if_closing()
         return self._caller.call(job)
 
 
 class LocalPool:
     def __init__(self, size: int, store: Store, cache: Cache, keys: Keys, sandbox: bool) -> None:
-        self._shop = Workshop(store, cache, keys, sandbox)
-        self._threads = ThreadPoolExecutor(size, "pctool")
-        self._workers: dict[int, Worker] = {}
+        self._shared = SharedState(store, cache, keys, sandbox)
+        self._executor = ThreadPoolExecutor(size, "pctool")
+        self._threads: dict[int, _Thread] = {}
 
     def submit(self, work: Sequence[tuple[Job[Any], str | None]]) -> list[Future[Any]]:
         # Compile first, or all the threads would wait for the first job's compiler. A failure
         # here comes up again in the job that needs the program.
-        for program in self._shared_programs([job for job, _ in work]):
-            self._threads.submit(self._perform, Build(program), None)
-        runs = (self._shop.keys.of_job(job.run) for job, _ in work if isinstance(job, Judge))
-        self._shop.cache.look_ahead([key for key in runs if key])
-        return [self._threads.submit(self._perform, job, key) for job, key in work]
+        for program in self._common_programs([job for job, _ in work]):
+            self._executor.submit(self._perform, Build(program), None)
+        runs = (self._shared.keys.of_job(job.run) for job, _ in work if isinstance(job, Judge))
+        self._shared.cache.look_ahead([key for key in runs if key])
+        return [self._executor.submit(self._perform, job, key) for job, key in work]
 
     def close(self) -> None:
-        self._shop.closing = True
-        self._threads.shutdown(wait=False, cancel_futures=True)
-        for worker in list(self._workers.values()):
-            worker.hang_up()
-        self._threads.shutdown()
-        for worker in self._workers.values():
-            worker.close()
+        self._shared.closing = True
+        self._executor.shutdown(wait=False, cancel_futures=True)
+        for thread in list(self._threads.values()):
+            thread.hang_up()
+        self._executor.shutdown()
+        for thread in self._threads.values():
+            thread.close()
 
     def _perform(self, job: Job[Any], key: str | None) -> Any:
         thread = threading.get_ident()
-        if thread not in self._workers:
-            self._workers[thread] = Worker(self._shop)
-        return self._workers[thread].perform(job, key)
+        if thread not in self._threads:
+            self._threads[thread] = _Thread(self._shared)
+        return self._threads[thread].perform(job, key)
 
-    def _shared_programs(self, jobs: Sequence[Job[Any]]) -> list[Program]:
+    def _common_programs(self, jobs: Sequence[Job[Any]]) -> list[Program]:
         """Those that several jobs need, and that are not built yet."""
         seen: set[str] = set()
-        shared: dict[str, Program] = {}
+        common: dict[str, Program] = {}
         for program in (program for job in jobs for program in _programs(job)):
-            key = self._shop.keys.of_program(program)
-            if key in seen and key not in self._shop.builds:
-                shared[key] = program
+            key = self._shared.keys.of_program(program)
+            if key in seen and key not in self._shared.builds:
+                common[key] = program
             seen.add(key)
-        return list(shared.values())[:_BUILT_AHEAD]
+        return list(common.values())[:_BUILT_AHEAD]
 
 
 def _programs(job: Job[Any]) -> Iterator[Program]:

@@ -12,8 +12,8 @@ from pctool.execution.jobs import Blob, CountHits, HitsResult, Run, RunResult
 from pctool.execution.languages.definitions import Language
 from pctool.execution.languages.programs import Program
 from pctool.execution.process.builds import Built, build
-from pctool.execution.process.lanes import Lanes
 from pctool.execution.process.runs import compile_error, complete, jury_run, left_file, prepared
+from pctool.execution.process.workers import Worker
 
 _SLOWDOWN = 10
 _PYTHON_COUNTS = "pctool-hits"
@@ -27,24 +27,24 @@ def can_count_hits(language: Language) -> bool:
     return language.family in ("c", "python")
 
 
-def count_hits(lanes: Lanes, job: CountHits) -> HitsResult:
+def count_hits(worker: Worker, job: CountHits) -> HitsResult:
     program = _instrumented(job.program)
-    built = build(lanes, program)
+    built = build(worker, program)
     if not built.ok:
         return HitsResult({}, compile_error(built))
     limits = replace(job.limits, time=job.limits.time * _SLOWDOWN, memory=job.limits.memory * 2)
     call = Run(program, job.input, limits, env={"GCOV_PREFIX": ".", "GCOV_PREFIX_STRIP": "999"})
-    with prepared(lanes, call, built, files={}) as process:
+    with prepared(worker, call, built, files={}) as process:
         result = complete(process)
         names = (_PYTHON_COUNTS, *(f"{notes.stem}.gcda" for notes in _notes(built)))
         found = filter(None, (left_file(process, name) for name in names))
-        left = {path.name: lanes.store.put_file(path) for path in found if result.ok}
+        left = {path.name: worker.store.put_file(path) for path in found if result.ok}
     if not left:
         return HitsResult({}, result)
     if program.language.family == "python":
-        counts = _python_counts(lanes.store.read(left[_PYTHON_COUNTS]))
+        counts = _python_counts(worker.store.read(left[_PYTHON_COUNTS]))
     else:
-        counts = _gcov_counts(lanes, job.program.language, built, left)
+        counts = _gcov_counts(worker, job.program.language, built, left)
     own = {place: count for place, count in counts.items() if place[0] in job.program.files}
     return HitsResult({place: count for place, count in own.items() if count}, result)
 
@@ -77,18 +77,18 @@ def _python_counts(data: bytes) -> Counts:
     return {(name, int(line)): int(count) for line, count, name in rows}
 
 
-def _gcov_counts(lanes: Lanes, language: Language, built: Built, data: dict[str, Blob]) -> Counts:
+def _gcov_counts(worker: Worker, language: Language, built: Built, data: dict[str, Blob]) -> Counts:
     # g++-13 needs gcov-13.
     compiler = PurePosixPath(language.compile[0])
     name = re.sub(r"g\+\+|gcc", "gcov", compiler.name)
     tool = str(compiler.with_name(name)) if name != compiler.name else "gcov"
     reader = Language("counted", (), (tool,), untrusted_root=language.untrusted_root)
     gcov = Program("gcov", reader, {"gcov": b""}, "gcov")
-    files = {**data, **{notes.name: lanes.store.put_file(notes) for notes in _notes(built)}}
+    files = {**data, **{notes.name: worker.store.put_file(notes) for notes in _notes(built)}}
     call = jury_run(gcov, ("--json-format", "--stdout", *data))
-    with prepared(lanes, call, build(lanes, gcov), files) as process:
+    with prepared(worker, call, build(worker, gcov), files) as process:
         result = complete(process)
-    return _read_gcov(lanes.store.read(result.stdout), result)
+    return _read_gcov(worker.store.read(result.stdout), result)
 
 
 def _read_gcov(output: bytes, result: RunResult) -> Counts:

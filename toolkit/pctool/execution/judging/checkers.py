@@ -20,7 +20,6 @@ from pctool.execution.judging.comparisons import compare
 from pctool.execution.judging.shares import SCORE_FILES, BadScore, icpc_share, testlib_share
 from pctool.execution.languages.programs import Program
 from pctool.execution.process.builds import build
-from pctool.execution.process.lanes import Lanes
 from pctool.execution.process.runs import (
     Process,
     compile_error,
@@ -30,6 +29,7 @@ from pctool.execution.process.runs import (
     prepared,
     run,
 )
+from pctool.execution.process.workers import Worker
 
 Jury = TypeVar("Jury", Checker, Interactor)
 
@@ -60,26 +60,26 @@ def for_input(jury: Jury, given: Blob) -> Jury:
     return replace(jury, args=own.args, max_score=own.max_score) if own else jury
 
 
-def check(lanes: Lanes, job: Check) -> CheckResult:
+def check(worker: Worker, job: Check) -> CheckResult:
     checker, program = for_input(job.checker, job.input), job.checker.program
     if program is None:
         if job.output == job.answer:
             return CheckResult(Verdict.AC)
-        with lanes.store.open(job.output) as output, lanes.store.open(job.answer) as answer:
+        with worker.store.open(job.output) as output, worker.store.open(job.answer) as answer:
             return compare(checker, output, answer)
     if checker.protocol == "python":
         program = as_icpc_checker(program)
     protocol = "testlib" if checker.protocol == "testlib" else "icpc"
-    built = build(lanes, program)
+    built = build(worker, program)
     if not built.ok:
-        return jury_failure(lanes, "checker", program, compile_error(built).message)
+        return jury_failure(worker, "checker", program, compile_error(built).message)
     files = {"input": job.input, "answer": job.answer}
     if protocol == "testlib":
         files["output"] = job.output
         call = jury_run(program, ("input", "output", "answer", *checker.args))
     else:
         call = jury_run(program, ("input", "answer", "./", *checker.args), job.output)
-    with prepared(lanes, call, built, files) as process:
+    with prepared(worker, call, built, files) as process:
         return jury_verdict(process, complete(process), "checker", protocol, checker.max_score)
 
 
@@ -95,7 +95,7 @@ def jury_verdict(
     try:
         share = _share(process, result, protocol, max_score)
     except BadScore as error:
-        return jury_failure(process.lanes, role, process.job.program, str(error))
+        return jury_failure(process.worker, role, process.job.program, str(error))
     if share == 1:
         return CheckResult(Verdict.AC, said)
     if share is not None:
@@ -112,7 +112,7 @@ def jury_verdict(
         cause = f"exited with {result.exit_code}; '{protocol}' expects {_EXPECTED[protocol]}"
     if feedback and said not in cause:
         cause += f"\n{said}"
-    return jury_failure(process.lanes, role, process.job.program, cause)
+    return jury_failure(process.worker, role, process.job.program, cause)
 
 
 def _share(process: Process, result: RunResult, protocol: str, max_score: float) -> float | None:
@@ -132,8 +132,8 @@ def _start_of(path: Path) -> bytes:
         return stream.read(4096)
 
 
-def jury_failure(lanes: Lanes, role: str, program: Program, cause: str) -> CheckResult:
-    lanes.doubts += 1
+def jury_failure(worker: Worker, role: str, program: Program, cause: str) -> CheckResult:
+    worker.doubts += 1
     return CheckResult(Verdict.JE, f"the {role} {program.name} {cause}")
 
 
@@ -143,15 +143,15 @@ def _verdict(result: RunResult, by_code: dict[int, Verdict]) -> Verdict | None:
     return by_code.get(result.exit_code)
 
 
-def validate(lanes: Lanes, job: Validate) -> ValidateResult:
-    result = run(lanes, jury_run(job.program, job.args, job.input))
+def validate(worker: Worker, job: Validate) -> ValidateResult:
+    result = run(worker, jury_run(job.program, job.args, job.input))
     verdict = _verdict(result, _VALIDITY[job.protocol])
     if verdict is Verdict.AC:
         return ValidateResult(verdict)
     # Both conventions let a validator reject by any other exit, a failed assert included.
     exited = result.status is Verdict.RTE and result.exit_code not in (None, 42, 127)
     if verdict or exited:
-        with lanes.store.open(result.stdout) as stdout:
+        with worker.store.open(result.stdout) as stdout:
             said = preview(result.stderr.encode().strip() or stdout.read(4096), width=200)
         return ValidateResult(Verdict.WA, said if verdict and said else result.message)
     cause = result.message
@@ -160,4 +160,4 @@ def validate(lanes: Lanes, job: Validate) -> ValidateResult:
         cause = (
             f"exited with {result.exit_code}; '{job.protocol}' expects {accepts} for a valid input"
         )
-    return ValidateResult(Verdict.JE, jury_failure(lanes, "validator", job.program, cause).message)
+    return ValidateResult(Verdict.JE, jury_failure(worker, "validator", job.program, cause).message)

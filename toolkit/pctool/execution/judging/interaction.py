@@ -23,9 +23,9 @@ from pctool.execution.jobs import (
 )
 from pctool.execution.judging.checkers import check, jury_failure, jury_verdict
 from pctool.execution.process.builds import build
-from pctool.execution.process.lanes import Lanes
 from pctool.execution.process.runs import Process, compile_error, jury_run, left_file, prepared
 from pctool.execution.process.streams import Excerpt, Pump
+from pctool.execution.process.workers import Worker
 
 _TRANSCRIPT_BYTES = 1000  # from each end
 _PATIENCE = 5
@@ -35,28 +35,28 @@ _TESTLIB_EARNING = frozenset(range(151)) - {1, 2, 3, 4, 8}
 _BACKLOG_BYTES = 1 << 16
 
 
-def interact(lanes: Lanes, job: Judge, interactor: Interactor) -> JudgeResult:
-    built, jury = build(lanes, job.program), build(lanes, interactor.program)
+def interact(worker: Worker, job: Judge, interactor: Interactor) -> JudgeResult:
+    built, jury = build(worker, job.program), build(worker, interactor.program)
     if not built.ok:
         failed = compile_error(built)
         return JudgeResult(Verdict.CE, failed.message, failed)
     if not jury.ok:
-        fault = jury_failure(lanes, "interactor", interactor.program, compile_error(jury).message)
+        fault = jury_failure(worker, "interactor", interactor.program, compile_error(jury).message)
         return JudgeResult(Verdict.JE, fault.message, RunResult(Verdict.RTE))
-    doubts = lanes.doubts
-    result, repeat = _converse(lanes, job, interactor, None)
+    doubts = worker.doubts
+    result, repeat = _converse(worker, job, interactor, None)
     if repeat:
-        lanes.doubts = doubts  # Only the second measurement counts.
-        with lanes.alone():
-            result, _ = _converse(lanes, repeat, interactor, None)
+        worker.doubts = doubts  # Only the second measurement counts.
+        with worker.alone():
+            result, _ = _converse(worker, repeat, interactor, None)
     if result.verdict is Verdict.AC or not job.transcript:
         return result
     # Listening in slows both sides, so it is done in a second run whose times do not count.
     transcript = _Transcript()
     recorded = job if result.verdict is Verdict.TLE else _with_more_wall_time(job)
-    doubts = lanes.doubts
-    again, _ = _converse(lanes, recorded, interactor, transcript)
-    lanes.doubts = doubts
+    doubts = worker.doubts
+    again, _ = _converse(worker, recorded, interactor, transcript)
+    worker.doubts = doubts
     return replace(result, transcript=transcript.text() if again.verdict is result.verdict else "")
 
 
@@ -66,22 +66,22 @@ def _with_more_wall_time(job: Judge) -> Judge:
 
 
 def _converse(
-    lanes: Lanes, job: Judge, interactor: Interactor, transcript: "_Transcript | None"
+    worker: Worker, job: Judge, interactor: Interactor, transcript: "_Transcript | None"
 ) -> tuple[JudgeResult, Judge | None]:
     """The result, and the job to measure again alone, if load may have decided it."""
     testlib = interactor.protocol == "testlib"
     names = ("input", "output", "answer") if testlib else ("input", "answer", "./")
     files = {"input": job.input, "answer": job.answer}
     call = Run(job.program, EMPTY, job.limits, env=job.env)
-    with prepared(lanes, call, build(lanes, job.program)) as solution:
+    with prepared(worker, call, build(worker, job.program)) as solution:
         # The interactor outlasts the solution, so that a deadlock is the solution's TLE.
         jury_call = jury_run(interactor.program, (*names, *interactor.args))
         wall = (solution.patience + 1) * solution.wall_limit + jury_call.limits.time
         jury_call = replace(jury_call, limits=replace(jury_call.limits, wall=wall))
-        with prepared(lanes, jury_call, build(lanes, interactor.program), files) as jury:
+        with prepared(worker, jury_call, build(worker, interactor.program), files) as jury:
             result, said = _Conversation(solution, jury, interactor).run(transcript)
             written = left_file(jury, "output") if testlib else None
-            result = replace(result, stdout=lanes.store.put_file(written) if written else EMPTY)
+            result = replace(result, stdout=worker.store.put_file(written) if written else EMPTY)
     assert solution.report
     cut_short = solution.report.ending == "stopped" and result.status is not Verdict.OLE
     if said is None or (_earns(said) and not result.ok and not cut_short):
@@ -89,13 +89,13 @@ def _converse(
         assert jury.report
         slept = solution.report.ending == "wall"
         waited = slept and jury.report.busy > _BUSY_SHARE * jury.report.wall
-        lanes.doubts += waited and jury.report.was_delayed
+        worker.doubts += waited and jury.report.was_delayed
         repeat = job if slept and not waited else _with_more_wall_time(job)
         failure = JudgeResult(result.status, result.message, result)
         return failure, repeat if solution.is_borderline() else None
     checkable = job.checker.program or (result.stdout.size and job.answer.size)
     if _earns(said) and testlib and checkable:
-        checked = check(lanes, Check(job.checker, job.input, result.stdout, job.answer))
+        checked = check(worker, Check(job.checker, job.input, result.stdout, job.answer))
         if said.verdict is Verdict.AC:
             said = checked
         elif checked.verdict is not Verdict.AC:
@@ -134,7 +134,7 @@ class _Conversation:
         self._failed_first = not (self._jury.report or self._solution.result().ok)
         if self._failed_first:
             # It may yet reject what it has been sent, but it must not see the end of file.
-            self._jury.lane.launcher.stop(once_idle=True)
+            self._jury.slot.launcher.stop(once_idle=True)
         else:
             self._queries.end()
 
@@ -145,7 +145,7 @@ class _Conversation:
         if self._solution.report:
             self._queries.end()
         elif not self._may_give_points(self._jury.report.exit_code):
-            self._solution.lane.launcher.stop()
+            self._solution.slot.launcher.stop()
 
     def _may_give_points(self, status: int | None) -> bool:
         if self._interactor.protocol == "icpc":

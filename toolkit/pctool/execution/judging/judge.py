@@ -15,28 +15,28 @@ from pctool.execution.jobs import (
 from pctool.execution.judging.checkers import check, for_input
 from pctool.execution.judging.interaction import interact
 from pctool.execution.process.builds import build
-from pctool.execution.process.lanes import Lanes
 from pctool.execution.process.runs import compile_error, run
+from pctool.execution.process.workers import Worker
 
 Result = TypeVar("Result")
 
 
-def judge(lanes: Lanes, job: Judge) -> JudgeResult:
+def judge(worker: Worker, job: Judge) -> JudgeResult:
     if job.interactor:
-        return interact(lanes, job, for_input(job.interactor, job.input))
+        return interact(worker, job, for_input(job.interactor, job.input))
     call = job.run
-    result = _cached(lanes, call, lambda: run(lanes, call))
+    result = _cached(worker, call, lambda: run(worker, call))
     if not result.ok:
         return JudgeResult(result.status, result.message, result)
     # A built-in checker is quicker than a look-up.
     worth_caching = job.cache and job.checker.program is not None
     question = Check(job.checker, job.input, result.stdout, job.answer, cache=worth_caching)
-    checked = _cached(lanes, question, lambda: check(lanes, question))
+    checked = _cached(worker, question, lambda: check(worker, question))
     return JudgeResult(checked.verdict, checked.message, result, checked.line, share=checked.share)
 
 
-def judge_all(lanes: Lanes, job: JudgeAll) -> JudgeAllResult:
-    built = build(lanes, job.program)
+def judge_all(worker: Worker, job: JudgeAll) -> JudgeAllResult:
+    built = build(worker, job.program)
     if not built.ok:
         return JudgeAllResult(Verdict.CE, compile_error(built).message, 0, 0.0, 0.0)
     cpu = memory = 0.0
@@ -50,14 +50,14 @@ def judge_all(lanes: Lanes, job: JudgeAll) -> JudgeAllResult:
             transcript=False,
             cache=False,
         )
-        result = judge(lanes, one)
+        result = judge(worker, one)
         cpu, memory = max(cpu, result.run.cpu), max(memory, result.run.memory)
         if result.verdict is not Verdict.AC:
             return JudgeAllResult(result.verdict, result.message, index, cpu, memory)
     return JudgeAllResult(Verdict.AC, "", len(job.tests), cpu, memory)
 
 
-def _cached(lanes: Lanes, step: Job[Result], do: Callable[[], Result]) -> Result:
-    key = lanes.shop.keys.of_job(step)
-    known: Result | None = lanes.shop.cache.get([key]).get(key) if key else None
-    return known or lanes.remembering(key, do)
+def _cached(worker: Worker, step: Job[Result], do: Callable[[], Result]) -> Result:
+    key = worker.shared.keys.of_job(step)
+    known: Result | None = worker.shared.cache.get([key]).get(key) if key else None
+    return known or worker.remembering(key, do)

@@ -1,1 +1,1 @@
-"""Languages, programs and their builds."""
+"""Languages, programs, and the files that a program depends on."""

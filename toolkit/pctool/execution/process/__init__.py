@@ -1,1 +1,1 @@
-"""Starting a program within its limits, and talking to it."""
+"""Building a program, starting it within its limits, and talking to it."""

@@ -24,10 +24,10 @@ from pctool.execution.languages.shortcuts import (
 from pctool.execution.languages.sources import java_file_name, java_main_class
 from pctool.execution.languages.toolchains import PCGEN_HEADERS, pcgen_files, toolchain_of
 from pctool.execution.process import reads
-from pctool.execution.process.lanes import Lanes
 from pctool.execution.process.launcher import Command, Report
 from pctool.execution.process.sandbox import View
 from pctool.execution.process.streams import Excerpt, Pump, memory_file
+from pctool.execution.process.workers import Worker
 
 _BINARY = "program.bin"
 _COMPILE_SECONDS, _COMPILE_MIB, _COMPILE_STACK_MIB, _ARTIFACT_MIB = 120, 4096, 64, 512
@@ -62,40 +62,40 @@ class Built:
         ]
 
 
-def build(lanes: Lanes, program: Program) -> Built:
-    key = lanes.shop.keys.of_program(program)
-    built: Built = lanes.shop.builds.get(key, lambda: _build(lanes, program, key))
-    lanes.doubts += built.doubtful
+def build(worker: Worker, program: Program) -> Built:
+    key = worker.shared.keys.of_program(program)
+    built: Built = worker.shared.builds.get(key, lambda: _build(worker, program, key))
+    worker.doubts += built.doubtful
     return built
 
 
-def _build(lanes: Lanes, program: Program, key: str) -> Built:
+def _build(worker: Worker, program: Program, key: str) -> Built:
     toolchain = toolchain_of(program.language)
     names = _names_on_disk(program)
     files = {**pcgen_files(program), **{names[name]: data for name, data in program.files.items()}}
-    folder = lanes.store.new_folder()
+    folder = worker.store.new_folder()
     _write_sources(folder, files)
-    isolated = lanes.shop.sandbox or program.language.untrusted_root is not None
+    isolated = worker.shared.sandbox or program.language.untrusted_root is not None
     view = View(folder, toolchain.tools, isolated)
-    doubts = lanes.doubts
+    doubts = worker.doubts
     compilation: Compilation | None = Compilation(ok=True)
     if foreign := _foreign_file(program):
         compilation = Compilation(False, reads.not_its_own(foreign))
     elif toolchain.compile:
-        compilation = lanes.shop.cache.get([key]).get(key)
+        compilation = worker.shared.cache.get([key]).get(key)
     if compilation is None:
         argv = _fill(toolchain.compile, program, names, ".")
         # A check of syntax writes nothing, so its sandbox can go on to serve the runs.
         workplace = replace(view, writable=program.language.compile != PYTHON.compile)
-        compilation = lanes.remembering(
-            key, lambda: _compile_quickly(lanes, program, argv, workplace, files)
+        compilation = worker.remembering(
+            key, lambda: _compile_quickly(worker, program, argv, workplace, files)
         )
     else:
         for name, blob in compilation.artifacts:
-            lanes.store.copy_to(blob, _make_room(folder, name), executable=True)
+            worker.store.copy_to(blob, _make_room(folder, name), executable=True)
     command = _fill(toolchain.run, program, names, str(folder))
     env = {} if isolated or program.workdir else reads.watch_python(program, folder)
-    built = Built(compilation.ok, compilation.message, view, command, lanes.doubts != doubts, env)
+    built = Built(compilation.ok, compilation.message, view, command, worker.doubts != doubts, env)
     weakref.finalize(built, remove_tree, folder)
     return built
 
@@ -163,41 +163,41 @@ def _fill(
 
 
 def _compile_quickly(
-    lanes: Lanes, program: Program, argv: Sequence[str], view: View, sources: Mapping[str, bytes]
+    worker: Worker, program: Program, argv: Sequence[str], view: View, sources: Mapping[str, bytes]
 ) -> Compilation:
-    if header := _precompiled_header(lanes, program):
+    if header := _precompiled_header(worker, program):
         argv = (*argv, f"-I{header.view.folder}")
         view = replace(view, tools=(*view.tools, str(header.view.folder)))
     if flags := static_link_flags(program):
-        compilation = _compile(lanes, program, (*argv, *flags), view, sources)
+        compilation = _compile(worker, program, (*argv, *flags), view, sources)
         # Some systems come without static libraries, and the largest arrays do not fit beside them.
         if compilation.ok or not any(words in compilation.message for words in _LINK_FAULTS):
             return compilation
-    return _compile(lanes, program, argv, view, sources)
+    return _compile(worker, program, argv, view, sources)
 
 
-def _precompiled_header(lanes: Lanes, program: Program) -> Built | None:
+def _precompiled_header(worker: Worker, program: Program) -> Built | None:
     if not can_use_precompiled_header(program):
         return None
-    shop = lanes.shop
+    shared = worker.shared
     source = precompiled_header(program.language)
-    key = shop.keys.of_program(source)
-    shop.header_uses += 1
-    worthwhile = shop.header_uses > BUILDS_BEFORE_PRECOMPILING
-    if not (worthwhile or key in shop.builds or shop.cache.has(key)):
+    key = shared.keys.of_program(source)
+    shared.header_uses += 1
+    worthwhile = shared.header_uses > BUILDS_BEFORE_PRECOMPILING
+    if not (worthwhile or key in shared.builds or shared.cache.has(key)):
         return None
-    header = build(lanes, source)
+    header = build(worker, source)
     return header if header.ok else None
 
 
 def _compile(
-    lanes: Lanes, program: Program, argv: Sequence[str], view: View, sources: Mapping[str, bytes]
+    worker: Worker, program: Program, argv: Sequence[str], view: View, sources: Mapping[str, bytes]
 ) -> Compilation:
-    log = lanes.store.new_path()
-    environment = _compiler_environment(lanes, program, view, log)
-    report, message = _run_compiler(lanes, argv, view, environment)
+    log = worker.store.new_path()
+    environment = _compiler_environment(worker, program, view, log)
+    report, message = _run_compiler(worker, argv, view, environment)
     header = reads.unforeseen_header(program, log, view.folder)
-    lanes.doubts += bool(header) or reads.has_changed(program)
+    worker.doubts += bool(header) or reads.has_changed(program)
     if header and program.language.self_contained:
         return Compilation(False, reads.not_its_own(header))
     if report.exec_error or (report.exit_code and _machine_failed(message, view.folder)):
@@ -208,17 +208,19 @@ def _compile(
             "check that it is installed whole, and that the disk and the memory have room",
         )
     if report.exit_code < 0:
-        lanes.doubts += 1
+        worker.doubts += 1
         need = "memory" if report.ending == "memory" else "time"
         return Compilation(False, f"the compiler was stopped, or took too much {need}\n{message}")
     if report.exit_code:
         return Compilation(False, message or f"the compiler exited with {report.exit_code}")
     made = _artifacts(view.folder, sources)
-    return Compilation(True, message, tuple((name, lanes.store.put_file(p)) for name, p in made))
+    return Compilation(True, message, tuple((name, worker.store.put_file(p)) for name, p in made))
 
 
-def _compiler_environment(lanes: Lanes, program: Program, view: View, log: Path) -> dict[str, str]:
-    environment = {**lanes.shop.user_environment(view), "LC_ALL": "C.UTF-8"}
+def _compiler_environment(
+    worker: Worker, program: Program, view: View, log: Path
+) -> dict[str, str]:
+    environment = {**worker.shared.user_environment(view), "LC_ALL": "C.UTF-8"}
     for name in LIBRARY_VARIABLES if program.language.self_contained else ():
         environment.pop(name, None)
     environment["CPATH"] = ":".join(filter(None, (PCGEN_HEADERS, environment.get("CPATH"))))
@@ -229,7 +231,7 @@ def _compiler_environment(lanes: Lanes, program: Program, view: View, log: Path)
 
 
 def _run_compiler(
-    lanes: Lanes, argv: Sequence[str], view: View, environment: Mapping[str, str]
+    worker: Worker, argv: Sequence[str], view: View, environment: Mapping[str, str]
 ) -> tuple[Report, str]:
     command = Command(
         argv,
@@ -242,14 +244,14 @@ def _run_compiler(
         file_size=_ARTIFACT_MIB,
     )
     words = Excerpt(head=MIB)
-    with lanes.lane(view) as lane, Pump() as pump:
+    with worker.slot(view) as slot, Pump() as pump:
         nothing, output = pump.own(memory_file()), pump.sink(words.write)
-        lane.launcher.start(command, (nothing, output, output))
+        slot.launcher.start(command, (nothing, output, output))
         pump.close(nothing, output)
         pump.run()
-        report = lane.launcher.report()
+        report = slot.launcher.report()
         if view.writable:
-            lanes.clean(lane)
+            worker.clean(slot)
     return report, words.text().strip()
 
 

@@ -8,10 +8,10 @@ from pctool.base.text import preview
 from pctool.execution.cache.store import BlobWriter
 from pctool.execution.jobs import EMPTY, Generate, GenerateResult, Run
 from pctool.execution.process.builds import build
-from pctool.execution.process.lanes import Lanes
 from pctool.execution.process.requests import MARKER, BadRequest, parse_request, read_reply
 from pctool.execution.process.runs import compile_error, prepared
 from pctool.execution.process.streams import Pump
+from pctool.execution.process.workers import Worker
 
 _LONGEST_REQUEST = 1 << 20
 _MOST_REQUESTS = 100_000
@@ -87,25 +87,29 @@ class _Dialogue:
             self._stop()
 
 
-def generate(lanes: Lanes, job: Generate) -> GenerateResult:
-    built = build(lanes, job.program)
+def generate(worker: Worker, job: Generate) -> GenerateResult:
+    built = build(worker, job.program)
     if not built.ok:
         result = compile_error(built)
         return GenerateResult(EMPTY, (), (), result.message, result)
     may_ask = any(MARKER in source for source in job.program.files.values())
     call = Run(job.program, EMPTY, job.limits, job.args)
-    with prepared(lanes, call, built) as process, Pump() as pump, BlobWriter(lanes.store) as output:
+    with (
+        prepared(worker, call, built) as process,
+        Pump() as pump,
+        BlobWriter(worker.store) as output,
+    ):
         # We keep the reading end too, so a reply to a generator that has ended breaks no pipe.
         stdin, replies = pump.pipe()
         os.set_blocking(replies, False)
-        dialogue = _Dialogue(job, output.write, replies, process.lane.launcher.stop)
+        dialogue = _Dialogue(job, output.write, replies, process.slot.launcher.stop)
         stdout = pump.sink(process.limited(dialogue.feed))
         process.start(pump, stdin, stdout)
         pump.close(stdout, *([] if job.choose or job.replies else [replies]))
         while not pump.run(_PATIENCE_SECONDS):
             dialogue.refuse_open_request()
             if may_ask:
-                process.lane.launcher.stop_if_stuck()
+                process.slot.launcher.stop_if_stuck()
         dialogue.finish()
         result = process.result(output)
     failure = dialogue.failure or (None if result.ok else result.message)

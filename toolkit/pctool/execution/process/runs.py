@@ -17,9 +17,9 @@ from pctool.execution.jobs import EMPTY, MIB, Blob, Limits, Run, RunResult, Verd
 from pctool.execution.languages.programs import Program
 from pctool.execution.process import reads
 from pctool.execution.process.builds import Built, build
-from pctool.execution.process.lanes import Lane, Lanes
 from pctool.execution.process.launcher import Command, Report
 from pctool.execution.process.streams import Excerpt, Pump, open_input
+from pctool.execution.process.workers import Slot, Worker
 
 # A time between these shares of the limit is measured again; above them, the program is killed.
 _BORDERLINE, _HOPELESS = 0.9, 1.5
@@ -32,10 +32,10 @@ _MACHINE_ERRORS = (errno.EAGAIN, errno.ENOMEM, errno.EACCES, errno.EPERM, errno.
 
 @dataclass
 class Process:
-    """A program in a lane, from before its start until its result."""
+    """A program in a slot, from before its start until its result."""
 
-    lanes: Lanes
-    lane: Lane
+    worker: Worker
+    slot: Slot
     job: Run
     built: Built
     stderr: Excerpt
@@ -52,20 +52,20 @@ class Process:
 
     @property
     def patience(self) -> int:
-        return _LAST_PATIENCE if self.lanes.is_alone else _PATIENCE
+        return _LAST_PATIENCE if self.worker.is_alone else _PATIENCE
 
     def start(
         self, pump: Pump, stdin: int, stdout: int, on_end: Callable[[], None] | None = None
     ) -> None:
         def ended() -> None:
-            self.report = self.lane.launcher.report()
+            self.report = self.slot.launcher.report()
             if on_end:
                 on_end()
 
         stderr = pump.sink(self.stderr.write)
-        self.lane.launcher.start(self._command(stdout in pump.sinks), (stdin, stdout, stderr))
+        self.slot.launcher.start(self._command(stdout in pump.sinks), (stdin, stdout, stderr))
         pump.close(stderr)
-        pump.once(self.lane.launcher.fileno(), ended)
+        pump.once(self.slot.launcher.fileno(), ended)
 
     def limited(self, sink: Callable[[bytes], None]) -> Callable[[bytes], None]:
         """The sink, up to the output limit, at which the program is stopped."""
@@ -76,7 +76,7 @@ class Process:
             if self.written <= limit:
                 sink(data)
             elif before <= limit:
-                self.lane.launcher.stop()
+                self.slot.launcher.stop()
 
         return write
 
@@ -89,13 +89,13 @@ class Process:
         if unforeseen and self.job.program.language.self_contained:
             status, message = Verdict.RTE, reads.not_its_own(unforeseen)
         if unforeseen or reads.has_changed(self.job.program):
-            self.lanes.doubts += 1
+            self.worker.doubts += 1
         if status is not Verdict.AC and self._is_doubtful(report, status, stderr):
-            self.lanes.doubts += 1
+            self.worker.doubts += 1
         stdout = EMPTY
         if output:
             endless = status in (Verdict.TLE, Verdict.OLE)
-            stdout = self.lanes.store.put(output.head) if endless else output.finish()
+            stdout = self.worker.store.put(output.head) if endless else output.finish()
         code = report.exit_code if report.ending == "exited" else None
         return RunResult(
             status, report.cpu, report.wall, report.memory, stdout, stderr, message, code
@@ -104,20 +104,20 @@ class Process:
     def is_borderline(self) -> bool:
         """Whether other work on the machine may have decided between TLE and not."""
         assert self.report, "the pump has run"
-        if self.lanes.is_alone or self.job.program.workdir:
+        if self.worker.is_alone or self.job.program.workdir:
             return False
         close = self.report.ending == "exited" and self.report.cpu > _BORDERLINE * self.time_limit
         return close or self.report.ending in ("wall", "starved")
 
     def _command(self, drained: bool) -> Command:
-        job, shop, limits = self.job, self.lanes.shop, self.job.limits
+        job, shared, limits = self.job, self.worker.shared, self.job.limits
         view = self.built.view
         workdir = None if view.isolated else job.program.workdir
-        environment = shop.user_environment(view) if workdir else shop.environment(view)
+        environment = shared.user_environment(view) if workdir else shared.environment(view)
         return Command(
             (*self.built.argv(limits.memory), *job.args),
             {**environment, **self.built.env, **job.env},
-            str(workdir or self.lane.folder),
+            str(workdir or self.slot.folder),
             cpu=self.time_limit * _HOPELESS,
             wall=self.wall_limit,
             memory=limits.memory + job.program.language.memory_overhead,
@@ -176,7 +176,7 @@ class Process:
             return True
         if report.ending == "starved" or report.exec_error:
             return True
-        return report.dirty and shutil.disk_usage(self.lanes.store.folder).free < MIB
+        return report.dirty and shutil.disk_usage(self.worker.store.folder).free < MIB
 
 
 def _describe_exit(code: int) -> str:
@@ -198,23 +198,23 @@ def compile_error(built: Built) -> RunResult:
 
 @contextmanager
 def prepared(
-    lanes: Lanes, job: Run, built: Built, files: Mapping[str, Blob] | None = None
+    worker: Worker, job: Run, built: Built, files: Mapping[str, Blob] | None = None
 ) -> Iterator[Process]:
     """A process yet to be started. Given `files`, its folder holds them and can be read after."""
-    with lanes.lane(built.view, shared=files is not None) as lane:
+    with worker.slot(built.view, reachable=files is not None) as slot:
         for name, blob in (files or {}).items():
-            lanes.store.copy_to(blob, lane.folder / name)
-        process = Process(lanes, lane, job, built, Excerpt())
+            worker.store.copy_to(blob, slot.folder / name)
+        process = Process(worker, slot, job, built, Excerpt())
         yield process
         if files is None and process.report and process.report.dirty:
-            lanes.clean(lane)
+            worker.clean(slot)
 
 
 def complete(process: Process) -> RunResult:
     """Run it on its job's input, keeping its output."""
-    lanes = process.lanes
-    with Pump() as pump, BlobWriter(lanes.store) as output:
-        stdin = pump.own(open_input(lanes.store, process.job.input, copy=process.lane.isolated))
+    worker = process.worker
+    with Pump() as pump, BlobWriter(worker.store) as output:
+        stdin = pump.own(open_input(worker.store, process.job.input, copy=process.slot.isolated))
         stdout = pump.sink(process.limited(output.write))
         process.start(pump, stdin, stdout)
         pump.close(stdin, stdout)
@@ -222,18 +222,18 @@ def complete(process: Process) -> RunResult:
         return process.result(output)
 
 
-def run(lanes: Lanes, job: Run) -> RunResult:
-    built = build(lanes, job.program)
+def run(worker: Worker, job: Run) -> RunResult:
+    built = build(worker, job.program)
     if not built.ok:
         return compile_error(built)
-    doubts = lanes.doubts
-    with prepared(lanes, job, built) as process:
+    doubts = worker.doubts
+    with prepared(worker, job, built) as process:
         result = complete(process)
     if not process.is_borderline():
         return result
-    lanes.doubts = doubts  # Only the second measurement counts.
-    with lanes.alone():
-        return run(lanes, job)
+    worker.doubts = doubts  # Only the second measurement counts.
+    with worker.alone():
+        return run(worker, job)
 
 
 def jury_run(program: Program, args: Sequence[str], stdin: Blob = EMPTY) -> Run:
@@ -242,7 +242,7 @@ def jury_run(program: Program, args: Sequence[str], stdin: Blob = EMPTY) -> Run:
 
 def left_file(process: Process, name: str) -> Path | None:
     """A plain file that the program left in its folder. A link could lead out of a sandbox."""
-    path = process.lane.folder / name
+    path = process.slot.folder / name
     try:
         return path if stat.S_ISREG(path.lstat().st_mode) else None
     except OSError:

@@ -1,4 +1,4 @@
-"""What one worker thread has to hand: its launchers, and what it shares with the others."""
+"""A worker thread's launchers, and the state that all workers share."""
 
 import os
 import threading
@@ -18,7 +18,7 @@ from pctool.execution.process.sandbox import SCRATCH, View, sandboxed
 
 Result = TypeVar("Result")
 
-_OPEN_LANES = 6
+_OPEN_SLOTS = 6
 _KEPT_BUILDS = 512
 _INHERITED = ("PATH", "HOME", "LD_LIBRARY_PATH", "JAVA_HOME")
 _FIXED = {"LANG": "C.UTF-8", "PYTHONHASHSEED": "0", "PYTHONUTF8": "1"}
@@ -84,7 +84,7 @@ class Recent:
         return value
 
 
-class Workshop:
+class SharedState:
     """What all the workers of an engine share."""
 
     def __init__(self, store: Store, cache: Cache, keys: Keys, sandbox: bool) -> None:
@@ -119,7 +119,7 @@ class Workshop:
 
 
 @dataclass(frozen=True)
-class Lane:
+class Slot:
     """A launcher, and the empty folder that its programs start in."""
 
     launcher: Launcher
@@ -128,20 +128,22 @@ class Lane:
     private: bool  # the folder exists only inside a sandbox
 
 
-class Lanes:
-    def __init__(self, shop: Workshop) -> None:
-        self.shop = shop
-        self.store = shop.store
+class Worker:
+    """Used by one thread. It keeps a few slots open, as starting a launcher takes time."""
+
+    def __init__(self, shared: SharedState) -> None:
+        self.shared = shared
+        self.store = shared.store
         self.is_alone = False
         self.doubts = 0  # rises whenever a result may be the machine's doing, and not to be kept
-        self._lanes: dict[object, Lane] = {}
+        self._slots: dict[object, Slot] = {}
 
     def remembering(self, key: str | None, do: Callable[[], Result]) -> Result:
         """Do something, and cache its result under the key unless a doubt arose."""
         doubts = self.doubts
         result = do()
         if key and self.doubts == doubts:
-            self.shop.cache.put(key, result)
+            self.shared.cache.put(key, result)
         return result
 
     @contextmanager
@@ -149,7 +151,7 @@ class Lanes:
         if self.is_alone:
             yield
             return
-        with self.shop.gate.alone():
+        with self.shared.gate.alone():
             self.is_alone = True
             try:
                 yield
@@ -157,53 +159,53 @@ class Lanes:
                 self.is_alone = False
 
     @contextmanager
-    def lane(self, view: View, *, shared: bool = False) -> Iterator[Lane]:
-        """A lane for programs that see `view`; if `shared`, we can reach its folder too."""
-        key = (view, shared) if view.isolated else shared
-        lane = self._lanes.pop(key, None) or self._open_lane(view, shared)
-        self._lanes[key] = lane
-        if len(self._lanes) > _OPEN_LANES:
-            self.discard(next(iter(self._lanes.values())))
+    def slot(self, view: View, *, reachable: bool = False) -> Iterator[Slot]:
+        """A slot for programs that see `view`; if `reachable`, we can reach its folder too."""
+        key = (view, reachable) if view.isolated else reachable
+        slot = self._slots.pop(key, None) or self._open_slot(view, reachable)
+        self._slots[key] = slot
+        if len(self._slots) > _OPEN_SLOTS:
+            self.discard(next(iter(self._slots.values())))
         try:
-            self.shop.refuse_if_closing()
-            yield lane
+            self.shared.refuse_if_closing()
+            yield slot
         except BaseException:
-            self.discard(lane)
+            self.discard(slot)
             raise
-        if shared:
-            self.clean(lane)
+        if reachable:
+            self.clean(slot)
 
-    def clean(self, lane: Lane) -> None:
-        if lane.isolated:
-            if lane.private or not _empty(lane.folder):
-                self.discard(lane)
-        elif not _empty(lane.folder):
-            remove_tree(lane.folder)
-            make_open_folder(lane.folder)
+    def clean(self, slot: Slot) -> None:
+        if slot.isolated:
+            if slot.private or not _empty(slot.folder):
+                self.discard(slot)
+        elif not _empty(slot.folder):
+            remove_tree(slot.folder)
+            make_open_folder(slot.folder)
 
-    def discard(self, lane: Lane) -> None:
-        self._lanes = {key: other for key, other in self._lanes.items() if other is not lane}
-        lane.launcher.close()
-        if not lane.private:
-            remove_tree(lane.folder)
+    def discard(self, slot: Slot) -> None:
+        self._slots = {key: other for key, other in self._slots.items() if other is not slot}
+        slot.launcher.close()
+        if not slot.private:
+            remove_tree(slot.folder)
 
     def hang_up(self) -> None:
         """End what is running. Any thread may call this."""
-        for lane in list(self._lanes.values()):
-            lane.launcher.hang_up()
+        for slot in list(self._slots.values()):
+            slot.launcher.hang_up()
 
     def close(self) -> None:
-        for lane in list(self._lanes.values()):
-            self.discard(lane)
+        for slot in list(self._slots.values()):
+            self.discard(slot)
 
-    def _open_lane(self, view: View, shared: bool) -> Lane:
-        command = self.shop.launcher_command()
+    def _open_slot(self, view: View, reachable: bool) -> Slot:
+        command = self.shared.launcher_command()
         if not view.isolated:
             launcher = Launcher((*command, "0", "0"))
-            return Lane(launcher, self.store.new_folder(), isolated=False, private=False)
-        folder = self.store.new_folder() if shared else None
+            return Slot(launcher, self.store.new_folder(), isolated=False, private=False)
+        folder = self.store.new_folder() if reachable else None
         launcher = Launcher(sandboxed(command, view, folder, self.store.folder))
-        return Lane(launcher, folder or Path(SCRATCH), isolated=True, private=not shared)
+        return Slot(launcher, folder or Path(SCRATCH), isolated=True, private=not reachable)
 
 
 def _empty(folder: Path) -> bool:
