@@ -10,7 +10,7 @@ from pctool.base.errors import Location, UserError, suggest
 from pctool.base.json_lines import Line, read_lines
 from pctool.base.text import read_bytes
 from pctool.contest.contest import Contest, ProblemFolder
-from pctool.contest.tests import visible_entries
+from pctool.contest.folders import visible_entries
 from pctool.execution.languages.definitions import Language, Languages, language_of
 
 _FIELDS = ("problem", "id", "language", "source")

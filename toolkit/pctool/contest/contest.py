@@ -6,10 +6,10 @@ from pathlib import Path
 
 from pctool.base.errors import Location, UserError, suggest
 from pctool.contest.config import ContestConfig, ProblemConfig
+from pctool.contest.folders import visible_entries
 from pctool.contest.problem import Problem
 from pctool.contest.references import check_references
 from pctool.contest.schema import check_format, load_model
-from pctool.contest.tests import visible_entries
 from pctool.contest.yaml_file import YamlFile, load_yaml
 
 CONTEST_NAME = "contest.yaml"

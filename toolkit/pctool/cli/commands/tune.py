@@ -71,7 +71,7 @@ def tune_command(
       pctool tune solver.cpp inputs/ --param k=1:100 --param t=0.0:1.0 --args "{k} {t}"
     """
     from pctool.cli.bars import progress_bars
-    from pctool.execution.engine.engine import Engine
+    from pctool.cli.session import open_engine
     from pctool.search.trials import Budget
     from pctool.workflows.tune.subject import Request, load_subject
     from pctool.workflows.tune.tuning import tune
@@ -84,7 +84,7 @@ def tune_command(
     subject = load_subject(request, here)
     budget = Budget(DEFAULT_TRIALS if trials is None and seconds is None else trials, seconds)
     log = log or Path(f"{Path(program).absolute().stem}.tune.jsonl")
-    with Engine(here / ".pctool", jobs) as engine:
+    with open_engine(here / ".pctool", jobs) as engine:
         result = tune(subject, budget, log, engine, progress_bars())
     if not as_json:
         _show(result, log)
