@@ -22,9 +22,9 @@ from pctool.execution.jobs import (
 from pctool.execution.languages.definitions import PROBE_INPUT, Language
 from pctool.execution.languages.programs import Program, program_from_source
 from pctool.jury.answers import answer_finding
+from pctool.jury.roster import Entry
 from pctool.jury.validation import valid_tests
 from pctool.jury.workspace import Workspace
-from pctool.workflows.bulk.roster import Entry
 
 
 @dataclass(frozen=True)

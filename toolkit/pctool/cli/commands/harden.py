@@ -47,8 +47,8 @@ def harden_command(
       pctool harden -p 4 --seconds 120
       pctool harden --candidates candidates.jsonl
     """
+    from pctool.jury.roster import open_roster
     from pctool.workflows.bulk.false_positives import harden_against
-    from pctool.workflows.bulk.roster import open_roster
     from pctool.workflows.harden import workflow
 
     if not 0 < seconds < float("inf"):

@@ -6,8 +6,8 @@ from dataclasses import dataclass, replace
 from pctool.contest.solutions import Solution
 from pctool.execution.jobs import Verdict
 from pctool.jury.exams import as_warnings, exam_of, judged
+from pctool.jury.roster import Entry, Roster
 from pctool.jury.workspace import Workspace
-from pctool.workflows.bulk.roster import Entry, Roster
 from pctool.workflows.harden.workflow import Hardened, harden
 
 

@@ -11,7 +11,7 @@ from pctool.base.json_lines import as_line
 from pctool.base.log import Log
 from pctool.contest.candidate_log import line_for, open_candidate_log, records_in
 from pctool.execution.jobs import Verdict
-from pctool.workflows.bulk.roster import Entry, scratch_database
+from pctool.jury.roster import Entry, scratch_database
 
 _SCHEMA = """
     CREATE TABLE results (
