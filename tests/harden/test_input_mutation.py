@@ -96,6 +96,21 @@ def test_mutations_reach_bounds_powers_and_given_constants():
     assert any(n > 2**32 and n & (n + 1) == 0 for n in numbers)
 
 
+def test_queries_often_reuse_neighbour_or_span_the_data():
+    spec = spec_of(
+        "n: int(1, 9)\nfor _ in range(n):\n  x: int(0, 10**9); y: int(0, 10**9)\n"
+        "for _ in range(3):\n"
+        "  a: int(0, 10**9); b: int(0, 10**9); c: int(a, 10**9); d: int(b, 10**9)"
+    )
+    data = b"2\n1000 9000\n5000 3000\n" + b"77 77 88 88\n" * 3
+
+    lines = [mutate_input(spec, data, seed).split(b"\n")[3:] for seed in range(200)]
+
+    assert sum(any(b"000" in line for line in each) for each in lines) > 25
+    assert any(b"1000 3000 5000 9000" in each for each in lines)
+    assert any(b"1001 9001 1001 9001" in each for each in lines)
+
+
 def test_an_invalid_input_has_no_mutation():
     assert mutate_input(spec_of(ARRAY), b"3\n1 2\n", 0) is None
 

@@ -7,18 +7,18 @@ from fractions import Fraction
 from functools import cache
 from typing import Any
 
-from pctool.spec.syntax.expressions import Expr, conjuncts
+from pctool.spec.predicates.record import Claim, Edges
+from pctool.spec.predicates.registry import claim
+from pctool.spec.syntax.expressions import Expr, Name, conjuncts
 from pctool.spec.syntax.tree import (
     Array,
     Assert,
-    Cases,
     Char,
     Field,
     Float,
     Int,
     Let,
     OneOf,
-    Range,
     Scalar,
     Spec,
     Text,
@@ -26,6 +26,7 @@ from pctool.spec.syntax.tree import (
     walk,
 )
 from pctool.spec.validate.document import Document
+from pctool.spec.validate.runtime.numerals import integer_text
 
 Path = tuple[int, ...]  # the round of each loop, outermost first
 Slot = tuple[Any, Any]  # a dict or a list, and a key in it
@@ -120,7 +121,7 @@ def decimal(units: int, kind: Float) -> Decimal:
     digits = kind.max_digits
     while digits > kind.min_digits and units % 10 == 0:
         units, digits = units // 10, digits - 1
-    return Decimal(f"{units}e-{digits}")
+    return Decimal(f"{integer_text(units)}e-{digits}")
 
 
 @dataclass(frozen=True)
@@ -160,7 +161,7 @@ class Layout:
     columns: tuple[Column, ...]  # without the counters
     axes: tuple[Axis, ...]
     graphs: tuple[Graph, ...]
-    predicates: tuple[tuple[str, tuple[Column, ...]], ...]  # asserted outright, on bare fields
+    predicates: tuple[tuple[Claim, tuple[Column, ...]], ...]  # asserted outright, on bare fields
 
     def rows_of(self, column: Column) -> Axis | None:
         """The axis along which a column's runs lie."""
@@ -177,33 +178,32 @@ def layout_of(spec: Spec) -> Layout:
     axes = _axes(spec, columns)
     counters = {axis.counter.name for axis in axes if axis.counter and axis.members}
     by_name = {column.field.name: column for column in columns if column.member is None}
-    predicates = tuple(
-        (part.value, named)
-        for statement in walk(spec.body)
-        if isinstance(statement, Assert)
-        for part in conjuncts(statement.condition)
-        if part.op == "call" and (named := _named_columns(part, by_name))
-    )
+    asserts = (statement for statement in walk(spec.body) if isinstance(statement, Assert))
+    claims = filter(None, (claim(part) for one in asserts for part in conjuncts(one.condition)))
+    predicates = []
     edges: dict[tuple[Column, Column], bool] = {}
-    for name, named in predicates:
-        lists = [c for c in named if c.field.name not in counters and c.field.loops]
-        if name in ("tree", "connected", "simple", "dag", "bipartite") and len(lists) >= 2:
-            ends = (lists[-2], lists[-1])
-            edges[ends] = edges.get(ends, False) or name == "tree"
+    for found in claims:
+        lists = [column for arg in found.lists if (column := _whole_run(arg, by_name))]
+        if lists and len(lists) == len(found.lists):
+            predicates.append((found, tuple(lists)))
+            if isinstance(found.shape, Edges) and all(column.field.loops for column in lists):
+                ends = (lists[0], lists[1])
+                edges[ends] = edges.get(ends, False) or found.shape.fewest
     graphs = tuple(Graph(ends, is_tree) for ends, is_tree in edges.items())
     values = tuple(column for column in columns if column.field.name not in counters)
-    return Layout(values, axes, graphs, predicates)
+    return Layout(values, axes, graphs, tuple(predicates))
 
 
-def _named_columns(call: Expr, by_name: dict[str, Column]) -> tuple[Column, ...]:
-    names = (arg.value for arg in call.args if arg.op == "name")
-    return tuple(by_name[name] for name in names if name in by_name)
+def _whole_run(expr: Expr, by_name: dict[str, Column]) -> Column | None:
+    """The column, if the expression is one run of it."""
+    column = by_name.get(expr.name) if isinstance(expr, Name) else None
+    if column is None or any(item.kind == "list" for item in expr.type.items):
+        return None
+    return None if column.is_string and expr.type.kind != "str" else column
 
 
 def _columns(field: Field) -> Iterator[Column]:
-    is_array = isinstance(field.type, Array)
-    items = field.type.items if isinstance(field.type, Array) else (field.type,)
-    levels = len(field.loops) + is_array
+    items, levels = field.scalars, len(field.loops) + isinstance(field.type, Array)
     for member, scalar in enumerate(items):
         if not isinstance(scalar, Word | Text):
             yield Column(field, scalar, max(levels - 1, 0), member if len(items) > 1 else None)
@@ -240,16 +240,10 @@ def _is_above(counter: Field, column: Column) -> bool:
 
 def _counts(field: Field) -> Iterator[tuple[object, Expr | None]]:
     """For each list level of a field: what makes it, and its length unless that is free."""
-    loop: Range | Cases
-    for loop in field.loops:
-        yield loop, loop.count
-    items: tuple[Scalar, ...]
+    yield from ((loop, loop.count) for loop in field.loops)
     if isinstance(field.type, Array):
         yield field.type, field.type.count
-        items = field.type.items
-    else:
-        items = (field.type,)
-    if len(items) == 1 and isinstance(string := items[0], Word | Text):
+    if len(field.scalars) == 1 and isinstance(string := field.scalars[0], Word | Text):
         yield field, string.low if string.low.text == string.high.text else None
 
 

@@ -7,6 +7,7 @@ from itertools import cycle, islice
 from pctool.inputs.mutate import values
 from pctool.inputs.mutate.dice import Dice
 from pctool.inputs.mutate.layout import Axis, Column, Layout, Path, Relative, Slot, paths, slots
+from pctool.inputs.mutate.reuse import pairings, reuse
 from pctool.inputs.mutate.rows import cut, first_label, keep_rows, relabel, run_of, set_count
 from pctool.spec.syntax.tree import Int
 from pctool.spec.validate.document import Document
@@ -43,6 +44,10 @@ def change_values(scene: Scene) -> None:
         own.bulk = dice.bulk
         pool = like.read(others[place % len(others)]) if others else []
         _change_run(column, runs[place], pool, operation, own)
+
+
+def reuse_earlier_values(scene: Scene) -> None:
+    reuse(scene.document, *scene.dice.pick(pairings(scene.layout)), scene.dice)
 
 
 def break_at_seams(scene: Scene) -> None:
@@ -273,6 +278,8 @@ def moves_for(layout: Layout) -> list[Callable[[Scene], None]]:
     moves: list[Callable[[Scene], None]] = [change_values] * 10
     if any(axis.members for axis in layout.axes):
         moves += [reorder_rows, reorder_rows, repeat_rows, cut_rows, resize, splice, break_at_seams]
+    if found := pairings(layout):
+        moves += [reuse_earlier_values] * (7 if any(a != b for a, b in found) else 1)
     if any(axis.labels for axis in layout.axes):
         moves += [swap_labels]
     if any(column.depth > 0 for column in layout.columns):

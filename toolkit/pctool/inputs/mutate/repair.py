@@ -7,9 +7,10 @@ from fractions import Fraction
 from itertools import cycle, islice
 from typing import Any
 
-from pctool.inputs.mutate.layout import Column, Layout, decimal, layout_of, paths
-from pctool.inputs.mutate.rows import keep_rows
-from pctool.spec.syntax.expressions import Expr
+from pctool.inputs.mutate.layout import Layout, Path, decimal, layout_of, paths
+from pctool.inputs.mutate.rows import keep_rows, run_of
+from pctool.spec.predicates.record import Columns
+from pctool.spec.syntax.expressions import Expr, number
 from pctool.spec.syntax.tree import (
     Arm,
     Array,
@@ -221,56 +222,40 @@ def _string(item: Any, low: int, high: int, kind: Word | Text) -> str:
 
 
 def _restore_predicates(layout: Layout, document: Document) -> bool:
-    """Mend what edits most often break. Returns whether anything changed."""
+    """Apply the `repair` of each predicate that has one. Returns whether anything changed."""
     changed = False
-    for name, columns in layout.predicates:
-        if name in ("distinct", "simple"):
-            changed |= _drop_repeats(layout, document, columns, are_edges=name == "simple")
-        elif name in _REORDERINGS:
-            for slot in columns[0].runs(document):
-                old = columns[0].read(slot)
-                if (new := _REORDERINGS[name](old, columns[0].bounds[0])) != old:
-                    columns[0].write(slot, new)
-                    changed = True
+    for claim, columns in layout.predicates:
+        first, repair = columns[0], claim.predicate.repair
+        if repair is None or any(column.depth != first.depth for column in columns):
+            continue
+        for path in paths(document, first.field.name, first.depth):
+            old = [run_of(column, document, path) for column in columns]
+            scalars = {name: _value_at(arg, document, path) for name, arg in claim.scalars.items()}
+            if None not in scalars.values() and (new := repair(old, **scalars)) != old:
+                changed = True
+                if len(new[0]) == len(old[0]):
+                    for column, numbers in zip(columns, new, strict=True):
+                        column.write(column.runs(document, path)[0], numbers)
+                elif (axis := layout.rows_of(first)) and axis.depth == first.depth:
+                    keep_rows(document, axis, path, _kept_rows(old, new))
     return changed
 
 
-def _increasing(numbers: list[int], _low: int) -> list[int]:
-    result = sorted(numbers)
-    for index in range(1, len(result)):
-        result[index] = max(result[index], result[index - 1] + 1)
-    return result
+def _value_at(expr: Expr, document: Document, path: Path) -> Any:
+    """In one round of the loops. None unless it uses only single fields."""
+    values = {}
+    for name in expr.names:
+        value = document.get(name, [])
+        for index in path:
+            value = value[index] if isinstance(value, list) and index < len(value) else value
+        if isinstance(value, list):
+            return None
+        values[name] = value
+    return compile_expression(expr)(values) if values else number(expr)
 
 
-def _permutation(numbers: list[int], low: int) -> list[int]:
-    result = [0] * len(numbers)
-    for rank, index in enumerate(sorted(range(len(numbers)), key=numbers.__getitem__), low):
-        result[index] = rank
-    return result
-
-
-_REORDERINGS: dict[str, Callable[[list[int], int], list[int]]] = {
-    "nondecreasing": lambda numbers, _low: sorted(numbers),
-    "increasing": _increasing,
-    "permutation": _permutation,
-}
-
-
-def _drop_repeats(
-    layout: Layout, document: Document, columns: tuple[Column, ...], are_edges: bool
-) -> bool:
-    axis = layout.rows_of(columns[0])
-    if axis is None or any(column.depth != axis.depth for column in columns):
-        return False
-    changed = False
-    for path in paths(document, columns[0].field.name, axis.depth):
-        runs = (column.read(slot) for column in columns for slot in column.runs(document, path))
-        rows = list(zip(*runs, strict=False))
-        first: dict[tuple[int, ...], int] = {}
-        for index, row in enumerate(rows):
-            if not (are_edges and row[0] == row[-1]):
-                first.setdefault(row, index)
-        if len(first) < len(rows) == axis.length(document, path):
-            keep_rows(document, axis, path, list(first.values()))
-            changed = True
-    return changed
+def _kept_rows(old: Columns, new: Columns) -> list[int]:
+    """Where the new rows were among the old."""
+    rest = enumerate(zip(*old, strict=False))
+    found = (next((i for i, row in rest if row == kept), None) for kept in zip(*new, strict=True))
+    return [index for index in found if index is not None]
