@@ -35,6 +35,7 @@ FIELDS = (
         "increasing(sorted(a)) and nondecreasing(0 for _ in a) and not increasing([m, m])",
         "count(s, 'a') == 1 and count([s, s], 'b') == 2 and count(a, 3) == 1",
         "count([s, s + s], s) == 1 and count([a, a], 1) == 2 and distinct([a, a[1:]])",
+        "index(a, 2) == 2 and index(s, '(') == 2 and int('0' * m + '7') == 7 == -int('-7' * a[1])",
         "balanced(s) and not balanced(s + ']')",
         "matches(s, r'\\w+\\(\\)') and not matches(s, 'a')",
         "tree(m, a, [1, 2, 4]) and tree(m, a, [1, 2, 4], root=3) and not tree(m, a, [1, 2, 4], 1)",
@@ -58,6 +59,7 @@ def random_expression(rng, depth):
     forms += ["({} ** {})", "min({}, {})", "max({}, {})", "abs({})", "-{}", "sum({})", "len({})"]
     forms += ["({} if n else {})", "({} < {})", "({} or {})", "gcd({}, {})", "count({}, {})"]
     forms += ["max(range({}, {}))", "[{} for _ in {}]", "{}[{}:]", "({}, {})", "({} in {})"]
+    forms += ["index({}, {})", "int('-' * n + '9' * m)"]
     forms += ["set({})", "sorted({})", "zip({}, {})", "distinct({})", "increasing({})", "[{}]"]
     return rng.choice(forms).format(*(random_expression(rng, depth - 1) for _ in range(2)))
 

@@ -11,7 +11,7 @@ from typing import Any
 
 from pctool.spec.infer.columns import Column, escaped_set, quoted
 from pctool.spec.infer.layout import Count, Layout, Place, Shape, layouts
-from pctool.spec.syntax.parser import parse_spec
+from pctool.spec.parse.parser import parse_spec
 from pctool.spec.syntax.source import SpecError
 from pctool.spec.validate.document import Document
 from pctool.spec.validate.validator import InvalidInput, read_document, validate

@@ -39,6 +39,8 @@ FUNCTIONS = {
     "gcd": Signature("a", variadic=True),
     "is_prime": Signature("x:int"),
     "count": Signature("s:items x"),
+    "index": Signature("a:items x"),
+    "int": Signature("s:str"),
 }
 
 
@@ -50,22 +52,29 @@ def range_length(start: Type, stop: Type, step: Type) -> Span:
 def result_type(function: str, args: Sequence[Type]) -> Type:
     """Of a function or a predicate, whose arguments already meet their needs."""
     first = args[0]
-    if function in ("min", "max", "gcd"):
-        return _extreme_type(function, args)
-    if function in ("zip", "set", "sorted", "range"):
-        return _collection_type(function, args)
-    if function == "len":
-        if first.is_number:
+    match function:
+        case "min" | "max" | "gcd":
+            return _extreme_type(function, args)
+        case "zip" | "set" | "sorted" | "range":
+            return _collection_type(function, args)
+        case "len" if first.is_number:
             raise Mistyped("takes a list or a string, not a number")
-        return Type("int", first.span)
-    if function == "abs":
-        nearest = max(0, first.span.low, -first.span.high)
-        return Type(_number_kind(first), Span(nearest, magnitude(first.span)))
-    if function == "sum":
-        element = _element(first)
-        return Type(_number_kind(element), arithmetic_span("*", element, first))
-    if function == "count":
-        return Type("int", _count_span(first, args[1]))
+        case "len":
+            return Type("int", first.span)
+        case "abs":
+            nearest = max(0, first.span.low, -first.span.high)
+            return Type(_number_kind(first), Span(nearest, magnitude(first.span)))
+        case "sum":
+            return Type(_number_kind(_element(first)), arithmetic_span("*", _element(first), first))
+        case "count":
+            return Type("int", _count_span(first, args[1]))
+        case "index" if first.kind == "set" or not joined(_element(first), args[1]):
+            raise Mistyped(f"can't find the place of a {args[1]} in a {first}")
+        case "index":
+            return Type("int", Span(0, first.span.high))
+        case "int":
+            most = 10 ** min(first.span.high, 301) - 1
+            return Type("int", enclosing(-(most // 10), most))
     return BOOL
 
 

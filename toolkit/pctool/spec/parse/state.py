@@ -235,16 +235,20 @@ class StateParser:
             self.inference.last_errors.append(source.error(at, message, "add members in an action"))
         if member.kind == "int" and member.span.bounded:
             return Int(literal(member.span.low), literal(member.span.high))
-        if member.kind == "str" and member.span.bounded:
+        if member.kind == "int":  # too large for a span
+            ends = (
+                Call(f, (items,), type=member, text=f"{f}({items.text})") for f in ("min", "max")
+            )
+            return Int(*map(queries.direct, ends))
+        if member.kind == "str":
             letters = self.inference.letters | letters_of(source.statements, fields)
             charset = CharSet.of(char for char in letters if not char.isspace())
             if charset.chars:
                 low, high = (literal(max(end, 1)) for end in (member.span.low, member.span.high))
                 return Word(low, high, charset)
         item = "(u, v)" if member.kind == "tuple" else "x"
-        what = f"a {member}" if member.span.bounded else "a value with no known bounds"
         remedy = f"read {item} with plain types, then write assert {item} in {excerpt(items.text)}"
-        raise source.error(at, f"member() can't read {what}", remedy)
+        raise source.error(at, f"member() can't read a {member}", remedy)
 
 
 def membership(field: Field) -> Assert:

@@ -181,12 +181,10 @@ class Parser:
 
     def _named_value(self, name: str, node: ast.Assign, state: StateParser) -> Iterator[Remark]:
         function = called(node.value)
-        if function in TYPES:
+        if function in TYPES and (function != "int" or _arity(node.value) != 1):
             remedy = f"write `{name}: {function}(...)`"
             raise self.source.error(node, "a field is declared with a colon", remedy)
-        is_value = function not in queries.ACTIONS or (
-            function == "set" and _has_arguments(node.value)
-        )
+        is_value = function not in queries.ACTIONS or (function == "set" and _arity(node.value))
         if not is_value or self.changes.get(name, (0, 0)) > (node.lineno, node.col_offset):
             declaration, self.scope[name] = state.declare(name, node)
             yield declaration
@@ -349,13 +347,9 @@ class Parser:
             self.scope[name] = named(name, kind if len(types) == len(parsers) else or_unread(kind))
 
 
-def _has_arguments(node: ast.expr) -> bool:
-    return isinstance(node, ast.Call) and bool(node.args or node.keywords)
+def _arity(node: ast.expr) -> int:
+    return len(node.args) + len(node.keywords) if isinstance(node, ast.Call) else 0
 
 
 def _is_blank(node: ast.stmt) -> bool:
-    return (
-        isinstance(node, ast.Expr)
-        and called(node.value) == "blank"
-        and not _has_arguments(node.value)
-    )
+    return isinstance(node, ast.Expr) and called(node.value) == "blank" and not _arity(node.value)

@@ -191,8 +191,11 @@ class Emitter:
                 return f"len({self(args[0])})"
             case "abs":
                 return f"abs({self._exact(args[0])})"
-            case "is_prime":
-                return f"meter.is_prime({self(args[0])})"
+            case "is_prime" | "int":
+                method = "numeral" if call.function == "int" else "is_prime"
+                return f"meter.{method}({self(args[0])})"
+            case "index":
+                return f"place_in({self._searched(args[1], args[0])}, {self(args[1])})"
             case "range":
                 return f"list({self._visited(call, 5)})"
             case "set":

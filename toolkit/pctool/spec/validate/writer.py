@@ -13,7 +13,6 @@ from pctool.spec.syntax.tree import (
     Float,
     For,
     If,
-    Int,
     Let,
     Line,
     Match,
@@ -24,6 +23,7 @@ from pctool.spec.syntax.tree import (
     Statement,
     field_names,
     own_expressions,
+    value_type,
     walk,
 )
 from pctool.spec.validate.document import Document
@@ -77,7 +77,8 @@ def _steers(statement: Statement, steering: set[str]) -> bool:
 def _to_text(scalar: Scalar) -> str:
     if isinstance(scalar, Float):
         return "decimal_text"
-    return "integer_text" if isinstance(scalar, Int) and not scalar.span.bounded else "str"
+    kind = value_type(scalar)
+    return "integer_text" if kind.is_number and not kind.span.bounded else "str"
 
 
 def _field_text(field: Field) -> str:

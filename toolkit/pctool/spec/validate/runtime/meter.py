@@ -4,10 +4,13 @@ from __future__ import annotations
 
 import math
 import operator
+import re
 from collections.abc import Iterable
 from fractions import Fraction
 from functools import reduce
 from typing import Any
+
+from pctool.spec.validate.runtime.numerals import brief, parse_integer
 
 # A step is about one round of a comprehension: a tenth of a microsecond.
 BASE_STEPS = 50_000_000
@@ -45,6 +48,12 @@ def count(items: Any, wanted: Any) -> int:
     return operator.countOf(items, wanted)
 
 
+def place_in(items: Any, wanted: Any) -> Any:
+    if wanted not in items:
+        raise ValueError("the item is not there")
+    return items[wanted] if isinstance(items, dict) else items.index(wanted)
+
+
 class Meter:
     def __init__(self, steps: int = BASE_STEPS) -> None:
         self.limit = self.left = steps
@@ -74,14 +83,20 @@ class Meter:
         return items
 
     def members(self, name: str, items: list[Any]) -> Any:
-        """What to search in place of a named list: from its second search on, a set."""
+        """What to search in place of a named list: from its second search on, its places."""
         known = self.searched.get(name)
         if known is None or known[0] is not items:
             self.searched[name] = [items, None]
             return self.scan(items)
         if known[1] is None:
-            known[1] = set(self.each(items))
+            known[1] = dict(zip(self.each(items)[::-1], reversed(range(len(items)))))
         return known[1]
+
+    def numeral(self, text: str) -> int:
+        if not re.fullmatch("-?[0-9]+", text):
+            raise ValueError(f"{brief(text)} is not a number")
+        self._allow(3 * len(text), len(text) ** 2 >> 16)
+        return parse_integer(text)
 
     def kept(self, number: Any) -> Any:
         """The new value of a counter, which may grow in every round."""
