@@ -18,6 +18,7 @@ def findings_of(result, code):
     return [finding for finding in result.json["findings"] if finding["code"] == code]
 
 
+@pytest.mark.slow
 def test_the_checker_judges_a_typed_answer(case):
     problem = case("typed-ans-never-checked")
 
@@ -82,9 +83,12 @@ def test_a_lone_writer_must_repeat_its_answer(case):
 
 
 @pytest.mark.slow
-def test_a_lone_writer_may_not_lean_on_the_order_of_a_set(case):
+@pytest.mark.parametrize(
+    "source", ["print(*set('abcdefghijkl' + input()))", "import time\nprint(int(time.time()))"]
+)
+def test_a_lone_writer_may_not_lean_on_the_order_of_a_set_or_on_the_clock(case, source):
     problem = case("random-single-writer")
-    problem.write("solutions/alice.py", "print(*set('abcdefghijkl' + input()))")
+    problem.write("solutions/alice.py", source)
 
     assert problem.pctool("compare", "--json").codes == ["disagreement"]
 
@@ -144,6 +148,22 @@ def test_a_rounded_answer_is_reported_until_a_writer_prints_more(case):
     assert imprecise() == {"corner/n7"}
 
 
+@pytest.mark.slow
+def test_precision_counts_under_a_checker_program_too(case):
+    problem = case("rounded-answer")
+    problem.write("problem.yaml", "name: T\nchecker: {program: c.py, protocol: python}")
+    problem.write("c.py", "def check(_, out, ans): return abs(out.float() - ans.float()) < 1e-6")
+    problem.write("tests/corner/n7.ans", "0.142857")
+    problem.write("tests/corner/n9.ans", "0.1111111")
+
+    problem.pctool("compare")
+
+    assert problem.read("tests/corner/n3.out") == "0.333333333333\n"
+    found = findings_of(problem.pctool("check", "--json"), "imprecise-answer")
+    assert [finding["test"] for finding in found] == ["corner/n7"]
+
+
+@pytest.mark.slow
 def test_a_saved_disagreement_counts_though_the_lock_has_forgotten_it(case):
     problem = case("merge-forgets-disagreement")
     problem.write("problem.yaml", "name: Sum\ngenerate: []")

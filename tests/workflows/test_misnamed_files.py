@@ -101,6 +101,7 @@ def test_notes_litter_and_shared_code_are_harmless(problem):
     for name in ("negative.png", "negative.desc", "make.py", "ideas.txt"):
         problem.write(f"tests/corner/{name}", "We should try the least number too.")
     problem.write("solutions/eve", b"\x7fELF")
+    problem.write("solutions/IDEAS", "A table of all halves would do too.")
     problem.write("big.in", "3")
 
     assert everything_read(problem) == before

@@ -38,6 +38,7 @@ def write_checker(problem, accepts):
     )
 
 
+@pytest.mark.slow
 def test_a_group_that_one_output_passes_fails_until_it_is_waived(case):
     problem = case("constant-subtask")
 
@@ -62,6 +63,7 @@ def test_the_report_lists_what_was_waived(case):
     assert "<code>constant-answer</code>: one fixed output passes" in problem.read("r.html")
 
 
+@pytest.mark.slow
 def test_a_waiver_for_one_group_or_bound_covers_no_other(case):
     problem = case("constant-subtask")
     problem.write("input.spec", "a: int(0, 10); b: int(0, 10)")

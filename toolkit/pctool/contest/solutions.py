@@ -1,5 +1,7 @@
 """The programs under solutions/."""
 
+import os
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -8,7 +10,15 @@ from typing import Literal
 from pctool.base.errors import Location, UserError, suggest
 from pctool.base.text import read_bytes
 from pctool.contest.folders import files_below, visible_entries
-from pctool.contest.strays import Stray, is_binary, is_code, is_note, reads_input, refuse_strays
+from pctool.contest.strays import (
+    Stray,
+    is_binary,
+    is_code,
+    is_note,
+    is_prose_or_data,
+    reads_input,
+    refuse_strays,
+)
 from pctool.execution.languages.definitions import Languages, language_of
 from pctool.execution.languages.programs import Program, load_program
 from pctool.execution.languages.sources import defines_main
@@ -79,9 +89,9 @@ def _misnamed(entry: Path, siblings: Sequence[Path], languages: Languages) -> St
         return None
     if not entry.suffix:
         families = {found.family for path in siblings if (found := language_of(path, languages))}
-        is_built_here = is_binary(entry) and families & {"c", "other"}
+        is_harmless = families & {"c", "other"} if is_binary(entry) else is_prose_or_data(entry)
         fault, remedy = "a solution, but has no suffix", "give it its language's suffix"
-        return None if is_built_here else stray(fault, remedy)
+        return None if is_harmless else stray(fault, remedy)
     if entry.suffix.lower() != ".txt":
         return None
     fault = "a solution, but its name ends in .txt"
@@ -104,9 +114,12 @@ def _never_run(entry: Path, programs: Sequence[Program], languages: Languages) -
             is_whole = path.suffix.lower() not in _NOT_PROGRAMS or path.suffix == ".txt"
         elif language.family in ("c", "java"):
             is_whole = defines_main(read_bytes(path), language.family)
+        elif language.family == "python":
+            imported = re.compile(rb"(?:import|from)\b.*\b%b\b" % re.escape(os.fsencode(path.stem)))
+            sources = (source for each in programs for source in each.files.values())
+            is_whole = not any(map(imported.search, sources))
         else:
-            is_built = any(language.name == each.language.name for each in programs)
-            is_whole = language.family == "python" or not is_built
+            is_whole = all(language.name != each.language.name for each in programs)
         if is_whole:
             fault = f"this looks like a solution, but is no part of {programs[0].name}"
             yield Stray(path, fault, f"move it out of {entry.name}/, {_SET_ASIDE}")

@@ -103,6 +103,12 @@ def is_code(path: Path) -> bool:
     return _CODE.search(_head(path)) is not None
 
 
+def is_prose_or_data(path: Path) -> bool:
+    head = _head(path)
+    looks_so = _SENTENCE.search(head) or not re.search(rb"[A-Za-z]", head)
+    return path.is_file() and bool(looks_so) and not (is_code(path) or reads_input(path))
+
+
 def reads_input(path: Path) -> bool:
     """Whether this is the source of a program that reads its standard input."""
     is_prose = path.suffix.lower() in _ANNOTATIONS or is_note(path)

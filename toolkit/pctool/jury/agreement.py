@@ -1,5 +1,7 @@
 """Whether programs agree on an input. There is no majority: one dissenter leaves it unanswered."""
 
+import re
+import time
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
@@ -20,6 +22,8 @@ from pctool.execution.jobs import (
 )
 from pctool.jury.precision import most_precise
 from pctool.jury.workspace import Workspace
+
+_READS_CLOCK = re.compile(rb"\b(?:time|now|currentTimeMillis) *\(")
 
 
 @dataclass(frozen=True)
@@ -63,15 +67,19 @@ def agree(
     workspace: Workspace,
     questions: Sequence[Question | Blob],
     voters: Sequence[Solution] | None = None,
+    patient: bool = False,
 ) -> list[Consensus]:
-    """Put each input to the voters, who by default are all the writers."""
+    """Put each input to the voters, who by default are all the writers.
+
+    If `patient`, it may wait for a second, so that a lone voter cannot repeat itself by the clock.
+    """
     voters = workspace.problem.writers if voters is None else voters
     asked = [q if isinstance(q, Question) else Question(q) for q in questions]
     held = [q for q in asked if q.answer is not None or workspace.problem.interactor]
     open_ = [q for q in asked if q.answer is None and not workspace.problem.interactor]
     results = _cross_checked(workspace, open_, voters)
     if len(voters) == 1:
-        results = _repeated(workspace, results)
+        results = _repeated(workspace, results, patient)
     results += both_ways(workspace, _judged(workspace, held, voters))
     by_question = {consensus.question: consensus for consensus in results}
     return [by_question[question] for question in asked]
@@ -82,14 +90,11 @@ def vote_of(solution: Solution, result: JudgeResult) -> Vote:
     return Vote(solution, result.run, result.verdict, message, result.line)
 
 
-def rejections(workspace: Workspace, questions: Sequence[Question]) -> list[str | None]:
-    """For each given answer, why the checker does not accept it as an output."""
+def as_outputs(workspace: Workspace, questions: Sequence[Question]) -> list[CheckResult]:
+    """What the checker says of each given answer, when a solution prints just that."""
     checker = workspace.problem.checker
-    if checker.program is None or workspace.problem.interactor:
-        return [None] * len(questions)
     jobs = [Check(checker, q.input, q.answer or EMPTY, q.answer or EMPTY) for q in questions]
-    results = workspace.run("checking the answers", jobs)
-    return [result.message if result.verdict is Verdict.WA else None for result in results]
+    return workspace.run("checking the answers", jobs)
 
 
 def both_ways(workspace: Workspace, polls: Sequence[Consensus]) -> list[Consensus]:
@@ -97,11 +102,13 @@ def both_ways(workspace: Workspace, polls: Sequence[Consensus]) -> list[Consensu
     if workspace.problem.checker.program is None or workspace.problem.interactor:
         return list(polls)
     outputs = [poll for poll in polls if not poll.question.is_hint]
-    faults = rejections(workspace, [poll.question for poll in outputs])
-    judged = {
-        poll.question: replace(poll, rejection=fault)
-        for poll, fault in zip(outputs, faults, strict=True)
-    }
+    results = as_outputs(workspace, [poll.question for poll in outputs])
+    judged = {}
+    for poll, result in zip(outputs, results, strict=True):
+        # A checker that fails on the voters too is blamed for that, and not the answer.
+        is_told = result.verdict is Verdict.JE and Verdict.JE in (v.verdict for v in poll.votes)
+        is_sound = result.verdict is Verdict.AC or is_told
+        judged[poll.question] = poll if is_sound else replace(poll, rejection=result.message)
     sound = [poll for poll in judged.values() if poll.rejection is None]
     judged |= {poll.question: poll for poll in _checked(workspace, sound, forward=False)}
     return [judged.get(poll.question, poll) for poll in polls]
@@ -197,7 +204,7 @@ def _with_reference(workspace: Workspace, question: Question, votes: Sequence[Vo
     return Consensus(question, tuple(votes), best, next(n for n in names if outputs[n] == best))
 
 
-def _repeated(workspace: Workspace, polls: Sequence[Consensus]) -> list[Consensus]:
+def _repeated(workspace: Workspace, polls: Sequence[Consensus], patient: bool) -> list[Consensus]:
     """A lone voter has nobody to agree with, so a second run of it takes that place."""
     agreed = [poll for poll in polls if poll.agreed]
     # Judges do not fix the order of Python's sets, as we do for the first run.
@@ -206,6 +213,8 @@ def _repeated(workspace: Workspace, polls: Sequence[Consensus]) -> list[Consensu
         Run(poll.votes[0].solution.program, poll.question.input, limits, env=again, attempt=1)
         for poll in agreed
     ]
+    if patient and any(_may_be_seeded_alike(workspace, job) for job in jobs):
+        time.sleep(1)
     seconds = [
         replace(poll, votes=(Vote(poll.votes[0].solution, run, run.status, run.message),))
         for poll, run in zip(agreed, workspace.run("running it again", jobs), strict=True)
@@ -220,6 +229,12 @@ def _repeated(workspace: Workspace, polls: Sequence[Consensus]) -> list[Consensu
         if not second.agreed
     }
     return [failed.get(poll.question, poll) for poll in polls]
+
+
+def _may_be_seeded_alike(workspace: Workspace, job: Run) -> bool:
+    """As `srand(time(0))` is, in two runs within one second."""
+    reads_clock = any(map(_READS_CLOCK.search, job.program.files.values()))
+    return reads_clock and not workspace.engine.remembers(job)
 
 
 def _checked(workspace: Workspace, polls: Sequence[Consensus], forward: bool) -> list[Consensus]:

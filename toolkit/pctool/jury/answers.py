@@ -7,8 +7,8 @@ from pctool.base.findings import Finding
 from pctool.contest.lock import Agreement, Dispute
 from pctool.contest.solutions import Solution
 from pctool.contest.tests import Test
-from pctool.execution.jobs import Blob
-from pctool.jury.agreement import Question, rejections
+from pctool.execution.jobs import Blob, Verdict
+from pctool.jury.agreement import Question, as_outputs
 from pctool.jury.workspace import Workspace
 
 
@@ -85,12 +85,13 @@ def hint_answers(
 
     That is so when the checker rejects most secret answers as outputs. Fewer are mistakes.
     """
-    if workspace.problem.checker.program is None:
+    if workspace.problem.checker.program is None or workspace.problem.interactor:
         return set(), []
     secret = [test for test in inputs if test.kind != "sample"]
     typed = [test for test in secret if test.ans_path.is_file()]
-    faults = rejections(workspace, [Question(inputs[t], workspace.answer(t)) for t in typed])
-    rejected = {test: fault for test, fault in zip(typed, faults, strict=True) if fault is not None}
+    results = as_outputs(workspace, [Question(inputs[t], workspace.answer(t)) for t in typed])
+    pairs = zip(typed, results, strict=True)
+    rejected = {test: result.message for test, result in pairs if result.verdict is Verdict.WA}
     if len(rejected) < 2 or len(rejected) <= len(secret) / 2:
         return set(), []
     first = next(iter(rejected))

@@ -136,7 +136,7 @@ def _poll(
     hints: Collection[Test],
 ) -> list[Consensus]:
     questions = [_question(workspace, t, given, voters, t in hints) for t, given in pairs]
-    polls = agree(workspace, questions, voters)
+    polls = agree(workspace, questions, voters, patient=True)
     for index, (test, given) in enumerate(pairs):
         # Those who agreed to the .out have a say before it goes.
         contested = polls[index].disputed and not test.ans_path.is_file()

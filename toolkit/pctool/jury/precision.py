@@ -50,6 +50,25 @@ def answer_error(workspace: Workspace, answer: Blob, outputs: Sequence[Blob]) ->
     return workspace.engine.recall(key, work_out)
 
 
+def with_tenfold_error(workspace: Workspace, answer: Blob, outputs: Sequence[Blob]) -> Blob | None:
+    """The answer, moved ten times as far as to the most precise output. None if it is that one.
+
+    A checker program that rejects this shows that the answer uses over a tenth of its tolerance.
+    """
+    best = most_precise(workspace, [answer, *outputs])
+    if best == answer:
+        return None
+    finer = iter(workspace.engine.read(best).split())
+
+    def moved(match: re.Match[bytes]) -> bytes:
+        own, other = _number(match[0]), _number(next(finer, b""))
+        if not own or not other or not own.step or own.value == other.value:
+            return match[0]
+        return b"%.15f" % (own.value + (other.value - own.value) / HARMLESS_SHARE)
+
+    return workspace.engine.store(re.sub(rb"\S+", moved, workspace.engine.read(answer)))
+
+
 def tolerance(checker: Checker, value: float) -> float:
     if checker.kind != "float":
         return _USUAL_TOLERANCE * max(1, abs(value))
@@ -81,12 +100,17 @@ def _most_precise(checker: Checker, outputs: Sequence[Sequence[bytes]]) -> int:
     finest = [math.inf] * count  # each one's smallest step, where the values differ
     odd = [False] * count
     for tokens in zip(*outputs, strict=True):
-        if len(set(tokens)) == 1 or not all(found := [_number(token) for token in tokens]):
+        if len(set(tokens)) == 1:
             continue
-        numbers = [number for number in found if number]
+        numbers = [number for token in tokens if (number := _number(token))]
+        if len(numbers) < count:
+            if len({token.lower() for token in tokens}) > 1:
+                return 0
+            continue
         values = [number.value for number in numbers]
         spread, allowed = max(values) - min(values), tolerance(checker, values[0])
-        if spread > _OTHER_SOLUTION * allowed:
+        is_rounding = spread <= _OTHER_SOLUTION * allowed and any(n.step for n in numbers)
+        if checker.program and not is_rounding:
             return 0
         for index, number in enumerate(numbers if spread and allowed else ()):
             finest[index] = min(finest[index], number.step / allowed or math.inf)

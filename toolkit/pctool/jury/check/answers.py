@@ -8,11 +8,11 @@ from pctool.base.findings import Finding
 from pctool.contest.expectations import permitted
 from pctool.contest.folders import files_below
 from pctool.contest.tests import Test
-from pctool.execution.jobs import Verdict
+from pctool.execution.jobs import Blob, Check, Verdict
 from pctool.jury.agreement import Consensus, Question, agree, both_ways, vote_of
 from pctool.jury.check.results import CheckedTest, Judged
 from pctool.jury.disputes import dispute_finding, explain
-from pctool.jury.precision import HARMLESS_SHARE, answer_error
+from pctool.jury.precision import HARMLESS_SHARE, answer_error, with_tenfold_error
 from pctool.jury.validation import invalidities
 from pctool.jury.workspace import Workspace
 
@@ -43,21 +43,32 @@ def rejected_answer_findings(
 def precision_findings(
     workspace: Workspace, tests: Sequence[CheckedTest], writers: Sequence[Judged]
 ) -> Iterator[Finding]:
-    if workspace.problem.checker.kind != "float" or workspace.problem.interactor:
+    if workspace.problem.checker.kind not in ("float", "program") or workspace.problem.interactor:
         return
     for each in tests:
         results = [judged.results[each.test.name] for judged in writers]
         outputs = [result.run.stdout for result in results if result.verdict is Verdict.AC]
-        share, how = answer_error(workspace, each.answer, outputs)
-        if share > HARMLESS_SHARE:
+        if message := _imprecision(workspace, each, outputs):
             is_typed = each.test.ans_path.is_file()
             yield workspace.warning(
                 "imprecise-answer",
-                f"the answer's own error may use {share:.0%} of the tolerance: {how}",
+                f"the answer's own error may use {message}",
                 "type more digits" if is_typed else "have a writer print more digits, and compare",
                 each.test,
                 location=Location(each.test.answer_path() or each.test.out_path),
             )
+
+
+def _imprecision(workspace: Workspace, each: CheckedTest, outputs: Sequence[Blob]) -> str | None:
+    checker = workspace.problem.checker
+    if checker.program is None:
+        share, how = answer_error(workspace, each.answer, outputs)
+        return f"{share:.0%} of the tolerance: {how}" if share > HARMLESS_SHARE else None
+    moved = with_tenfold_error(workspace, each.answer, outputs)
+    if moved is None or moved == each.answer:
+        return None
+    result = workspace.engine.one(Check(checker, each.input, moved, each.answer))
+    return "over a tenth of the checker's tolerance" if result.verdict is Verdict.WA else None
 
 
 def saved_disagreements(workspace: Workspace) -> Iterator[Finding]:

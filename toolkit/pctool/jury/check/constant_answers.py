@@ -8,7 +8,7 @@ from pctool.base.findings import Finding
 from pctool.base.text import plural, preview
 from pctool.contest.groups import load_groups
 from pctool.contest.samples import read_transcript
-from pctool.execution.jobs import Blob, Verdict
+from pctool.execution.jobs import EMPTY, Blob, Verdict
 from pctool.jury.check.replays import output_job
 from pctool.jury.check.results import CheckedTest, Judged
 from pctool.jury.precision import number_in, tolerance
@@ -16,7 +16,7 @@ from pctool.jury.waivers import FindingAbout
 from pctool.jury.workspace import Workspace
 
 _MOST_CANDIDATES = 8  # of each: the commonest outputs, the shortest, and the longest
-_LARGEST_BYTES = 1 << 18  # A judge takes no source that holds more.
+_LARGEST_BYTES = 1 << 18  # of an answer whose numbers are read
 _GUESSES = (b"", b"0\n", b"1\n", b"-1\n")
 
 
@@ -58,15 +58,16 @@ def _fixed_output(
     solutions: Sequence[Judged],
 ) -> bytes | None:
     waiting = sorted(tests, key=lambda each: (each.answer.size, each.input.size))
+    store, checker = workspace.engine.store, workspace.problem.checker
     if workspace.problem.interactor:
-        passing = [b"", *_sides_of_transcripts(every)]
-    elif workspace.problem.checker.program:
-        passing = [*_likely_outputs(workspace, waiting, solutions), *_GUESSES]
-        passing += _midway(workspace, waiting)
+        passing = [EMPTY, *map(store, _sides_of_transcripts(every))]
+    elif checker.program:
+        passing = _likely_outputs(waiting, solutions)
+        passing += map(store, (*_GUESSES, *_midway(workspace, waiting)))
     else:
         waiting = list({each.answer: each for each in waiting}.values())
-        passing = [workspace.engine.read(waiting[0].answer)]
-        passing += _midway(workspace, waiting) if workspace.problem.checker.kind == "float" else []
+        passing = [waiting[0].answer]
+        passing += map(store, _midway(workspace, waiting) if checker.kind == "float" else ())
     passing = list(dict.fromkeys(passing))
     # Most fall at one of the first tests, and the one in the middle is a typical one.
     middle = len(waiting) // 2
@@ -75,7 +76,7 @@ def _fixed_output(
         passing = [o for o, r in zip(passing, results, strict=True) if r.verdict is Verdict.AC]
         if not passing:
             return None
-    return passing[0]
+    return workspace.engine.read(passing[0])
 
 
 def _sides_of_transcripts(tests: Sequence[CheckedTest]) -> Iterator[bytes]:
@@ -85,20 +86,17 @@ def _sides_of_transcripts(tests: Sequence[CheckedTest]) -> Iterator[bytes]:
             yield from ("\n".join([*lines, ""]).encode() for lines in (own, own[-1:]))
 
 
-def _likely_outputs(
-    workspace: Workspace, tests: Sequence[CheckedTest], solutions: Sequence[Judged]
-) -> list[bytes]:
+def _likely_outputs(tests: Sequence[CheckedTest], solutions: Sequence[Judged]) -> list[Blob]:
     """An output that suits every test is most likely what some program prints for one of them."""
     counts = Counter[Blob](each.answer for each in tests)
     for judged in solutions:
         results = (judged.results.get(each.test.name) for each in tests)
         counts.update(r.run.stdout for r in results if r and r.verdict is Verdict.AC)
-    outputs = [output for output, _ in counts.most_common() if output.size <= _LARGEST_BYTES]
+    outputs = [output for output, _ in counts.most_common()]
     by_size = sorted(outputs, key=lambda output: output.size)
     by_input = sorted(tests, key=lambda each: each.input.size)
-    ends = (each.answer for each in (by_input[0], by_input[-1]) if each.answer in outputs)
     some = (*outputs[:_MOST_CANDIDATES], *by_size[:_MOST_CANDIDATES], *by_size[-_MOST_CANDIDATES:])
-    return [workspace.engine.read(output) for output in dict.fromkeys((*some, *ends))]
+    return [*some, by_input[0].answer, by_input[-1].answer]
 
 
 def _midway(workspace: Workspace, tests: Sequence[CheckedTest]) -> list[bytes]:
@@ -106,9 +104,11 @@ def _midway(workspace: Workspace, tests: Sequence[CheckedTest]) -> list[bytes]:
     if tests[-1].answer.size > _LARGEST_BYTES:
         return []
     checker = workspace.problem.checker
-    answers = [workspace.engine.read(each.answer).split() for each in tests]
-    if len({len(tokens) for tokens in answers}) > 1:
-        return []
+    answers: list[list[bytes]] = []
+    for each in tests:
+        answers.append(workspace.engine.read(each.answer).split())
+        if len(answers[-1]) != len(answers[0]):
+            return []
     words = []
     for tokens in zip(*answers, strict=True):
         values = [value for token in tokens if (value := number_in(token)) is not None]

@@ -18,7 +18,7 @@ from pctool.jury.precision import number_in
 from pctool.jury.workspace import Workspace
 
 _MOST_TESTS = 3  # of each: the smallest, those with a few tokens, and those with one
-_LARGEST_BYTES = 1 << 20
+_LARGE_BYTES = 1 << 14  # a larger output is spoilt only if there is no other
 _SHORT_BYTES = 16
 _JUNK = b"pctool-junk ?! \x01\xff 1e999 -0x\n"
 _JUNK_TOKEN = b"\x01?!"
@@ -48,10 +48,14 @@ def near_miss_findings(
     location = Location(problem.path / program.name)
     kinds: dict[str, list[tuple[CheckedTest, _Miss]]] = {}
     for each, right in _right_outputs(workspace, tests, writers).items():
-        misses = _misses(workspace.engine.read(right), workspace.engine.read(each.input))
+        misses = _misses(workspace.engine.read(right), _numbers_at_the_ends(workspace, each))
         for miss in [_Miss("junk", (_JUNK,), True)] if problem.interactor else misses:
             kinds.setdefault(miss.what, []).append((each, miss))
-    jobs = [output_job(workspace, t, m.outputs[0]) for trials in kinds.values() for t, m in trials]
+    jobs = [
+        output_job(workspace, each, workspace.engine.store(miss.outputs[0]))
+        for trials in kinds.values()
+        for each, miss in trials
+    ]
     results = iter(workspace.run(f"trying the {role}", jobs))
     findings = []
     for what, trials in kinds.items():
@@ -95,9 +99,13 @@ def _right_outputs(
     for each in sorted(tests, key=lambda each: each.input.size):
         # A writer's comes first, as an answer may be only a hint to the checker.
         results = (judged.results[each.test.name] for judged in writers)
-        right = next((r.run.stdout for r in results if r.verdict is Verdict.AC), each.answer)
-        if right.size <= _LARGEST_BYTES:
-            outputs[each] = right
+        outputs[each] = next(
+            (r.run.stdout for r in results if r.verdict is Verdict.AC), each.answer
+        )
+    largest = max(_LARGE_BYTES, min((right.size for right in outputs.values()), default=0))
+    outputs = {each: right for each, right in outputs.items() if right.size <= largest}
+    if workspace.problem.interactor or largest > _LARGE_BYTES:
+        return dict(list(outputs.items())[:1])
     long: list[CheckedTest] = []
     short: dict[Blob, CheckedTest] = {}
     for each, right in outputs.items():
@@ -111,10 +119,17 @@ def _right_outputs(
 
 
 def _accepts(workspace: Workspace, each: CheckedTest, output: bytes) -> bool:
-    return workspace.engine.one(output_job(workspace, each, output)).verdict is Verdict.AC
+    job = output_job(workspace, each, workspace.engine.store(output))
+    return workspace.engine.one(job).verdict is Verdict.AC
 
 
-def _misses(right: bytes, given: bytes) -> Iterator[_Miss]:
+def _numbers_at_the_ends(workspace: Workspace, each: CheckedTest) -> list[bytes]:
+    """Of the input. A problem that accepts nearly any number most likely refuses one of these."""
+    given = workspace.engine.read(each.input)
+    return [*given[:100].split()[:3], *given[-100:].split()[-2:]]
+
+
+def _misses(right: bytes, ends: Sequence[bytes]) -> Iterator[_Miss]:
     yield _Miss("junk", (_JUNK,), always_wrong=True)
     spans = [match.span() for match in _TOKEN.finditer(right)]
     words = right.split()
@@ -147,7 +162,6 @@ def _misses(right: bytes, given: bytes) -> Iterator[_Miss]:
         yield _Miss(f"junk for {place}", (with_token(index, _JUNK_TOKEN),))
         if number_in(words[index]) is not None:
             yield _Miss(f"nan for {place}", (with_token(index, b"nan"),), malformed=False)
-            ends = (*given[:100].split()[:3], *given[-100:].split()[-2:])
             others = (_HUGE, b"-" + _HUGE, b"0", b"1", words[index - 1], *ends)
             numbers = dict.fromkeys(other for other in others if number_in(other) is not None)
             changed = tuple(with_token(index, number) for number in numbers)

@@ -6,7 +6,7 @@ from dataclasses import replace
 from pctool.base.errors import Location, UserError
 from pctool.base.findings import Finding
 from pctool.contest.samples import read_transcript
-from pctool.execution.jobs import Check, CheckResult, Job, Judge, JudgeResult, Verdict
+from pctool.execution.jobs import Blob, Check, CheckResult, Job, Judge, JudgeResult, Verdict
 from pctool.execution.languages.programs import program_from_source
 from pctool.jury.check.results import CheckedTest
 from pctool.jury.workspace import Workspace
@@ -40,12 +40,13 @@ note(0, b"")
 
 
 def output_job(
-    workspace: Workspace, each: CheckedTest, output: bytes
+    workspace: Workspace, each: CheckedTest, output: Blob
 ) -> Job[CheckResult | JudgeResult]:
     """What a solution gets that reads nothing, and prints this."""
     if workspace.problem.interactor:
-        return _playing(workspace, each, f"import sys\nsys.stdout.buffer.write({output!r})\n")
-    return Check(workspace.problem.checker, each.input, workspace.engine.store(output), each.answer)
+        source = f"import sys\nsys.stdout.buffer.write({workspace.engine.read(output)!r})\n"
+        return _playing(workspace, each, source)
+    return Check(workspace.problem.checker, each.input, output, each.answer)
 
 
 def transcript_findings(workspace: Workspace, tests: Sequence[CheckedTest]) -> Iterator[Finding]:
