@@ -6,7 +6,7 @@ from pctool.base.errors import UserError
 from pctool.contest.stub import Returns, Stub
 from pctool.rendering.starters.divider import editable_lines, refresh
 from pctool.rendering.starters.render import render_starter
-from pctool.spec.syntax.parser import parse_spec
+from pctool.spec.parse.parser import parse_spec
 
 STUB = Stub("count_ways", Returns("int", about="the ways"), "Ways", "ways", "Problem4")
 CASES = """\
@@ -49,6 +49,23 @@ def test_only_needed_helpers_are_written():
     text = starter("n: int(1, 9)\na: array(n - 1, int(1, 9))\nassert distinct(a)\n", "cpp").text
     assert "read_list" in text
     assert not any(helper in text for helper in ("read_word", "floor_div", "Value", "finish_line"))
+
+
+@pytest.mark.parametrize("language", ["python", "java", "cpp"])
+def test_only_state_that_decides_what_is_read_is_kept(language):
+    source = (
+        "held = set(); heap = multiset(); spent = 0\n"
+        "for _ in range(9):\n"
+        "    x: int(1, 99 - spent); held.add(x); heap.add(x); spent += x\n"
+        "    y: member(heap); z: int(1, len(held))\n"
+    )
+
+    unsteered = starter(source, language).text
+    steered = starter(source + "    a: array(len(held), int(0, 9))\n", language).text
+
+    assert not any(word in unsteered for word in ("Members", "held.add", "heap.add", "spent ="))
+    assert "held.add" in steered
+    assert not any(word in steered for word in ("heap.add", "spent =", "Components"))
 
 
 @pytest.mark.parametrize("language", ["python", "java", "cpp"])

@@ -10,7 +10,7 @@ import pytest
 from pctool.contest.stub import Returns, Stub
 from pctool.rendering.starters.names import CPP_NAMING, function_name
 from pctool.rendering.starters.render import render_starter
-from pctool.spec.syntax.parser import parse_spec
+from pctool.spec.parse.parser import parse_spec
 from support.random_specs import random_input
 from support.starter_programs import (
     GXX,

@@ -4,7 +4,7 @@ import random
 
 import pytest
 
-from pctool.spec.syntax.parser import parse_spec
+from pctool.spec.parse.parser import parse_spec
 from support.random_specs import random_input, random_spec
 from support.starter_programs import LANGUAGES, Batch, echo_task, expected_echo
 
@@ -50,6 +50,39 @@ LINE_SPECS = [
     "for _ in range(4):\n    match op:\n"
     '        case "a": pass\n        case "b": s: word(0, 1, "b")',
 ]
+# Each count that follows a change depends on the state.
+STATE = """\
+for _ in cases(max=6, min=6):
+    n: int(2, 5); first: array(n, int(1, 5)); s: word(1, 3, "ab")
+    bag = multiset(first); seen = set(range(n)); pile = stack(s); line = queue(); pairs = set()
+    parts = union_find(n); total = 1; big = 10**20; odd = False; last = "a"; part = 0.5; idle = 0
+    for _ in range(25):
+        match op:
+            case "+":
+                x: int(1, 5); c: char("ab"); h: int(-10**18, 10**18); f: float(0, 1, digits=1)
+                bag.add(x); seen.add(x); pile.push(c); line.append(h); pairs.add((x, c))
+                total += x; big *= x; odd = not odd; last = c; part += f; idle += x
+            case "-":
+                x: int(1, 5)
+                bag.discard(x); seen.discard(x); pairs.discard((x, "a"))
+                if line and pile:
+                    gone = line.popleft(); pile.pop()
+                    rest: array(gone % 3, int(0, 9))
+            case "join": u: int(1, n); v: int(1, n); parts.union(u, v)
+            case "clear": bag.clear(); line.clear(); total = 0
+            case "walk":
+                pass
+                for i in range(total, total + len(seen) % 3):
+                    row: array(i % 3, int(0, 9)); total += 1; seen.add(i)
+"""
+STATE_COUNTS = """
+    len(bag); len(seen); len(pile); len(line); len(pairs); len(parts); total; big // 7; odd
+    last == "b"; part // 1; bag.count(2); 3 in seen; 2.5 in seen; (2, "a") not in pairs
+    min(bag) + 2 * max(bag) if bag else 0; max(seen) if seen else 0; sum(bag); pile.count("a")
+    pile.top() == "a" if pile else 2; line.front() if line else 0; parts.find(n); parts.size(2)
+    line.front() == max(line) if line else 2; parts.same(1, 2); min(pairs)[0] if pairs else 0
+    sum(k * j for k, j in zip(line, range(9))); sum(k > total % 5 for k in first if k in seen)
+"""
 
 
 def assert_all_parse_alike(folder, specs, rng, inputs):
@@ -81,8 +114,20 @@ def test_spaces_and_empty_lines_are_kept(tmp_path):
 
 @pytest.mark.slow
 def test_every_kind_of_expression_as_a_count(tmp_path):
-    expressions = [e.strip() for line in EXPRESSIONS.strip().split("\n") for e in line.split(";")]
-    # A wrong count takes too few or too many tokens, which shifts all later values.
-    counts = (f"    a{i}: array(({e}) % 5, int(0, 99))\n" for i, e in enumerate(expressions))
-    spec = parse_spec(FIELDS + "".join(counts))
+    spec = parse_spec(FIELDS + counted_by(EXPRESSIONS, 4))
     assert_all_parse_alike(tmp_path, [spec], random.Random(0), inputs=2)
+
+
+@pytest.mark.slow
+def test_every_kind_of_state_as_a_count(tmp_path):
+    rng = random.Random(3)
+    specs = [parse_spec(STATE + counted_by(STATE_COUNTS, 8))]
+    specs += [random_spec(rng, state=True) for _ in range(8)]
+    assert_all_parse_alike(tmp_path, specs, rng, inputs=2)
+
+
+def counted_by(listed, indent):
+    """A wrong count takes too few or too many tokens, which shifts all later values."""
+    expressions = [e.strip() for line in listed.strip().split("\n") for e in line.split(";")]
+    fields = (f"a{i}: array(({e}) % 5, int(0, 99))" for i, e in enumerate(expressions))
+    return "".join(f"{' ' * indent}{field}\n" for field in fields)

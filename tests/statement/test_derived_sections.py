@@ -1,12 +1,15 @@
 """The Input and Constraints sections that a spec gives."""
 
+import re
 import textwrap
 
 import pytest
 
 from pctool.rendering.statement.derived.constraints import describe_constraints
 from pctool.rendering.statement.derived.input_format import describe_input
-from pctool.spec.syntax.parser import parse_spec
+from pctool.spec.parse.parser import parse_spec
+from support.spec_examples import STATE_EXAMPLES
+from support.statement_outputs import html_text, loaded
 
 LIST = "n: int(1, 9)\na: array(n, int(0, 9))\n"
 LISTS = LIST + "b: array(n, int(0, 9))\n"
@@ -57,6 +60,109 @@ def spec_of(source):
 )
 def test_a_constraint_reads_as_mathematics_or_else_as_typed(source, rule):
     assert any(rule in line for line in describe_constraints(spec_of(source)))
+
+
+ARMS = "for _ in range(9):\n    match t:\n"
+
+
+@pytest.mark.parametrize(
+    ("source", "rules"),
+    [
+        ("n: int(1, 9)\nassert n <= 9\nassert 1 <= n < 10\nassert 0 < n", ["1 <= n <= 9"]),
+        ("n: int(1, 9)\nassert 1 <= n <= 5\nassert not n > 5", ["1 <= n <= 9", "n <= 5"]),
+        ("l: int(1, 9); r: int(l, 9)\nassert r >= l", ["1 <= l <= 9", "l <= r <= 9"]),
+        (
+            "a: int(1, 9); b: int(1, 9)\nassert a < b\nassert b > a\nassert b - a >= 1",
+            ["1 <= a, b <= 9", "a < b"],
+        ),
+        ("a: int(1, 9); b: int(1, 9)\nassert a != b and b != a", ["1 <= a, b <= 9", "a != b"]),
+        ("a: array(3, int(0, 9))\nassert max(a) <= 9", ["0 <= a_i <= 9"]),
+        ("a: array(3, int(0, 9))\nassert all(0 <= x for x in a)", ["0 <= a_i <= 9"]),
+        ("a: array(3, int(0, 9))\nassert max(a) >= 9", ["0 <= a_i <= 9", "max a_i >= 9"]),
+        ("a: array(3, int(0, 9))\nassert sum(a) <= 9", ["0 <= a_i <= 9", "sum a_i <= 9"]),
+        (
+            "a: array(3, int(0, 9))\nassert distinct(a)\nassert distinct( a )",
+            ["0 <= a_i <= 9", "All a_i are different"],
+        ),
+        (
+            ARMS + "        case 1: x: int(1, 5); y: int(1, 5)\n        case 2: x: int(1, 5)",
+            ["1 <= x_i <= 5", "1 <= y_i <= 5, if t_i is `1`"],
+        ),
+        (
+            ARMS + "        case 1: x: int(1, 5)\n        case 2: x: int(1, 5); assert 5 >= x\n"
+            "        case 3: x: int(1, 6)",
+            ["1 <= x_i <= 5, if t_i is `1` or `2`", "1 <= x_i <= 6, if t_i is `3`"],
+        ),
+        (
+            "n: int(1, 9)\nif n > 3:\n    x: int(1, 5); assert x < n\n"
+            "else:\n    x: int(1, 5); assert n > x",
+            ["1 <= n <= 9", "1 <= x <= 5", "x < n"],
+        ),
+        (
+            "n: int(1, 9); m: int(1, 9)\nif n > 3:\n    assert m < 5\nassert m <= 4",
+            ["1 <= n, m <= 9", "m <= 4"],
+        ),
+        (
+            "n: int(1, 9); m: int(1, 9)\nif n > 3:\n    assert m < 5\nassert m <= 7",
+            ["1 <= n, m <= 9", "m < 5, if n > 3", "m <= 7"],
+        ),
+    ],
+)
+def test_a_constraint_is_told_once_and_none_is_lost(source, rules):
+    assert list(map(readable, describe_constraints(spec_of(source)))) == rules
+
+
+def readable(text):
+    for command, sign in ((r"\le", "<="), (r"\ge", ">="), (r"\ne", "!="), (r"\mathit", "")):
+        text = text.replace(command, sign)
+    return re.sub(r"[${}\\]", "", text)
+
+
+def test_what_the_state_requires_is_told_in_words():
+    spec = spec_of(STATE_EXAMPLES["held"][0])
+
+    assert list(map(readable, describe_constraints(spec)))[1:] == [
+        "The multiset held starts empty",
+        "1 <= x_i <= 10^9, if op_i is `+`",
+        "If op_i is `+`, then x_i is added to the multiset held",
+        "x_i is in the multiset held at that moment, if op_i is `-`",
+        "If op_i is `-`, then one copy of x_i is removed from the multiset held",
+        "1 <= k_i <= |held| at that moment, if op_i is `?`",
+    ]
+    assert "Here x_i is in the multiset held at that moment. Then one copy" in readable(
+        describe_input(spec)
+    )
+
+
+def test_a_rule_on_state_says_when_it_holds():
+    spec = spec_of(
+        """
+        total = 0  # the balance
+        for _ in range(9):
+            x: int(-9, 9); assert total <= 20; total += x; assert total <= 20
+        assert total == 0
+        """
+    )
+
+    assert list(map(readable, describe_constraints(spec))) == [
+        "The value total (the balance) starts as 0",
+        "-9 <= x_i <= 9",
+        "total <= 20 at that moment",
+        "x_i is added to total",
+        "total <= 20 after x_i is added to total",
+        "total = 0 in the end",
+    ]
+
+
+@pytest.mark.parametrize("name", STATE_EXAMPLES)
+def test_every_kind_of_state_reaches_the_page_as_words_and_formulas(problem, name):
+    problem.write("input.spec", STATE_EXAMPLES[name][0])
+    problem.write("statement.md", "A story.")
+
+    statement = loaded(problem)
+
+    assert statement.findings == ()
+    assert not re.search(r"\w\.?\w+\(|\\", html_text(statement))
 
 
 def test_every_line_of_the_input_is_told_in_order():

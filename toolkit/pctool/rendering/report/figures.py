@@ -5,6 +5,8 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
+from pctool.spec.predicates.record import Edges, Polygon
+from pctool.spec.predicates.registry import claim
 from pctool.spec.syntax.expressions import Expr, subexpressions
 from pctool.spec.syntax.tree import Assert, Spec, Word, field_names, walk
 from pctool.spec.validate.document import Document
@@ -14,10 +16,6 @@ from pctool.spec.validate.runtime.meter import NO_VALUE
 MOST_EDGES = 60
 MOST_POINTS = 200
 MOST_SIDE = 40
-
-# For each predicate, where its two lists start among its arguments.
-_EDGES_AT = {"tree": 1, "dag": 1, "connected": 1, "bipartite": 1, "reachable": 1, "simple": 0}
-_POLYGONS = ("convex", "simple_polygon")
 
 
 @dataclass(frozen=True)
@@ -62,15 +60,14 @@ def figure_in(spec: Spec, document: Document) -> Figure | None:
 
 def _figures(spec: Spec, values: Mapping[str, Any]) -> Iterator[Figure]:
     asserts = (statement for statement in walk(spec.body) if isinstance(statement, Assert))
-    calls = [e for each in asserts for e in subexpressions(each.condition) if e.op == "call"]
-    directed = any(call.value == "dag" or "directed=True" in call.text for call in calls)
-    edges = [
-        _evaluated(c.args[_EDGES_AT[c.value] :], values) for c in calls if c.value in _EDGES_AT
-    ]
+    parts = (part for each in asserts for part in subexpressions(each.condition))
+    claims = [found for found in map(claim, parts) if found]
+    directed = any(found.directed for found in claims)
+    edges = [_evaluated(c.lists, values) for c in claims if isinstance(c.shape, Edges)]
     for pairs in [*edges, _paired(values.get("u"), values.get("v"))]:
         if 0 < len(pairs) <= MOST_EDGES:
             yield Graph(tuple(pairs), directed)
-    outlines = [(_evaluated(call.args, values), True) for call in calls if call.value in _POLYGONS]
+    outlines = [(_evaluated(c.lists, values), True) for c in claims if isinstance(c.shape, Polygon)]
     for pairs, is_polygon in [*outlines, (_paired(values.get("x"), values.get("y")), False)]:
         if 0 < len(pairs) <= MOST_POINTS:
             yield Points(tuple((float(x), float(y)) for x, y in pairs), is_polygon)

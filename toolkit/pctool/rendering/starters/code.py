@@ -5,31 +5,20 @@ from dataclasses import dataclass
 from fractions import Fraction
 
 from pctool.rendering.starters.shapes import Shape
-from pctool.spec.syntax.expressions import Expr
+from pctool.spec.parse.parser import expanded
+from pctool.spec.predicates.registry import claim
+from pctool.spec.syntax.expressions import Call, Expr
 
 LINE_WIDTH = 100
 
-_FUNCTIONS = frozenset(
-    (
-        "abs",
-        "all",
-        "any",
-        "count",
-        "gcd",
-        "len",
-        "max",
-        "min",
-        "range",
-        "set",
-        "sorted",
-        "sum",
-        "zip",
-    )
-) | {"distinct", "increasing", "is_prime", "nondecreasing", "permutation"}
 _LARGEST_PRIME_TEST = 10**15  # starters test by trial division
 
 # How tightly code binds, loosest first. The three languages agree as far as starters need.
 CHOICE, OR, AND, NOT, COMPARISON, SUM, PRODUCT, UNARY, POWER, ATOM = range(10)
+
+# The methods of the starters' own classes for state, where they have other names than the spec's.
+METHODS = {"len": "size", "min": "least", "max": "greatest", "size": "size_of", "union": "join"}
+METHODS["discard"] = "remove"
 
 
 @dataclass(frozen=True)
@@ -48,11 +37,13 @@ class UntranslatableError(Exception):
         self.expr = expr
 
 
-def check_call(expr: Expr) -> None:
-    """Refuses the predicates on graphs, points and patterns, which are for asserts."""
-    too_large = expr.value == "is_prime" and expr.args[0].span.high > _LARGEST_PRIME_TEST
-    if expr.value not in _FUNCTIONS or too_large:
-        raise UntranslatableError(expr)
+def without_predicate(call: Call) -> Expr:
+    """The call itself, or what a predicate's record says that it is the same as."""
+    plain = expanded(call) if claim(call) else call
+    too_large = call.function == "is_prime" and call.args[0].span.high > _LARGEST_PRIME_TEST
+    if plain is None or too_large:
+        raise UntranslatableError(call)
+    return plain
 
 
 def short_decimal(value: object) -> str | None:

@@ -7,7 +7,7 @@ from itertools import groupby
 
 from pctool.contest.stub import Returns
 from pctool.rendering.starters.code import short_decimal
-from pctool.rendering.starters.layout import Layout, scalars
+from pctool.rendering.starters.layout import Layout
 from pctool.spec.syntax.expressions import Expr
 from pctool.spec.syntax.tree import Char, Float, Int, OneOf, Scalar, Spec
 
@@ -86,7 +86,7 @@ def _about(layout: Layout, name: str) -> str:
     if comments := dict.fromkeys(field.about for field in fields if field.about):
         return "; or ".join(comments)
     meanings = dict.fromkeys(
-        ", then ".join(_describe(scalar, layout.spec) for scalar in scalars(field))
+        ", then ".join(_describe(scalar, layout.spec) for scalar in field.scalars)
         for field in fields
     )
     depth = layout.shapes[name].depth

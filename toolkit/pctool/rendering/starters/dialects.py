@@ -15,6 +15,7 @@ class Dialect(ABC):
     scalar_types: dict[Kind, str]
     scalar_readers: dict[Kind, str]
     empty_scalars: dict[Kind, str]
+    member_types: dict[Kind, str]  # in a container of state
     long_suffix: str
     scope: str  # between a class and its static member
     indent: int  # of the reading code
@@ -23,6 +24,8 @@ class Dialect(ABC):
     def type_name(self, shape: Shape) -> str:
         if shape.kind == "list":
             return self.list_type(self.type_name(shape.items[0]))
+        if shape.kind == "state":
+            return f"Members<{self.member_types[shape.items[0].kind]}>"
         return self.tuple_type(shape) if shape.items else self.scalar_types[shape.kind]
 
     def call(self, helper: str, *arguments: str) -> str:
@@ -90,6 +93,13 @@ class Dialect(ABC):
         """The name of `min`, `max`, `abs`, `floor_div` or `floor_mod`."""
 
     @abstractmethod
+    def construct(self, type_name: str, variable: str, argument: str) -> str: ...
+
+    @abstractmethod
+    def plain_long(self, number: Code) -> Code:
+        """An integer on its way into or out of a container of state."""
+
+    @abstractmethod
     def value_list(self, members: Sequence[str]) -> str: ...
 
     @abstractmethod
@@ -123,6 +133,7 @@ class Cpp(Dialect):
             "str": "read_word",
         }
         self.empty_scalars = {"big": '"0"', "str": '""', "char": r"'\0'", "bool": "false"}
+        self.member_types = {"long": "long long", "value": "Value"}
         self.long_suffix, self.scope, self.indent = "LL", "::", 4
         self.lambdas_need_finals = False
 
@@ -198,6 +209,12 @@ class Cpp(Dialect):
             return f"std::{function}<{self.type_name(shape)}>"
         return "std::abs" if function == "abs" else function
 
+    def construct(self, type_name: str, variable: str, argument: str) -> str:
+        return f"{type_name} {variable}({argument});"
+
+    def plain_long(self, number: Code) -> Code:
+        return number
+
     def value_list(self, members: Sequence[str]) -> str:
         return f"Value::list({{{', '.join(members)}}})"
 
@@ -232,6 +249,7 @@ class Java(Dialect):
             "bool": "false",
             "value": "Value.list()",
         }
+        self.member_types = {"long": "Long", "value": "Value"}
         self.long_suffix, self.scope, self.indent = "L", ".", 12
         self.lambdas_need_finals = True
         self.records: dict[Shape, str] = {}  # the class of each tuple whose members differ in type
@@ -312,6 +330,13 @@ class Java(Dialect):
 
     def math(self, function: str, shape: Shape) -> str:
         return f"Math.{camel_case(function)}"
+
+    def construct(self, type_name: str, variable: str, argument: str) -> str:
+        return f"{type_name} {variable} = new {type_name}({argument});"
+
+    def plain_long(self, number: Code) -> Code:
+        # An int is not boxed as a Long, and == on two Longs asks whether they are one object.
+        return Code(self.widened(number), Shape("long"), UNARY)
 
     def value_list(self, members: Sequence[str]) -> str:
         return f"Value.list({', '.join(members)})"

@@ -30,15 +30,15 @@ _JAVA = _words("""
     enum extends false final finally float for goto if implements import instanceof int interface
     long native new null package private protected public return short static strictfp super switch
     synchronized this throw throws transient true try void volatile while
-    Arrays BigInteger Math String Value java
+    Arrays BigInteger Components Math Members String Value java
 """)
 _JAVA_METHODS = _words("""
     clone equals finalize getClass hashCode main notify notifyAll toString wait yield
 """)
 _JAVA_CLASSES = _words("""
     ArrayList Boolean Character Collections Comparable Double Exception List Number Object Override
-    Runnable Runtime Starter StringBuilder System Thread TreeSet Void permits record sealed var
-    yield
+    Integer Long Runnable Runtime Starter StringBuilder System Thread TreeSet Void permits record
+    sealed var yield
 """)
 
 _CPP = _words("""
@@ -54,6 +54,7 @@ _CPP = _words("""
     daylight environ fd_mask fd_set getdate_err jmp_buf optarg opterr optind optopt
     program_invocation_name program_invocation_short_name sigjmp_buf signgam timezone tzname u_char
     u_int u_long u_short uint ulong ushort va_list
+    Components Members
     Value pair string tuple vector floor_div floor_mod finish_line has_input length_of
     next_line_is power_of print_answer read_char read_double read_int read_list read_long read_text
     read_word sum_of

@@ -3,8 +3,9 @@
 Each rule gives None for what it can't do exactly, which then goes to the starter's `Value` class.
 """
 
+from collections.abc import Iterable
 from fractions import Fraction
-from typing import Any
+from typing import Any, cast
 
 from pctool.rendering.starters.code import (
     AND,
@@ -19,7 +20,18 @@ from pctool.rendering.starters.code import (
 )
 from pctool.rendering.starters.dialects import Dialect
 from pctool.rendering.starters.shapes import BOOL, CHAR, FLOAT, INT, LONG, STR, widest
-from pctool.spec.syntax.expressions import COMPARISONS, Constant, Expr
+from pctool.spec.syntax.expressions import (
+    Arithmetic,
+    Call,
+    Compare,
+    Constant,
+    Contains,
+    Expr,
+    Index,
+    Unary,
+    children,
+    number,
+)
 
 
 def constant(dialect: Dialect, value: Any) -> Code | None:
@@ -43,25 +55,29 @@ def constant(dialect: Dialect, value: Any) -> Code | None:
 
 
 def operation(dialect: Dialect, expr: Expr, args: list[Code], ascii_only: bool) -> Code | None:
-    if expr.op in COMPARISONS:
-        return _comparison(dialect, expr.op, args[0], args[1], expr.args[1])
-    if expr.op in ("in", "not in"):
-        return _membership(dialect, expr, args[0])
     # Beyond ASCII, the languages differ in what a string's length and indices count.
     indexable = ("list", "str") if ascii_only else ("list",)
-    if args and args[0].shape.kind in indexable and not expr.args[0].is_literal:
-        return _of_container(dialect, expr, args)
-    if expr.op == "index" and args[0].shape.kind == "tuple" and expr.args[1].is_literal:
-        return dialect.member(args[0], expr.args[1].value % len(args[0].shape.items))
-    if args and all(arg.shape.is_machine_integer for arg in args) and expr.type.kind == "int":
-        return _arithmetic(dialect, expr, args) if expr.span.fits(64) else None
+    match expr:
+        case Compare(op, _, right):
+            letter = right.data if isinstance(right, Constant) else None
+            return _comparison(dialect, op, args[0], args[1], letter)
+        case Contains():
+            return _membership(dialect, expr, args[0])
+        case Index(_, Constant(int(place))) if args[0].shape.kind == "tuple":
+            return dialect.member(args[0], place % len(args[0].shape.items))
+        case Index(first) | Call(_, [first]) if args[0].shape.kind in indexable:
+            return None if isinstance(first, Constant) else _of_container(dialect, expr, args)
+        case Arithmetic(name) | Unary(name) | Call(name):
+            is_small = expr.type.kind == "int" and expr.span.fits(64)
+            if is_small and all(arg.shape.is_machine_integer for arg in args):
+                return _arithmetic(dialect, name, expr, args)
     return None
 
 
 def _comparison(
-    dialect: Dialect, operator: str, left: Code, right: Code, right_source: Expr
+    dialect: Dialect, operator: str, left: Code, right: Code, letter: object
 ) -> Code | None:
-    letter = right_source.value if right_source.is_literal else None
+    """`letter` is the value on the right, if that is constant."""
     if left.shape == CHAR and isinstance(letter, str) and len(letter) == 1 and letter.isascii():
         right = Code(dialect.character(letter), CHAR)
     kinds = {left.shape.kind, right.shape.kind}
@@ -73,19 +89,18 @@ def _comparison(
     return Code(f"{left.at_least(SUM)} {operator} {right.at_least(SUM)}", BOOL, COMPARISON)
 
 
-def _membership(dialect: Dialect, expr: Expr, item: Code) -> Code | None:
-    container = expr.args[1]
-    if not container.is_literal or (container.type.kind == "str" and item.shape != CHAR):
+def _membership(dialect: Dialect, expr: Contains, item: Code) -> Code | None:
+    container = expr.container
+    if not isinstance(container, Constant) or (container.type.kind == "str" and item.shape != CHAR):
         return None
-    options = sorted(container.value)
-    if container.type.kind == "str" and expr.args[0].span.low == 0:
+    options = sorted(cast(Iterable[Any], container.data))
+    if container.type.kind == "str" and expr.item.span.low == 0:
         return None  # an unread character is "", which is in every string
-    operator, joint, binding = ("==", " || ", OR) if expr.op == "in" else ("!=", " && ", AND)
+    operator, joint, binding = ("!=", " && ", AND) if expr.negated else ("==", " || ", OR)
     tests = []
     for option in options:
-        source = Constant(option, type=container.type)
         code = constant(dialect, option)
-        test = code and _comparison(dialect, operator, item, code, source)
+        test = code and _comparison(dialect, operator, item, code, option)
         if test is None:
             return None
         tests.append(test)
@@ -97,17 +112,16 @@ def _membership(dialect: Dialect, expr: Expr, item: Code) -> Code | None:
 def _of_container(dialect: Dialect, expr: Expr, args: list[Code]) -> Code | None:
     container = args[0]
     length = dialect.length(container)
-    if expr.op == "index" and args[1].shape.is_machine_integer:
+    if isinstance(expr, Index):
         index = dialect.narrowed(args[1]).text
-        source = expr.args[1]
-        if source.is_literal and source.value < 0:
-            index = f"{length} - {-source.value}"
-        elif source.span.low < 0:
+        if (place := number(expr.index)) is not None and place < 0:
+            index = f"{length} - {-place}"
+        elif expr.index.span.low < 0:
             index = f"{dialect.math('floor_mod', INT)}({index}, {length})"
         if container.shape == STR:
             return Code(dialect.letter(container, index), CHAR)
         return Code(f"{container.text}[{index}]", container.shape.items[0])
-    function = expr.value if expr.op == "call" else None
+    function = expr.function if isinstance(expr, Call) else None
     if function == "len":
         return Code(length, INT)
     if function == "sum" and len(args) == 1 and container.shape.depth == 1:
@@ -116,8 +130,7 @@ def _of_container(dialect: Dialect, expr: Expr, args: list[Code]) -> Code | None
     return None
 
 
-def _arithmetic(dialect: Dialect, expr: Expr, args: list[Code]) -> Code | None:
-    operator = expr.value if expr.op == "call" else expr.op
+def _arithmetic(dialect: Dialect, operator: str, expr: Expr, args: list[Code]) -> Code | None:
     if operator == "**":
         return Code(dialect.call("power_of", args[0].text, args[1].text), LONG)
     shape = widest(arg.shape for arg in args)
@@ -132,7 +145,7 @@ def _arithmetic(dialect: Dialect, expr: Expr, args: list[Code]) -> Code | None:
         for arg in args[1:]:
             left = Code(f"{dialect.math(operator, shape)}({left.text}, {arg.text})", shape)
         return left
-    if operator in ("//", "%") and any(arg.span.low < 0 for arg in expr.args):
+    if operator in ("//", "%") and any(arg.span.low < 0 for arg in children(expr)):
         function = "floor_div" if operator == "//" else "floor_mod"
         if operator == "%" and shape == LONG and right.shape == INT:
             # Java's floorMod(long, int) has given a long and, since version 9, an int.

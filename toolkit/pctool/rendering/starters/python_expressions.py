@@ -2,13 +2,14 @@
 
 from collections.abc import Callable
 from fractions import Fraction
-from typing import Any
+from typing import Any, assert_never
 
 from pctool.rendering.starters.code import (
     AND,
     ATOM,
     CHOICE,
     COMPARISON,
+    METHODS,
     NOT,
     OR,
     POWER,
@@ -16,15 +17,35 @@ from pctool.rendering.starters.code import (
     SUM,
     UNARY,
     Code,
-    check_call,
     short_decimal,
+    without_predicate,
 )
 from pctool.rendering.starters.names import Names
 from pctool.rendering.starters.shapes import VALUE
-from pctool.spec.syntax.expressions import COMPARISONS, Expr
+from pctool.spec.syntax.expressions import (
+    ABSENT,
+    Arithmetic,
+    Call,
+    Collection,
+    Compare,
+    Comprehension,
+    Conditional,
+    Constant,
+    Contains,
+    Expr,
+    Index,
+    Logic,
+    Name,
+    Not,
+    Query,
+    Slice,
+    Target,
+    Unary,
+    number,
+)
 
 _BINDINGS = {"+": SUM, "-": SUM, "*": PRODUCT, "/": PRODUCT, "//": PRODUCT, "%": PRODUCT}
-_HELPERS = ("count", "distinct", "increasing", "is_prime", "nondecreasing", "permutation")
+_HELPERS = ("count", "is_prime")
 
 
 def _code(text: str, binding: int = ATOM) -> Code:
@@ -53,65 +74,64 @@ class PythonTranslator:
         code = self._stored(expr)
         return _code(f"_exact({code.text})") if code.shape.holds("float") else code
 
-    def _stored(self, expr: Expr) -> Code:
+    def _stored(self, expr: Expr) -> Code:  # noqa: C901 (a case for each kind of node)
         """The expression, with a field's floats left as they were read."""
-        if expr.op == "name":
-            bound = self._bound.get(expr.value)
-            return _code(bound) if bound else self._reference(expr.value)
-        if expr.op == "index":
-            container, index = self._stored(expr.args[0]), self.translate(expr.args[1])
-            items = container.shape.items
-            shape = items[0] if container.shape.kind == "list" else container.shape
-            return Code(f"{container.at_least(ATOM)}[{index.text}]", shape)
-        if expr.is_literal:
-            text = self.constant(expr.value)
-            return _code(text, UNARY if text.startswith("-") else ATOM)
-        if expr.op in (*COMPARISONS, "in", "not in"):
-            return self._comparison(expr)
-        if expr.op == "call":
-            return self._call(expr)
-        if expr.op == "each":
-            return self._comprehension(expr)
-        return self._operation(expr, [self.translate(arg) for arg in expr.args])
+        match expr:
+            case Name(name):
+                return _code(self._bound[name]) if name in self._bound else self._reference(name)
+            case Constant(data):
+                text = self.constant(data)
+                return _code(text, UNARY if text.startswith("-") else ATOM)
+            case Index(container, index):
+                whole = self._stored(container)
+                shape = whole.shape.items[0] if whole.shape.kind == "list" else whole.shape
+                return Code(f"{whole.at_least(ATOM)}[{self._text(index)}]", shape)
+            case Slice(container, start, stop, step):
+                ends = ":".join("" if e == ABSENT else self._text(e) for e in (start, stop, step))
+                return _code(f"{self._text(container, ATOM)}[{ends.removesuffix(':')}]")
+            case Compare(op, left, right):
+                return self._comparison(left, op, right)
+            case Contains(item, Constant(tuple([only])), False):
+                return self._comparison(item, "==", Constant(only, type=item.type))
+            case Contains(item, container, negated):
+                return self._comparison(item, "not in" if negated else "in", container)
+            case Arithmetic(_, left, right):
+                return _arithmetic(expr, self.translate(left), self.translate(right))
+            case Logic(joint, parts):
+                binding = AND if joint == "and" else OR
+                return _code(f" {joint} ".join(self._text(p, binding) for p in parts), binding)
+            case Not(operand):
+                return _code(f"not {self._text(operand, NOT)}", NOT)
+            case Unary("neg", operand):
+                return _code(f"-{self._text(operand, POWER)}", UNARY)
+            case Unary(function, operand):
+                return _code(f"{function}({self._text(operand)})")
+            case Conditional(condition, then, otherwise):
+                test, first, second = (self._text(e, OR) for e in (condition, then, otherwise))
+                return _code(f"{first} if {test} else {second}", CHOICE)
+            case Collection(kind, members):
+                return _code(_display(kind, list(map(self._text, members))))
+            case Call():
+                plain = without_predicate(expr)
+                return self._call(expr) if plain is expr else self._stored(plain)
+            case Comprehension():
+                return self._comprehension(expr)
+            case Query(state, _, asked, args):
+                method = f"{self._reference(state).text}.{METHODS.get(asked, asked)}"
+                return _code(f"{method}({', '.join(map(self._text, args))})")
+        assert_never(expr)
 
-    def _operation(self, expr: Expr, args: list[Code]) -> Code:
-        match expr.op:
-            case "and" | "or":
-                binding = AND if expr.op == "and" else OR
-                return _code(f" {expr.op} ".join(arg.at_least(binding) for arg in args), binding)
-            case "not":
-                return _code(f"not {args[0].at_least(NOT)}", NOT)
-            case "neg":
-                return _code(f"-{args[0].at_least(POWER)}", UNARY)
-            case "floor" | "ceil":
-                return _code(f"{expr.op}({args[0].text})")
-            case "if":
-                condition, then, otherwise = (arg.at_least(OR) for arg in args)
-                return _code(f"{then} if {condition} else {otherwise}", CHOICE)
-            case "slice":
-                bounds = ":".join("" if arg.text == "None" else arg.text for arg in args[1:])
-                return _code(f"{args[0].at_least(ATOM)}[{bounds.removesuffix(':')}]")
-            case "tuple" | "list" | "set":
-                return _code(_display(expr.op, [arg.text for arg in args]))
-        return _arithmetic(expr, *args)
+    def _text(self, expr: Expr, binding: int = CHOICE) -> str:
+        return self.translate(expr).at_least(binding)
 
-    def _comparison(self, expr: Expr) -> Code:
-        left, right = expr.args
-        operator = expr.op
-        if operator == "in" and isinstance(right.value, tuple) and len(right.value) == 1:
-            operator, second = "==", _code(self.constant(right.value[0]))
-        else:
-            second = self.translate(right)
-        first, decimal = self._stored(left), right.is_literal and short_decimal(right.value)
-        if first.shape.kind == "float" and decimal:
-            second = _code(decimal)
-        else:
-            first = self.translate(left)
-        return _code(f"{first.at_least(SUM)} {operator} {second.at_least(SUM)}", COMPARISON)
+    def _comparison(self, left: Expr, operator: str, right: Expr) -> Code:
+        stored, decimal = self._stored(left), short_decimal(number(right))
+        if stored.shape.kind == "float" and decimal:
+            return _code(f"{stored.at_least(SUM)} {operator} {decimal}", COMPARISON)
+        return _code(f"{self._text(left, SUM)} {operator} {self._text(right, SUM)}", COMPARISON)
 
-    def _call(self, expr: Expr) -> Code:
-        check_call(expr)
-        name = expr.value
+    def _call(self, expr: Call) -> Code:
+        name = expr.function
         if name == "len":
             return _code(f"len({self._stored(expr.args[0]).text})")
         args = [self.translate(arg) for arg in expr.args]
@@ -122,33 +142,31 @@ class PythonTranslator:
             listed = args[0].text + ("" if args[1].text == "False" else f", reverse={args[1].text}")
         if name in ("range", "zip"):
             return _code(f"list({name}({listed}))")
-        if name == "distinct" and len(args) > 1:
-            listed = f"zip({listed})"
         if name == "gcd" and not expr.args[0].type.is_number:
             listed = f"*{listed}"
         return _code(f"{'_' if name in _HELPERS else ''}{name}({listed})")
 
-    def _comprehension(self, expr: Expr) -> Code:
+    def _comprehension(self, expr: Comprehension) -> Code:
         outer = dict(self._bound)
         clauses = []
-        for clause in expr.args[1:]:
-            iterable = self.translate(clause.args[0]).at_least(OR)
-            clauses.append(f"for {self._bind(clause.value)} in {iterable}")
-            clauses += [f"if {self.translate(test).at_least(OR)}" for test in clause.args[1:]]
-        element = self.translate(expr.args[0])
+        for clause in expr.clauses:
+            iterable = self._text(clause.items, OR)
+            clauses.append(f"for {self._bind(clause.target)} in {iterable}")
+            clauses += [f"if {self._text(test, OR)}" for test in clause.conditions]
+        element = self.translate(expr.element)
         for name in set(self._bound.values()) - set(outer.values()):
             self._names.release(name)
         self._bound = outer
         return _code(f"[{element.text} {' '.join(clauses)}]")
 
-    def _bind(self, target: Any) -> str:
+    def _bind(self, target: Target) -> str:
         if isinstance(target, tuple):
             return _display("tuple", [self._bind(member) for member in target])
         self._bound[target] = self._names.fresh(target)
         return self._bound[target]
 
 
-def _arithmetic(expr: Expr, left: Code, right: Code) -> Code:
+def _arithmetic(expr: Arithmetic, left: Code, right: Code) -> Code:
     if expr.op == "/" or (expr.op == "**" and expr.type.kind == "float"):
         left = _code(f"Fraction({left.text})")
     if expr.op == "**":

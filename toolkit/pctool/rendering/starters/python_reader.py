@@ -1,21 +1,22 @@
 """The reading code of the Python starter, which takes whole lists in bulk."""
 
 from pctool.contest.stub import Returns
-from pctool.rendering.starters.code import PRODUCT, Code, wrapped_call
-from pctool.rendering.starters.layout import Layout, is_more_than_a_token, names_that_steer
+from pctool.rendering.starters.code import METHODS, PRODUCT, Code, wrapped_call
+from pctool.rendering.starters.layout import Layout, is_more_than_a_token
 from pctool.rendering.starters.names import Names
 from pctool.rendering.starters.python_expressions import PythonTranslator
 from pctool.rendering.starters.reader import Choice, Reader
 from pctool.rendering.starters.shapes import Shape
 from pctool.spec.syntax.expressions import Expr
 from pctool.spec.syntax.tree import (
+    Action,
     Array,
     Block,
     Cases,
     Field,
-    Let,
     Line,
     Range,
+    State,
     Text,
     field_names,
     fields_in,
@@ -104,9 +105,22 @@ class PythonReader(Reader):
             return f"_int_columns({self._tokens}, {rows.text}, {len(types)})"
         return f"_columns({self._tokens}, {rows.text}, {', '.join(types)})"
 
-    def let(self, statement: Let) -> None:
-        value = self.translate(statement.value)
-        self.emit(f"{self.reference(statement.name).text} = {value.text}")
+    def assign(self, target: Code, value: Expr) -> None:
+        self.emit(f"{target.text} = {self.translate(value).text}")
+
+    def declare_container(self, variable: Code, state: State) -> None:
+        args = [self.translate(arg).text for arg in state.args]
+        if state.kind == "union_find":
+            self.emit(f"{variable.text} = _Components({args[0]})")
+        else:
+            listed = ", ".join([PythonTranslator.constant(state.kind), *args])
+            self.emit(f"{variable.text} = _Members({listed})")
+
+    def act(self, action: Action) -> None:
+        args = ", ".join(self.translate(arg).text for arg in action.args)
+        self.emit(
+            f"{self.reference(action.state).text}.{METHODS.get(action.op, action.op)}({args})"
+        )
 
     def repeat(self, loop: Range, body: Block) -> None:
         count = self.translate(loop.count)
@@ -143,7 +157,7 @@ class PythonReader(Reader):
 
     def cases(self, loop: Cases, body: Block) -> None:
         count = self.translate(loop.count) if loop.count else None
-        indexed = loop.index in names_that_steer(body)
+        indexed = loop.index in self.layout.names_used(body)
         with self.counting(loop, body) as counter:
             if count:
                 self.emit(f"for {counter if indexed else '_'} in range({count.text}):")

@@ -4,25 +4,27 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
+from typing import assert_never
 
 from pctool.base.errors import Location, UserError
 from pctool.rendering.starters.code import Code, UntranslatableError
-from pctool.rendering.starters.layout import Layout, names_that_steer
+from pctool.rendering.starters.layout import Layout
 from pctool.rendering.starters.names import Names
-from pctool.rendering.starters.shapes import INT
+from pctool.rendering.starters.shapes import INT, Shape, computed_shape
 from pctool.spec.syntax.expressions import (
-    BOOL,
     Arithmetic,
+    Call,
     Constant,
     Contains,
     Expr,
-    Span,
-    Type,
     literal,
     named,
+    number,
     with_children,
 )
 from pctool.spec.syntax.tree import (
+    Action,
+    Assert,
     Block,
     Cases,
     Field,
@@ -32,8 +34,10 @@ from pctool.spec.syntax.tree import (
     Line,
     Match,
     Range,
+    State,
     Statement,
 )
+from pctool.spec.syntax.types import BOOL, Span, Type
 
 
 @dataclass(frozen=True)
@@ -53,7 +57,7 @@ class Reader(ABC):
     def __init__(self, layout: Layout, names: Names) -> None:
         self.layout = layout
         self.names = names
-        self.locals: dict[str, Code] = {}  # loop indices
+        self.locals: dict[str, Code] = {}  # loop indices and state
         self.rounds: list[tuple[tuple[str, ...], str]] = []  # each open loop's fields and counter
         self._lines: list[str] = []
         self._depth = 0
@@ -87,6 +91,7 @@ class Reader(ABC):
         return [self.names.of_field[name] for name in self.layout.parameters]
 
     def block(self, block: Block) -> None:
+        outer = dict(self.locals)
         for statement in filter(self.layout.matters, block):
             try:
                 self._statement(statement)
@@ -98,26 +103,66 @@ class Reader(ABC):
                     "put the count or the choice in the input as a field, and assert its value",
                     code="no-starter",
                 ) from None
+        self.locals = outer
 
     def _statement(self, statement: Statement) -> None:
         match statement:
             case Line():
                 self.line(statement.fields)
-            case Let():
-                self.let(statement)
-            case For(loop=Range() as loop):
-                self.repeat(replace(loop, count=_simplified(loop.count)), statement.body)
-            case For(loop=Cases() as cases):
-                self.cases(cases, statement.body)
-            case If():
-                choices = [Choice(b.condition, None, b.body) for b in statement.branches]
-                while not any(map(self.layout.matters, choices[-1].body)):
-                    choices.pop()
-                self.choose(choices)
+            case Let(name, value) | Action(name, "counter", _, [value]):
+                self.assign(self.reference(name), value)
+            case State():
+                self._declare(statement)
+            case Action():
+                self.act(statement)
+            case For():
+                self._loop(statement)
+            case If(branches):
+                self._choose([Choice(branch.condition, None, branch.body) for branch in branches])
             case Match():
                 self.first_token(statement.field)
-                if arms := self._arms(statement):
-                    self.choose(arms)
+                self._choose(self._arms(statement))
+            case Assert():
+                pass
+            case _:
+                assert_never(statement)
+
+    def _declare(self, state: State) -> None:
+        if state.kind == "counter":
+            variable = Code(self.names.fresh(state.name), computed_shape(state.type))
+            self.declare_counter(variable, state.args[0])
+        else:
+            shape = Shape("state", (self.layout.member_shape(state),))
+            variable = Code(self.names.fresh(state.name), shape)
+            self.declare_container(variable, state)
+        self.locals[state.name] = variable
+
+    def _loop(self, statement: For) -> None:
+        loop, body = statement.loop, statement.body
+        if isinstance(loop, Cases):
+            self.cases(replace(loop, count=loop.count and self._fixed(loop.count, "cases")), body)
+            return
+        loop = replace(loop, count=self._fixed(_simplified(loop.count), "rounds"))
+        if loop.index in self.layout.names_used(body):
+            start, step = self._fixed(loop.start, "start"), self._fixed(loop.step, "step")
+            loop = replace(loop, start=start, step=step)
+        self.repeat(loop, body)
+
+    def _fixed(self, expr: Expr, wish: str) -> Expr:
+        """A loop's head keeps the values that the state had before the first round."""
+        if not self.layout.changes(expr):
+            return expr
+        variable = Code(self.names.fresh(wish), computed_shape(expr.type))
+        self.assign(variable, expr)
+        hidden = f"<{variable.text}>"  # no name of the spec's
+        self.locals[hidden] = variable
+        return named(hidden, expr.type)
+
+    def _choose(self, choices: list[Choice]) -> None:
+        while choices and not self.does_something(choices[-1]):
+            choices.pop()
+        if choices:
+            self.choose(choices)
 
     def _arms(self, statement: Match) -> list[Choice]:
         field = statement.field
@@ -128,8 +173,6 @@ class Reader(ABC):
             choices.append(Choice(Contains(token, values, False, type=BOOL), arm.fields, arm.body))
         if len(choices) > 1:
             choices[-1] = replace(choices[-1], condition=None)
-        while choices and not self.does_something(choices[-1]):
-            choices.pop()
         return choices
 
     def does_something(self, choice: Choice) -> bool:
@@ -145,14 +188,14 @@ class Reader(ABC):
     @contextmanager
     def counting(self, loop: Range | Cases, body: Block) -> Iterator[str]:
         """A counter from 0 for the loop, which its index and its fields then go by."""
-        plain = isinstance(loop, Cases) or (loop.start.value, loop.step.value) == (0, 1)
+        plain = isinstance(loop, Cases) or (number(loop.start), number(loop.step)) == (0, 1)
         wishes = [loop.index] if plain and loop.index else []
         counter = self.names.fresh(*wishes, *("t" if isinstance(loop, Cases) else ""), *"ijk")
         outer = dict(self.locals)
         if loop.index:
             self.locals[loop.index] = Code(counter, INT)
         if isinstance(loop, Range):
-            if loop.index and not plain and loop.index in names_that_steer(body):
+            if loop.index and not plain and loop.index in self.layout.names_used(body):
                 self.locals[loop.index] = self.translate(_index_value(loop))
             self.rounds.append((self.layout.variables(body), counter))
         yield counter
@@ -174,7 +217,16 @@ class Reader(ABC):
     def rest_of_line(self, fields: tuple[Field, ...]) -> None: ...
 
     @abstractmethod
-    def let(self, statement: Let) -> None: ...
+    def assign(self, target: Code, value: Expr) -> None: ...
+
+    def declare_counter(self, variable: Code, value: Expr) -> None:
+        self.assign(variable, value)
+
+    @abstractmethod
+    def declare_container(self, variable: Code, state: State) -> None: ...
+
+    @abstractmethod
+    def act(self, action: Action) -> None: ...
 
     @abstractmethod
     def repeat(self, loop: Range, body: Block) -> None: ...
@@ -191,14 +243,15 @@ class Reader(ABC):
 
 def _simplified(count: Expr) -> Expr:
     """`range(1, n + 1)` has `n` rounds, not `n + 1 - 1`."""
-    if count.op == "call":
-        return with_children(count, [_simplified(arg) for arg in count.args])
-    if count.op != "-" or not count.args[1].is_literal:
-        return count
-    base, offset = count.args[0], -count.args[1].value
-    if base.op in ("+", "-") and base.args[1].is_literal:
-        offset += base.args[1].value if base.op == "+" else -base.args[1].value
-        base = base.args[0]
+    match count:
+        case Call(_, args):
+            return with_children(count, [_simplified(arg) for arg in args])
+        case Arithmetic("-", Arithmetic("+" | "-" as op, base, Constant(int(a))), Constant(int(b))):
+            offset = (a if op == "+" else -a) - b
+        case Arithmetic("-", base, Constant(int(b))):
+            offset = -b
+        case _:
+            return count
     if offset == 0:
         return base
     return Arithmetic("+" if offset > 0 else "-", base, literal(abs(offset)), type=count.type)
@@ -209,8 +262,8 @@ def _index_value(loop: Range) -> Expr:
     ends = loop.start.span | loop.stop.span
     reach = ends.high - ends.low
     offset: Expr = named(loop.index or "", Type("int", Span(0, reach)))
-    if loop.step.value != 1:
+    if number(loop.step) != 1:
         offset = Arithmetic("*", offset, loop.step, type=Type("int", Span(-reach, reach)))
-    if loop.start.value == 0:
+    if number(loop.start) == 0:
         return offset
     return Arithmetic("+", loop.start, offset, type=Type("int", ends))

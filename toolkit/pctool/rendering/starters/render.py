@@ -13,7 +13,7 @@ from pctool.rendering.starters import comments, names
 from pctool.rendering.starters.code import wrapped_call
 from pctool.rendering.starters.dialects import Cpp, Dialect, Java, is_uniform
 from pctool.rendering.starters.divider import MARKER, Starter
-from pctool.rendering.starters.layout import Layout, layout_of, scalars
+from pctool.rendering.starters.layout import Layout, layout_of
 from pctool.rendering.starters.python_reader import PythonReader, python_empty, python_type
 from pctool.rendering.starters.shapes import BOOL, FLOAT, LONG, STR, Shape, nested
 from pctool.rendering.starters.typed_reader import TypedReader
@@ -80,7 +80,7 @@ def _python(layout: Layout, stub: Stub) -> Context:
     ]
     result = _result_shape(stub.returns)
     closing = f") -> {python_type(result) if result else None}:"
-    integers = (s for field in layout.spec.fields for s in scalars(field) if isinstance(s, Int))
+    integers = (s for field in layout.spec.fields for s in field.scalars if isinstance(s, Int))
     return _documented(layout, stub, identifiers, comments.in_docstring) | {
         "filename": f"{stub.slug}.py",
         "signature": wrapped_call(f"def {function}(", parameters, closing, 0),
@@ -154,6 +154,8 @@ def _typed(
         "scalar_type": result and dialect.type_name(result.core),
         "placeholder": result and dialect.empty(result),
         "body": body,
+        "has_members": re.search(r"\bMembers<", body) is not None,
+        "has_components": re.search(r"\bComponents\b", body) is not None,
         "general_values": re.search(r"\bValue\b", body) is not None,
     }
 

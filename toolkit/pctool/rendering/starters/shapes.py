@@ -8,7 +8,10 @@ from pctool.spec.syntax.expressions import Span, Type
 from pctool.spec.syntax.tree import Array, Char, Field, Float, Int, OneOf, Range, Scalar
 
 # "value" is the starter's own class for exact fractions and sequences; no field is stored in it.
-Kind = Literal["int", "long", "big", "float", "char", "str", "bool", "value", "list", "tuple"]
+# "state" is its class for a set, stack, queue or union-find.
+Kind = Literal[
+    "int", "long", "big", "float", "char", "str", "bool", "value", "list", "tuple", "state"
+]
 
 # Each kind holds every value of the related kinds before it.
 _WIDENING: tuple[Kind, ...] = ("bool", "int", "long", "big", "float", "char", "str", "value")
@@ -17,7 +20,7 @@ _WIDENING: tuple[Kind, ...] = ("bool", "int", "long", "big", "float", "char", "s
 @dataclass(frozen=True)
 class Shape:
     kind: Kind
-    items: tuple["Shape", ...] = ()  # a list's element, or a tuple's members
+    items: tuple["Shape", ...] = ()  # the element of a list or of state, or a tuple's members
     spec_kind: str = field(default="", compare=False)  # of a named "value", such as "list"
 
     @property

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable
 from fractions import Fraction
-from typing import Any
+from typing import Any, assert_never
 
 from pctool.rendering.starters import native_expressions as native
 from pctool.rendering.starters.code import (
@@ -11,17 +11,40 @@ from pctool.rendering.starters.code import (
     ATOM,
     CHOICE,
     COMPARISON,
+    METHODS,
     NOT,
     OR,
     UNARY,
     Code,
     UntranslatableError,
-    check_call,
+    without_predicate,
 )
 from pctool.rendering.starters.dialects import Dialect
 from pctool.rendering.starters.names import Names
 from pctool.rendering.starters.shapes import BOOL, INT, LONG, VALUE, Shape, widest
-from pctool.spec.syntax.expressions import COMPARISONS, Expr, Type
+from pctool.spec.syntax.expressions import (
+    Arithmetic,
+    Call,
+    Clause,
+    Collection,
+    Compare,
+    Comprehension,
+    Conditional,
+    Constant,
+    Contains,
+    Expr,
+    Index,
+    Logic,
+    Name,
+    Not,
+    Query,
+    Slice,
+    Target,
+    Unary,
+    children,
+    number,
+)
+from pctool.spec.syntax.types import Type
 
 # Operators and functions on `Value`s, with the methods spelt as in C++.
 _FORMS: dict[str, tuple[str, Shape]] = {
@@ -43,7 +66,6 @@ _FORMS: dict[str, tuple[str, Shape]] = {
 }
 # These take the items of their first argument, which for a string are its letters.
 _ITEM_FORMS: dict[str, tuple[str, Shape]] = {
-    "index": ("{0}.at({1})", VALUE),
     "sum": ("{0}.total()", VALUE),
     "min": ("{0}.least()", VALUE),
     "max": ("{0}.greatest()", VALUE),
@@ -52,16 +74,9 @@ _ITEM_FORMS: dict[str, tuple[str, Shape]] = {
     "any": ("{0}.any_true()", BOOL),
     "sorted": ("{0}.ordered()", VALUE),
     "set": ("{0}.as_set()", VALUE),
-    "zip": ("{0}", VALUE),
-    "distinct": ("({0}.as_set().size() == {0}.size())", BOOL),
-    "increasing": ("({0}.as_set().compare_to({0}) == 0)", BOOL),
-    "nondecreasing": ("({0}.ordered().compare_to({0}) == 0)", BOOL),
-    "permutation": (
-        "({0}.ordered().compare_to("
-        "Value::range({1}, {1}.plus(Value::of({0}.size())), Value::of(1))) == 0)",
-        BOOL,
-    ),
+    "zip": ("{0}.zipped()", VALUE),
 }
+_Operation = Arithmetic | Unary | Compare | Contains | Index | Slice | Collection | Call
 
 
 class TypedTranslator:
@@ -81,34 +96,66 @@ class TypedTranslator:
         self._bound: dict[str, Code] = {}  # the variables of the open comprehensions
 
     def translate(self, expr: Expr) -> Code:
-        if expr.op == "name":
-            if expr.value in self._bound:
-                return self._bound[expr.value]
-            code = self._reference(expr.value)
-            return self._capture(code) if self._bound else code
-        if expr.is_literal:
-            return self._constant(expr.value)
-        if expr.op in ("and", "or", "not", "if"):
-            return self._logic(expr)
-        if expr.op == "each":
-            return self._comprehension(expr.args[0], expr.args[1:])
-        if expr.op == "call":
-            check_call(expr)
-        args = [self.translate(arg) for arg in expr.args]
-        if expr.op == "index":
-            args[1] = self._as_integer(args[1])
-        return native.operation(self._dialect, expr, args, self._ascii_only) or self._general(
-            expr, args
-        )
+        match expr:
+            case Name(name):
+                code = self._bound.get(name) or self._reference(name)
+                return self._capture(code) if self._bound and name not in self._bound else code
+            case Constant(data):
+                return self._constant(data)
+            case Logic():
+                return self.condition(expr) if expr.type.kind == "bool" else self._operand(expr)
+            case Not(operand):
+                return Code(f"!{self.condition(operand).at_least(ATOM)}", BOOL, UNARY)
+            case Conditional(condition, then, otherwise):
+                test = self.condition(condition)
+                return self._choice(test, self.translate(then), self.translate(otherwise))
+            case Comprehension(element, clauses):
+                return self._comprehension(element, clauses)
+            case Query():
+                return self._query(expr)
+            case Call() if (plain := without_predicate(expr)) is not expr:
+                return self.translate(plain)
+            case Index(container, index):
+                return self._operation(expr, [self.translate(container), self.integer(index)])
+            case Arithmetic() | Unary() | Compare() | Contains() | Slice() | Collection() | Call():
+                return self._operation(expr, [self.translate(part) for part in children(expr)])
+        assert_never(expr)
+
+    def _operation(self, expr: _Operation, args: list[Code]) -> Code:
+        exact = native.operation(self._dialect, expr, args, self._ascii_only)
+        return exact or self._general(expr, [self.value(arg) for arg in args])
+
+    def method(self, state: Code, op: str, args: list[Code]) -> str:
+        """The call that carries out an action or a query."""
+        if state.shape.items[0] == LONG:
+            args = [self._dialect.plain_long(self._as_integer(arg)) for arg in args]
+        else:
+            args = [self.value(arg) for arg in args]
+        name = self._dialect.helper(METHODS.get(op, op))
+        return f"{state.text}.{name}({', '.join(arg.text for arg in args)})"
+
+    def _query(self, query: Query) -> Code:
+        state = self._reference(query.state)
+        call = self.method(state, query.op, [self.translate(arg) for arg in query.args])
+        if query.op == "items":
+            return self._form("Value::of({0})", VALUE, Code(call, VALUE))
+        if query.op not in ("top", "min", "max"):
+            return Code(call, BOOL if query.type.kind == "bool" else LONG)
+        member = Code(call, state.shape.items[0])
+        return self._dialect.plain_long(member) if member.shape == LONG else member
+
+    def items(self, expr: Expr) -> Code:
+        """What a loop over the expression goes through, as a `Value`."""
+        return self._items(expr, self.value(self.translate(expr)))
 
     def integer(self, expr: Expr) -> Code:
         """An expression whose value fits in 64 bits, as a machine integer."""
         return self._as_integer(self.translate(expr))
 
     def condition(self, expr: Expr) -> Code:
-        if expr.op in ("and", "or"):
+        if isinstance(expr, Logic):
             # Compilers warn of an && inside an || without parentheses.
-            tests = [self.condition(arg).at_least(NOT) for arg in expr.args]
+            tests = [self.condition(part).at_least(NOT) for part in expr.parts]
             joint, binding = (" && ", AND) if expr.op == "and" else (" || ", OR)
             return Code(joint.join(tests), BOOL, binding)
         return self._truth(self.translate(expr))
@@ -166,15 +213,9 @@ class TypedTranslator:
         members = sorted(value) if isinstance(value, set | frozenset) else value or ()
         return self._list([self._constant(member) for member in members])
 
-    def _logic(self, expr: Expr) -> Code:
-        if expr.op == "not":
-            return Code(f"!{self.condition(expr.args[0]).at_least(ATOM)}", BOOL, UNARY)
-        if expr.op == "if":
-            return self._choice(self.condition(expr.args[0]), *map(self.translate, expr.args[1:]))
-        if expr.type.kind == "bool":
-            return self.condition(expr)
-        # As in Python, `n or 1` is one of its operands.
-        *earlier, result = map(self.translate, expr.args)
+    def _operand(self, expr: Logic) -> Code:
+        """As in Python, `n or 1` is one of its operands."""
+        *earlier, result = map(self.translate, expr.parts)
         for operand in reversed(earlier):
             outcomes = (operand, result) if expr.op == "or" else (result, operand)
             result = self._choice(self._truth(operand), *outcomes)
@@ -188,39 +229,46 @@ class TypedTranslator:
         text = f"{condition.at_least(OR)} ? {then.at_least(OR)} : {otherwise.at_least(OR)}"
         return Code(text, widest((then.shape, otherwise.shape)), CHOICE)
 
-    def _general(self, expr: Expr, args: list[Code]) -> Code:
-        operator = expr.value if expr.op == "call" else expr.op
-        values = [self.value(arg) for arg in args]
-        if expr.op in ("list", "tuple", "set"):
-            members = self._list(values)
-            return self._form("{0}.as_set()", VALUE, members) if expr.op == "set" else members
-        if operator in COMPARISONS:
-            if expr.args[0].type.kind == "set" and operator not in ("==", "!="):
-                raise UntranslatableError(expr)
-            order = self._form("{0}.compare_to({1})", INT, *values)
-            return Code(f"{order.text} {operator} 0", BOOL, COMPARISON)
-        if operator in ("in", "not in"):
-            found = self._occurrences(expr.args[1].type, values[1], values[0])
-            return Code(f"{found.text} {'>' if operator == 'in' else '=='} 0", BOOL, COMPARISON)
-        if operator == "count":
-            return self._count(expr, *values)
-        if operator in _ITEM_FORMS:
-            return self._over_items(operator, expr, values)
-        if operator == "+" and not expr.type.is_number:
-            return self._form("{0}.joined()", VALUE, self._list(values))
-        if operator == "*" and not expr.type.is_number:
-            first_is_count = expr.args[0].type.is_number
-            return self._form("{0}.repeated({1})", VALUE, *values[:: -1 if first_is_count else 1])
-        return self._form(*_FORMS[operator], *values)
+    def _general(self, expr: _Operation, values: list[Code]) -> Code:
+        match expr:
+            case Collection(kind):
+                members = self._list(values)
+                return self._form("{0}.as_set()", VALUE, members) if kind == "set" else members
+            case Compare(op, left):
+                if left.type.kind == "set" and op not in ("==", "!="):
+                    raise UntranslatableError(expr)
+                order = self._form("{0}.compare_to({1})", INT, *values)
+                return Code(f"{order.text} {op} 0", BOOL, COMPARISON)
+            case Contains(_, container, negated):
+                found = self._occurrences(container.type, values[1], values[0])
+                return Code(f"{found.text} {'==' if negated else '>'} 0", BOOL, COMPARISON)
+            case Index(container):
+                return self._form(
+                    "{0}.at({1})", VALUE, self._items(container, values[0]), values[1]
+                )
+            case Slice():
+                return self._form(*_FORMS["slice"], *values)
+            case Call("count"):
+                return self._count(expr, *values)
+            case Call(function) if function in _ITEM_FORMS:
+                return self._over_items(function, expr, values)
+            case Arithmetic("+") if not expr.type.is_number:
+                return self._form("{0}.joined()", VALUE, self._list(values))
+            case Arithmetic("*", left) if not expr.type.is_number:
+                items_first = values[:: -1 if left.type.is_number else 1]
+                return self._form("{0}.repeated({1})", VALUE, *items_first)
+            case Arithmetic(name) | Unary(name) | Call(name):
+                return self._form(*_FORMS[name], *values)
+        assert_never(expr)
 
-    def _over_items(self, function: str, expr: Expr, values: list[Code]) -> Code:
+    def _over_items(self, function: str, expr: Call, values: list[Code]) -> Code:
         items = list(map(self._items, expr.args, values))
-        if function == "zip" or (function == "distinct" and len(values) > 1):
-            items = [self._form("{0}.zipped()", VALUE, self._list(items))]
+        if function == "zip":
+            items = [self._list(items)]
         elif function in ("min", "max", "gcd") and (len(values) > 1 or expr.args[0].type.is_number):
             items = [self._list(values)]
         result = self._form(*_ITEM_FORMS[function], *items)
-        if function == "sorted" and expr.args[1].value is not False:
+        if function == "sorted" and number(expr.args[1]) != 0:
             steps = (self._list([]), self._list([]), self.value(self._constant(-1)))
             backward = self._form(*_FORMS["slice"], result, *steps)
             return self._choice(self.condition(expr.args[1]), backward, result)
@@ -233,7 +281,7 @@ class TypedTranslator:
         method = "count_part" if held.kind == "str" else "count_item"
         return self._form(f"{{0}}.{method}({{1}})", INT, container, wanted)
 
-    def _count(self, expr: Expr, container: Code, wanted: Code) -> Code:
+    def _count(self, expr: Call, container: Code, wanted: Code) -> Code:
         held, sought = (arg.type for arg in expr.args)
         while held.items and held.items[0].items and sought.kind not in ("list", "tuple"):
             held, container = held.items[0], self._form("{0}.joined()", VALUE, container)
@@ -251,10 +299,10 @@ class TypedTranslator:
         function = self._dialect.function_of(parameter, expand(Code(parameter, VALUE)).text)
         return self._form("{0}.flat_map({1})", VALUE, items, Code(function, VALUE))
 
-    def _comprehension(self, element: Expr, clauses: tuple[Expr, ...]) -> Code:
+    def _comprehension(self, element: Expr, clauses: tuple[Clause, ...]) -> Code:
         if not clauses:
             return self._list([self.translate(element)])
-        target, (iterable, *tests) = clauses[0].value, clauses[0].args
+        target, tests = clauses[0].target, clauses[0].conditions
 
         def expand(item: Code) -> Code:
             outer = dict(self._bound)
@@ -265,10 +313,10 @@ class TypedTranslator:
             self._bound = outer
             return result
 
-        items = self._items(iterable, self.value(self.translate(iterable)))
+        items = self.items(clauses[0].items)
         return self._flat_map(items, target if isinstance(target, str) else "row", expand)
 
-    def _bind(self, target: Any, item: Code) -> None:
+    def _bind(self, target: Target, item: Code) -> None:
         if isinstance(target, str):
             self._bound[target] = item
             return

@@ -1,15 +1,15 @@
 """The reading code of the C++ and Java starters."""
 
 from pctool.contest.stub import Returns
-from pctool.rendering.starters.code import SUM, Code, wrapped_call
+from pctool.rendering.starters.code import ATOM, SUM, Code, wrapped_call
 from pctool.rendering.starters.dialects import Dialect
-from pctool.rendering.starters.layout import Layout, names_that_steer
+from pctool.rendering.starters.layout import Layout
 from pctool.rendering.starters.names import Names
 from pctool.rendering.starters.reader import Choice, Reader
 from pctool.rendering.starters.shapes import BOOL, INT, VALUE, Shape
 from pctool.rendering.starters.typed_expressions import TypedTranslator
 from pctool.spec.syntax.expressions import Expr
-from pctool.spec.syntax.tree import Array, Block, Cases, Field, Let, Range, Text
+from pctool.spec.syntax.tree import Action, Array, Block, Cases, Field, Range, State, Text
 
 
 class TypedReader(Reader):
@@ -96,17 +96,37 @@ class TypedReader(Reader):
         self._assign(variable, count.text)
         return variable
 
-    def let(self, statement: Let) -> None:
-        target = self.reference(statement.name)
+    def assign(self, target: Code, value: Expr) -> None:
         if target.shape == BOOL:
-            value = self._translator.condition(statement.value)
+            code = self._translator.condition(value)
         elif target.shape == VALUE:
-            value = self._translator.value(self.translate(statement.value))
+            code = self._translator.value(self.translate(value))
         elif target.shape == INT:
-            value = self._size(statement.value)
+            code = self._size(value)
         else:
-            value = self._translator.integer(statement.value)
-        self._assign(target, value.text)
+            code = self._translator.integer(value)
+        self._assign(target, code.text)
+
+    def declare_counter(self, variable: Code, value: Expr) -> None:
+        self.assign(variable, value)
+        self._final.discard(variable.text)
+
+    def declare_container(self, variable: Code, state: State) -> None:
+        self._final.add(variable.text)
+        if state.kind == "union_find":
+            count = self._translator.integer(state.args[0]).text
+            self.emit(self._dialect.construct("Components", variable.text, count))
+            return
+        name, kind = self._dialect.type_name(variable.shape), self._dialect.string(state.kind)
+        self.emit(self._dialect.construct(name, variable.text, kind))
+        for first in state.args:
+            items, item = self._translator.items(first), Code(self.names.fresh("item"), VALUE)
+            self.emit(f"for (Value {item.text} : {items.at_least(ATOM)}.items) {{")
+            self.emit(f"    {self._translator.method(variable, 'add', [item])};\n}}")
+
+    def act(self, action: Action) -> None:
+        args = [self.translate(arg) for arg in action.args]
+        self.emit(f"{self._translator.method(self.reference(action.state), action.op, args)};")
 
     def repeat(self, loop: Range, body: Block) -> None:
         count = self._worked_out_once(self._size(loop.count), "rounds")
@@ -128,7 +148,7 @@ class TypedReader(Reader):
         with self.counting(loop, body) as counter:
             if count:
                 self.emit(_for(counter, count))
-            elif loop.index in names_that_steer(body):
+            elif loop.index in self.layout.names_used(body):
                 self.emit(f"for (int {counter} = 0; {more}; {counter}++) {{")
             else:
                 self.emit(f"while ({more}) {{")

@@ -10,8 +10,8 @@ from pathlib import Path
 from pctool.base.errors import Location, UserError
 from pctool.base.findings import Finding, Severity
 from pctool.base.text import read_bytes, read_text
+from pctool.contest.folders import visible_entries
 from pctool.contest.problem import Problem
-from pctool.contest.tests import visible_entries
 from pctool.rendering.statement import pandoc
 from pctool.rendering.statement.derived.sections import derived_sections
 from pctool.rendering.statement.pandoc import Node, node

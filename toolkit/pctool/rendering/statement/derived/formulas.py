@@ -5,10 +5,30 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from itertools import pairwise
-from typing import NamedTuple
+from typing import Any, NamedTuple, assert_never
 
 from pctool.rendering.statement.derived.numbers import decimal, grouped, power_text
-from pctool.spec.syntax.expressions import Expr
+from pctool.spec.syntax.expressions import (
+    Arithmetic,
+    Call,
+    Collection,
+    Compare,
+    Comprehension,
+    Conditional,
+    Constant,
+    Contains,
+    Expr,
+    Index,
+    Logic,
+    Name,
+    Not,
+    Query,
+    Slice,
+    Target,
+    Unary,
+    structure,
+)
+from pctool.spec.syntax.expressions import number as constant_number
 from pctool.spec.syntax.tree import Array, Cases, Field, Loop, Range, Spec
 
 OR, AND, RELATION, MODULO, SUM, PRODUCT, POWER, ATOM = range(8)
@@ -35,6 +55,24 @@ _FENCES = {
     "ceil": (r"\lceil ", r" \rceil"),
     "tuple": ("(", ")"),
     "set": (r"\{", r"\}"),
+}
+
+# What is asked of some state: {s} is its name, and {0} and {1} are the arguments.
+_QUERIES = {
+    "len": ("|{s}|", ATOM),
+    "items": ("{s}", ATOM),
+    "has": (r"{0} \in {s}", RELATION),
+    "min": (r"\min {s}", SUM),
+    "max": (r"\max {s}", SUM),
+    "top": (r"\text{{the top of }} {s}", MODULO),
+    "queue top": (r"\text{{the front of }} {s}", MODULO),
+    "count": (r"\text{{the number of copies of }} {0} \text{{ in }} {s}", MODULO),
+    "union_find len": (r"\text{{the number of components of }} {s}", MODULO),
+    "find": (r"\text{{the least vertex connected to }} {0} \text{{ in }} {s}", MODULO),
+    "size": (r"\text{{the size of the component of }} {0} \text{{ in }} {s}", MODULO),
+    "same": (r"{0} \text{{ is connected to }} {1} \text{{ in }} {s}", RELATION),
+    "not has": (r"{0} \notin {s}", RELATION),
+    "not same": (r"{0} \text{{ is not connected to }} {1} \text{{ in }} {s}", RELATION),
 }
 
 
@@ -82,6 +120,11 @@ class Reference:
         return self.at(self.next_axis.letter)
 
 
+def whole_number(expr: Expr) -> int | None:
+    value = constant_number(expr)
+    return value if isinstance(value, int) else None
+
+
 def symbol(name: str, *subscripts: str) -> str:
     if numbered := re.fullmatch(r"([A-Za-z])_?([0-9]+)", name):
         name, subscripts = numbered[1], (numbered[2], *subscripts)
@@ -121,8 +164,8 @@ class Scope:
             if isinstance(loop, Cases):
                 axes.append(Axis(None, None))
             elif isinstance(loop, Range) and loop.index:
-                plain = loop.start.is_literal and loop.step.is_literal and loop.step.value == 1
-                axes.append(Axis(symbol(loop.index), loop.start.value if plain else None))
+                first = whole_number(loop.start) if whole_number(loop.step) == 1 else None
+                axes.append(Axis(symbol(loop.index), first))
             else:
                 axes.append(Axis(letters.pop(0) if letters else "i", 1))
         return tuple(axes)
@@ -133,12 +176,13 @@ class Scope:
         return Reference(field.name, axes, tuple(axis.letter for axis in axes[:rounds]))
 
     def reference(self, expr: Expr) -> Reference:
-        if expr.op == "index":
-            whole = self.reference(expr.args[0])
-            return whole.at(self._subscript(expr.args[1], whole.next_axis))
-        if expr.op != "name":
-            raise NoFormula
-        return self._named(expr.value)
+        match expr:
+            case Index(container, index):
+                whole = self.reference(container)
+                return whole.at(self._subscript(index, whole.next_axis))
+            case Name(name):
+                return self._named(name)
+        raise NoFormula
 
     def _named(self, name: str) -> Reference:
         if self.bound and name in self.bound:
@@ -148,98 +192,122 @@ class Scope:
 
     def _subscript(self, index: Expr, axis: Axis) -> str:
         # A negative index counts from the end, which a subscript can't say.
-        if axis.first is None or (index.is_literal and index.value < 0) or index.op == "neg":
+        if axis.first is None or (constant_number(index) or 0) < 0 or isinstance(index, Unary):
             raise NoFormula
         return self.shifted(index, axis.first)
 
     def shifted(self, expr: Expr, offset: int) -> str:
         """`expr + offset`, with the constants added up."""
-        if expr.is_literal:
-            return number(expr.value + offset).tex
-        if expr.op in ("+", "-") and expr.args[1].is_literal and expr.type.kind == "int":
-            sign = 1 if expr.op == "+" else -1
-            return self.shifted(expr.args[0], offset + sign * expr.args[1].value)
+        match expr:
+            case Constant(int() | Fraction() as value):
+                return number(value + offset).tex
+            case Arithmetic("+" | "-" as op, left, Constant(int() as by)):
+                return self.shifted(left, offset + (by if op == "+" else -by))
         tail = f" {'+' if offset > 0 else '-'} {number(abs(offset)).within(PRODUCT)}"
         return self.term(expr).within(SUM) + (tail if offset else "")
 
-    def term(self, expr: Expr) -> Term:
-        if expr.is_literal:
-            return _literal(expr.value)
-        if expr.op in ("name", "index"):
-            return Term(self.reference(expr).tex)
-        if expr.op == "call":
-            return self._call(expr.value, expr.args)
-        if expr.op in ("+", "-") and expr.args[1].is_literal and expr.type.kind == "int":
-            return Term(self.shifted(expr, 0), SUM)
-        if expr.op == "and" and (chain := self._chain(expr.args)):
-            return chain
-        if expr.op in ("in", "not in"):
-            return _combined(expr.op, [self.term(expr.args[0]), self._members(expr.args[1])])
-        if expr.op in ("==", "!=") and expr.args[0].type.kind in ("list", "tuple"):
-            raise NoFormula
-        return _combined(expr.op, [self.term(arg) for arg in expr.args])
+    def term(self, expr: Expr) -> Term:  # noqa: C901 (a case for each kind of node)
+        match expr:
+            case Constant(data):
+                return _literal(data)
+            case Name() | Index():
+                return Term(self.reference(expr).tex)
+            case Call(function, args):
+                return self._call(function, args)
+            case Arithmetic("+" | "-", _, Constant(int())):
+                return Term(self.shifted(expr, 0), SUM)
+            case Compare("==" | "!=", left) if left.type.kind in ("list", "tuple"):
+                raise NoFormula
+            case Arithmetic(op, left, right) | Compare(op, left, right):
+                return _combined(op, [self.term(left), self.term(right)])
+            case Contains(item, container, negated):
+                sides = [self.term(item), self._members(container)]
+                return _combined("not in" if negated else "in", sides)
+            case Logic(joint, parts):
+                chain = self._chain(parts) if joint == "and" else None
+                return chain or _combined(joint, [self.term(part) for part in parts])
+            case Unary(function, operand):
+                return _combined(function, [self.term(operand)])
+            case Collection(kind, members):
+                return _combined(kind, [self.term(member) for member in members])
+            case Query():
+                return self._query(expr, expr.op)
+            case Not(Query(op="has" | "same") as query):
+                return self._query(query, f"not {query.op}")
+            case Not() | Conditional() | Slice() | Comprehension():
+                raise NoFormula
+        assert_never(expr)
+
+    def _query(self, query: Query, asked: str) -> Term:
+        form, strength = _QUERIES.get(f"{query.kind} {asked}") or _QUERIES[asked]
+        args = (self.term(arg).within(SUM) for arg in query.args)
+        return Term(form.format(*args, s=symbol(query.state)), strength)
 
     def _members(self, container: Expr) -> Term:
         """What follows `in`, where a list or a tuple stands for a set."""
-        if container.type.kind == "str":
-            raise NoFormula
-        if container.is_literal:
-            return _literals("set", sorted(container.value))
-        if container.op in ("list", "tuple"):
-            return _combined("set", [self.term(member) for member in container.args])
+        match container:
+            case _ if container.type.kind == "str":
+                raise NoFormula
+            case Constant(list() | tuple() | set() as members):
+                return _literals("set", sorted(list[Any](members)))
+            case Collection(_, parts):
+                return _combined("set", [self.term(part) for part in parts])
         return self.term(container)
 
     def _chain(self, parts: tuple[Expr, ...]) -> Term | None:
         """`a < b and b < c` as it was typed: a < b < c."""
-        if any(part.op not in ("<", "<=", ">", ">=", "==") for part in parts):
+        links = [part for part in parts if isinstance(part, Compare) and part.op != "!="]
+        if len(links) < len(parts):
             return None
-        if any(left.args[1] != right.args[0] for left, right in pairwise(parts)):
+        if any(structure(a.right) != structure(b.left) for a, b in pairwise(links)):
             return None
-        links = (
-            f"{_RELATIONS[part.op]} {self.term(part.args[1]).within(MODULO)}" for part in parts
-        )
-        return Term(" ".join([self.term(parts[0].args[0]).within(MODULO), *links]), RELATION)
+        rest = (f"{_RELATIONS[link.op]} {self.term(link.right).within(MODULO)}" for link in links)
+        return Term(" ".join([self.term(links[0].left).within(MODULO), *rest]), RELATION)
 
     def _call(self, function: str, args: tuple[Expr, ...]) -> Term:
-        if function in ("len", "abs"):
-            if function == "len" and args[0].op not in ("name", "index"):
-                raise NoFormula
-            return Term(f"|{self.term(args[0]).tex}|")
-        if function in ("min", "max", "gcd") and len(args) > 1:
-            return Term(rf"\{function}({', '.join(self.term(arg).tex for arg in args)})")
-        if function in ("sum", "min", "max") and len(args) == 1:
-            element, limits = self.elements(args[0])
-            below = f"_{{{limits}}}" if limits else ""
-            return Term(rf"\{function}{below} {element.within(PRODUCT)}", SUM)
+        match function, args:
+            case ("len", [Name() | Index() as inner]) | ("abs", [inner]):
+                return Term(f"|{self.term(inner).tex}|")
+            case ("min" | "max" | "gcd", [_, _, *_]):
+                return Term(rf"\{function}({', '.join(self.term(arg).tex for arg in args)})")
+            case ("sum", [Query(state, op="items")]):
+                return Term(rf"\text{{the sum of the members of }} {symbol(state)}", MODULO)
+            case ("sum" | "min" | "max", [items]):
+                element, limits = self.elements(items)
+                below = f"_{{{limits}}}" if limits else ""
+                return Term(rf"\{function}{below} {element.within(PRODUCT)}", SUM)
         raise NoFormula
 
     def elements(self, expr: Expr) -> tuple[Term, str]:
         """A list's typical element, and the range of its index unless that is the whole list."""
-        if expr.op != "each":
+        if not isinstance(expr, Comprehension):
             return Term(self.reference(expr).element().tex), ""
         scope, ranges = self.binding(expr)
-        return scope.term(expr.args[0]), ranges
+        return scope.term(expr.element), ranges
 
-    def binding(self, comprehension: Expr) -> tuple["Scope", str]:
+    def binding(self, comprehension: Comprehension) -> tuple["Scope", str]:
         """The scope inside a comprehension, and the ranges of its counters."""
         scope, ranges = self, []
         # One letter for two things would pair elements that the spec leaves apart.
         taken = self._letters_in(comprehension)
-        for clause in comprehension.args[1:]:
-            if len(clause.args) > 1:
-                raise NoFormula
-            source, target = clause.args[0], clause.value
-            if source.op == "call" and source.value == "range":
-                ranges.append(scope._counter(target, source.args))
-                letter: str | None = symbol(target)
-                names = {target: Reference(target, (), ())}
-            else:
-                lists = scope._walked_lists(target, source)
-                axes = {whole.next_axis for whole in lists.values()}
-                if len(axes) > 1:
+        for clause in comprehension.clauses:
+            letter: str | None
+            match clause.target, clause.items:
+                case _ if clause.conditions:
                     raise NoFormula
-                letter = axes.pop().letter
-                names = {name: whole.element() for name, whole in lists.items()}
+                case str(target), Call("range", args):
+                    ranges.append(scope._counter(target, args))
+                    letter, names = symbol(target), {target: Reference(target, (), ())}
+                case str(target), Query(state, op="items"):
+                    ranges.append(rf"{symbol(target)} \in {symbol(state)}")
+                    letter, names = symbol(target), {target: Reference(target, (), ())}
+                case _:
+                    lists = scope._walked_lists(clause.target, clause.items)
+                    axes = {whole.next_axis for whole in lists.values()}
+                    if len(axes) > 1:
+                        raise NoFormula
+                    letter = axes.pop().letter
+                    names = {name: whole.element() for name, whole in lists.items()}
             if letter in taken:
                 raise NoFormula
             taken.add(letter)
@@ -252,16 +320,16 @@ class Scope:
         subscripts = {letter for whole in references for letter in whole.subscripts if letter}
         return {*subscripts, *(symbol(whole.name) for whole in references)}
 
-    def _walked_lists(self, target: object, source: Expr) -> dict[str, Reference]:
-        if isinstance(target, str):
-            return {target: self.reference(source)}
-        is_zip = source.op == "call" and source.value == "zip"
-        if not is_zip or not isinstance(target, tuple) or set(map(type, target)) != {str}:
-            raise NoFormula
-        return dict(zip(target, map(self.reference, source.args), strict=True))
+    def _walked_lists(self, target: Target, source: Expr) -> dict[str, Reference]:
+        match target, source:
+            case str(name), _:
+                return {name: self.reference(source)}
+            case tuple(names), Call("zip", lists) if set(map(type, names)) == {str}:
+                return dict(zip(map(str, names), map(self.reference, lists), strict=True))
+        raise NoFormula
 
     def _counter(self, name: str, args: tuple[Expr, ...]) -> str:
-        if len(args) == 3 and not (args[2].is_literal and args[2].value == 1):
+        if len(args) == 3 and whole_number(args[2]) != 1:
             raise NoFormula
         first = self.term(args[0]).tex if len(args) > 1 else "0"
         return rf"{first} \le {symbol(name)} \le {self.shifted(args[min(1, len(args) - 1)], -1)}"

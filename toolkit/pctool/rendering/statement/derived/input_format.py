@@ -4,11 +4,14 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
-from pctool.rendering.statement.derived.formulas import NoFormula, Scope, symbol
+from pctool.rendering.statement.derived.conditions import condition
+from pctool.rendering.statement.derived.formulas import NoFormula, Scope, symbol, whole_number
 from pctool.rendering.statement.derived.prose import code, escaped, formula, listed, spelt
+from pctool.rendering.statement.derived.state import describe_action, describe_state, state_name
+from pctool.spec.syntax.expressions import Query
 from pctool.spec.syntax.tree import (
+    Action,
     Array,
-    Assert,
     Block,
     Cases,
     Char,
@@ -17,13 +20,13 @@ from pctool.spec.syntax.tree import (
     For,
     If,
     Int,
-    Let,
     Line,
     Match,
     OneOf,
     Range,
     Scalar,
     Spec,
+    State,
     Statement,
     Text,
     walk,
@@ -42,18 +45,30 @@ def describe_input(spec: Spec) -> str:
 
 def _reading(block: Block) -> list[Statement]:
     """Without the statements that read nothing."""
-    return [
-        statement
-        for statement in block
-        if not isinstance(statement, Assert | Let)
-        and any(isinstance(inner, Line | Match) for inner in walk((statement,)))
-    ]
+    return [statement for statement in block if _has(statement, Line, Match)]
+
+
+def _told(block: Block) -> list[Statement]:
+    """With those that change the state, too."""
+    return [statement for statement in block if _has(statement, Line, Match, State, Action)]
+
+
+def _has(statement: Statement, *kinds: type) -> bool:
+    return any(isinstance(inner, kinds) for inner in walk((statement,)))
+
+
+def _then(scope: Scope, statements: Sequence[Statement]) -> str | None:
+    """The sentence that goes on a line's own, if only changes of state follow that line."""
+    actions = [describe_action(scope, step) for step in statements if isinstance(step, Action)]
+    if len(actions) < len(statements):
+        return None
+    return f" Then {', and then '.join(actions)}." if actions else ""
 
 
 def _block(scope: Scope, block: Block, depth: int, opening: bool) -> Outline:
     statements = _reading(block)
-    for position, statement in enumerate(statements):
-        first = opening and position == 0
+    for statement in _told(block):
+        first = opening and bool(statements) and statement is statements[0]
         line = "The next line" if not first else "The first line" if statements[1:] else "One line"
         line = "The only line" if line == "One line" and depth == 0 else line
         match statement:
@@ -67,6 +82,10 @@ def _block(scope: Scope, block: Block, depth: int, opening: bool) -> Outline:
                 yield from _branches(scope, statement, depth)
             case Match():
                 yield from _arms(scope, statement, depth, f"{line} starts")
+            case State():
+                yield depth, f"{describe_state(scope, statement)}."
+            case Action():
+                yield depth, f"Then {describe_action(scope, statement)}."
 
 
 def _cases(scope: Scope, cases: Cases, body: Block, depth: int, first: bool) -> Outline:
@@ -79,9 +98,9 @@ def _cases(scope: Scope, cases: Cases, body: Block, depth: int, first: bool) -> 
     inner = scope.inside(cases)
     if cases.index:
         text += f". They are numbered ${symbol(cases.index)} = 0, 1, \\ldots$"
-    match _reading(body):
-        case [Line(fields=fields)]:
-            yield depth, f"{text}. Each is one line, which {_contents(inner, fields)}."
+    match _told(body):
+        case [Line(fields), *rest] if (then := _then(inner, rest)) is not None:
+            yield depth, f"{text}. Each is one line, which {_contents(inner, fields)}.{then}"
         case _:
             yield depth, f"{text}. In each test case:"
             yield from _block(inner, body, depth + 1, opening=True)
@@ -93,11 +112,19 @@ def _rounds(scope: Scope, rounds: Range, body: Block, depth: int, first: bool) -
     numbering = _numbering(scope, rounds)
     lines = f"ach of the {'first' if first else 'next'} {count} lines"
     lines = f"For {numbering}, e{lines}" if numbering else f"E{lines}"
-    match _reading(body):
-        case [Line(fields=fields)]:
-            yield depth, f"{lines} {_contents(inner, fields)}."
-        case [Match() as choice] if not any(_reading(arm.body) for arm in choice.arms):
+    match _told(body):
+        case steps if not _reading(body):
+            yield depth, f"{f'For {numbering}' if numbering else f'{count} times'}:"
+            yield from _block(inner, tuple(steps), depth + 1, opening=False)
+        case [Line(fields), *rest] if not _reading(tuple(rest)):
+            then = _then(inner, rest)
+            yield depth, f"{lines} {_contents(inner, fields)}.{then or ''}"
+            yield from _block(inner, tuple(rest) if then is None else (), depth + 1, opening=False)
+        case [Match() as choice, *rest] if not _reading(
+            (*rest, *(step for arm in choice.arms for step in arm.body))
+        ):
             yield from _arms(inner, choice, depth, f"{lines} starts")
+            yield from _block(inner, tuple(rest), depth + 1, opening=False)
         case _:
             blocks = f"{'First' if first else 'Then'} come {count} groups of lines"
             letter = inner.axes(inner.loops)[-1].letter
@@ -111,7 +138,7 @@ def _numbering(scope: Scope, rounds: Range) -> str:
         return ""
     text = f"${symbol(rounds.index)}$ from {formula(scope, rounds.start)}"
     try:
-        if rounds.step.is_literal and rounds.step.value == 1:
+        if whole_number(rounds.step) == 1:
             return f"{text} to ${scope.shifted(rounds.stop, -1)}$"
     except NoFormula:
         pass
@@ -122,12 +149,16 @@ def _branches(scope: Scope, choice: If, depth: int) -> Outline:
     for position, branch in enumerate(choice.branches):
         if branch.condition is not None:
             lead = "Otherwise, if" if position else "If"
-            text = f"{lead} {formula(scope, branch.condition)}"
-        elif _reading(branch.body):
+            text = f"{lead} {condition(scope, branch.condition)}"
+        elif _told(branch.body):
             text = "Otherwise"
         else:
             continue
-        yield depth, f"{text}:" if _reading(branch.body) else f"{text}, no line comes here."
+        if then := _then(scope, _told(branch.body)):
+            yield depth, f"{text}, {then.removeprefix(' Then ')}"
+            continue
+        nothing = "no line comes here" if _reading((choice,)) else "nothing changes"
+        yield depth, f"{text}:" if _told(branch.body) else f"{text}, {nothing}."
         yield from _block(scope, branch.body, depth + 1, opening=False)
 
 
@@ -137,8 +168,9 @@ def _arms(scope: Scope, choice: Match, depth: int, lead: str) -> Outline:
     for arm in choice.arms:
         values = listed(map(code, arm.values), "or")
         rest = f"also {_contents(scope, arm.fields)}" if arm.fields else "ends"
-        yield depth + 1, f"After {values}, the line {rest}."
-        yield from _block(scope, arm.body, depth + 2, opening=False)
+        then = _then(scope, _told(arm.body))
+        yield depth + 1, f"After {values}, the line {rest}.{then or ''}"
+        yield from _block(scope, arm.body if then is None else (), depth + 2, opening=False)
 
 
 def _contents(scope: Scope, fields: Sequence[Field]) -> str:
@@ -159,6 +191,18 @@ def _contents(scope: Scope, fields: Sequence[Field]) -> str:
     text = "contains " + ", then ".join(phrases)
     if about := "; ".join(dict.fromkeys(field.about for field in fields if field.about)):
         text += f": {_remark(scope, about)}"
+    for field in fields:
+        if isinstance(field.member_of, Query):
+            whole, held = (
+                scope.field(field),
+                state_name(field.member_of.state, field.member_of.kind),
+            )
+            each = (
+                f"each ${whole.element().tex}$"
+                if isinstance(field.type, Array)
+                else f"${whole.tex}$"
+            )
+            text += f". Here {each} is in {held} at that moment"
     last = fields[-1]
     if isinstance(last.type, Text) and " " in last.type.charset.chars:
         text += f". The string ${scope.field(last).tex}$ runs to the end of the line"
@@ -196,8 +240,8 @@ def _array(scope: Scope, field: Field, array: Array) -> str:
         count = scope.term(array.count).tex
     except NoFormula:
         return f"{formula(scope, array.count)} {kind}, the list ${whole.tex}$"
-    if array.count.is_literal and 0 < array.count.value <= 3:
-        names = ", ".join(whole.at(str(index + 1)).tex for index in range(array.count.value))
+    if 0 < (few := whole_number(array.count) or 0) <= 3:
+        names = ", ".join(whole.at(str(index + 1)).tex for index in range(few))
     else:
         names = rf"{whole.at('1').tex}, \ldots, {whole.at(count).tex}"
     return f"${count}$ {kind} ${names}$"
