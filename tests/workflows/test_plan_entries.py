@@ -210,3 +210,16 @@ def test_check_fails_a_plan_that_was_mostly_dropped_until_the_validator_is_mende
     problem.pctool("gen")
     assert "plan-dropped" not in problem.pctool("check", "--json").codes
     assert len(stems(problem)) > 2
+
+
+@pytest.mark.slow
+def test_a_writer_who_keeps_timing_out_is_not_run_on_every_input(problem):
+    entries = ("{name: a, count: 30}", "{name: v, mutate: a, count: 30}")
+    plan(problem, halving.SPEC, *entries, more=["time_limit: 0.1"])
+    problem.write("solutions/alice.py", "while True: pass")
+
+    result = problem.pctool("gen", "--json", "--jobs", "1")
+
+    assert "mutations in a row" in result.finding("mutation-failed")["message"]
+    assert "must wait" in result.stdout
+    assert len([f for f in result.errors if f["code"] == "solution-failed"]) < 10

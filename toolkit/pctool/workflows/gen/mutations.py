@@ -1,6 +1,7 @@
 """`mutate:` entries: variations of other tests, kept when they are valid and agreed on."""
 
-from collections.abc import Mapping, Sequence
+from collections import Counter
+from collections.abc import Sequence
 from dataclasses import replace
 
 from pctool.base.files import digest_values
@@ -20,7 +21,7 @@ from pctool.jury.validation import invalidities
 from pctool.jury.workspace import Workspace
 from pctool.spec.syntax.tree import Spec
 from pctool.workflows.gen.rescue import keep_as_found
-from pctool.workflows.gen.results import Result, origin_of, save
+from pctool.workflows.gen.results import MOST_TIMEOUTS, Result, origin_of, save
 
 _MOST_ATTEMPTS = 40
 
@@ -38,7 +39,7 @@ def mutate_tests(workspace: Workspace, index: int, planned: Sequence[Planned]) -
     replaced = {each.test for each in planned}
     taken = {workspace.input(test) for test in tests if test not in replaced}
     results: list[Result] = []
-    troubles: dict[str, Consensus] = {}
+    polls: list[Consensus] = []
 
     def attempt(each: Planned, number: int) -> tuple[Draft, Origin] | None:
         seed, constants = int(digest_values(each.seed, number), 16) % 2**31, present
@@ -60,42 +61,68 @@ def mutate_tests(workspace: Workspace, index: int, planned: Sequence[Planned]) -
     for number in range(_MOST_ATTEMPTS):
         drafts = [(each, *made) for each in waiting if (made := attempt(each, number))]
         inputs = [draft.input for _, draft, _ in drafts if draft.input not in taken]
-        usable = _usable(workspace, spec, inputs, troubles)
+        _poll(workspace, spec, inputs, polls)
+        usable = {poll.question.input for poll in polls if poll.agreed}
         for each, draft, origin in drafts:
             if draft.input in usable and draft.input not in taken:
                 taken.add(draft.input)
                 waiting.remove(each)
                 results.append(save(workspace, each, draft, origin, "mutated"))
+        if not waiting or _too_slow(workspace, polls):
+            break
     message = f"none of {_MOST_ATTEMPTS} mutations was new, valid and agreed on"
     remedy = "lower the entry's count, or mutate more tests"
+    if slow := _too_slow(workspace, polls):
+        message = f"{slow} gets TLE on {MOST_TIMEOUTS} mutations in a row, so no more are tried"
+        remedy = "make it faster, raise time_limit, or move it to solutions/slow/"
     results += [_failed(workspace, each, message, remedy) for each in waiting]
-    findings = (*results[0].findings, *_report(workspace, planned[0].entry.name, troubles))
+    findings = (*results[0].findings, *_report(workspace, planned[0].entry.name, polls))
     return [replace(results[0], findings=findings), *results[1:]]
 
 
-def _usable(
-    workspace: Workspace, spec: Spec | None, inputs: Sequence[Blob], troubles: dict[str, Consensus]
-) -> set[Blob]:
-    """`troubles` gains the first input for each way in which the writers split or fail."""
+def _poll(
+    workspace: Workspace, spec: Spec | None, inputs: Sequence[Blob], polls: list[Consensus]
+) -> None:
+    """Add the writers' votes on the valid inputs, a few at a time in case one is too slow."""
     faults = invalidities(workspace, inputs, spec)
-    polls = agree(
-        workspace, [blob for blob, fault in zip(inputs, faults, strict=True) if not fault]
-    )
+    valid = [blob for blob, fault in zip(inputs, faults, strict=True) if not fault]
+    size = 4 * workspace.engine.jobs
+    for start in range(0, len(valid), size):
+        if not _too_slow(workspace, polls):
+            polls += agree(workspace, valid[start : start + size])
+
+
+def _too_slow(workspace: Workspace, polls: Sequence[Consensus]) -> str | None:
+    """A writer who timed out on each of the last inputs, if those are known to be valid."""
+    if not _can_validate(workspace):
+        return None
+    votes = (vote for poll in polls[-MOST_TIMEOUTS:] for vote in poll.votes)
+    timeouts = Counter(vote.solution.name for vote in votes if vote.verdict is Verdict.TLE)
+    return next((name for name, count in timeouts.items() if count == MOST_TIMEOUTS), None)
+
+
+def _can_validate(workspace: Workspace) -> bool:
+    return bool(workspace.problem.spec or workspace.problem.validators)
+
+
+def _troubles(workspace: Workspace, polls: Sequence[Consensus]) -> dict[str, Consensus]:
+    """The first input for each way in which the writers split or fail."""
+    troubles: dict[str, Consensus] = {}
     for poll in polls:
         if poll.disputed:
             troubles.setdefault(f"the writers disagree ({sides(workspace, poll)})", poll)
         for vote in poll.votes:
             if vote.verdict not in (Verdict.AC, Verdict.WA):
                 troubles.setdefault(f"{vote.solution.name} gets {vote.verdict}", poll)
-    return {poll.question.input for poll in polls if poll.agreed}
+    return troubles
 
 
-def _report(workspace: Workspace, entry: str, troubles: Mapping[str, Consensus]) -> list[Finding]:
+def _report(workspace: Workspace, entry: str, polls: Sequence[Consensus]) -> list[Finding]:
     """A valid input that troubles a writer becomes a test, which fails until that is mended."""
-    problem, suite, findings = workspace.problem, workspace.suite, []
-    for trouble, poll in troubles.items():
+    suite, findings = workspace.suite, []
+    for trouble, poll in _troubles(workspace, polls).items():
         message = f"{trouble} on a mutation for '{entry}'"
-        if problem.spec or problem.validators:
+        if _can_validate(workspace):
             keep_as_found(workspace, poll.question.input, f"{entry}-mutation", message)
         elif poll.disputed:
             writers, detail = writers_digests(workspace), explain(workspace, poll)

@@ -1,7 +1,7 @@
 """A generated test that alone fails a solution moves to tests/found/ instead of being lost."""
 
 from collections.abc import Sequence
-from itertools import count
+from itertools import count, islice
 
 from pctool.base.findings import Finding
 from pctool.contest.lock import Origin
@@ -12,6 +12,7 @@ from pctool.jury.agreement import Question, agree, compile_errors
 from pctool.jury.plan.entries import is_skipped
 from pctool.jury.validation import invalidities
 from pctool.jury.workspace import Workspace
+from pctool.workflows.gen.results import MOST_TIMEOUTS
 
 
 def commit(workspace: Workspace) -> list[Finding]:
@@ -53,7 +54,6 @@ def _sole_failures(workspace: Workspace) -> dict[Test, tuple[Blob, list[str]]]:
         return {}
     broken = {finding.solution for finding in compile_errors(workspace, problem.solutions)}
     solutions = [solution for solution in problem.solutions if solution.name not in broken]
-    reference = [solution for solution in solutions if solution.role == "writer"][:1]
     staying = [
         Question(workspace.input(test), workspace.answer(test) if test.ans_path.exists() else None)
         for test in tests
@@ -62,6 +62,9 @@ def _sole_failures(workspace: Workspace) -> dict[Test, tuple[Blob, list[str]]]:
     staying += [Question(workspace.engine.store_file(path)) for path in suite.new_inputs()]
     old = {Question(workspace.input(test)): test for test in leaving}
     staying, going = _valid(workspace, staying), _valid(workspace, list(old))
+    writers = [solution for solution in solutions if solution.role == "writer"]
+    sound = (writer for writer in writers if not _first_failure(workspace, [writer], going))
+    reference = [*islice(sound, 1)] or writers[:1]
     rescued: dict[Test, tuple[Blob, list[str]]] = {}
     for solution in solutions:
         voters = [*(writer for writer in reference if writer is not solution), solution]
@@ -82,9 +85,12 @@ def _first_failure(
     workspace: Workspace, voters: Sequence[Solution], questions: Sequence[Question]
 ) -> Question | None:
     """Where the last voter fails. A few run at a time, as a slow one uses its whole limit."""
-    size = 2 * workspace.engine.jobs
+    size, timeouts = 2 * workspace.engine.jobs, 0
     for start in range(0, len(questions), size):
         for poll in agree(workspace, questions[start : start + size], voters):
             if poll.disputed or poll.votes[-1].verdict is not Verdict.AC:
                 return poll.question
+            timeouts += poll.votes[0].verdict is Verdict.TLE
+        if timeouts >= MOST_TIMEOUTS:  # nothing can say what is right on the larger ones
+            break
     return None

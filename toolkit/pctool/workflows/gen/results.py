@@ -13,6 +13,8 @@ from pctool.jury.plan.findings import held_finding, missed_goal_finding
 from pctool.jury.plan.planned import Planned
 from pctool.jury.workspace import Workspace
 
+MOST_TIMEOUTS = 3  # of a writer, before `gen` gives it no more inputs
+
 Action = Literal["kept", "replayed", "drawn", "tuned", "mutated", "failed"]
 
 
