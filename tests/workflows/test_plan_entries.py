@@ -223,3 +223,23 @@ def test_a_writer_who_keeps_timing_out_is_not_run_on_every_input(problem):
     assert "mutations in a row" in result.finding("mutation-failed")["message"]
     assert "must wait" in result.stdout
     assert len([f for f in result.errors if f["code"] == "solution-failed"]) < 10
+
+
+@pytest.mark.slow
+def test_a_generator_that_never_flushes_is_given_up_on(problem):
+    plan(problem, halving.SPEC, "{name: a, count: 20, generator: g.py}")
+    request = "TU_PARAM_REQ n ((type int) (min 1) (max 9))"
+    problem.write("generators/g.py", f"import os\nprint('{request}')\nos.read(0, 9)")
+
+    errors = problem.pctool("gen", "--json", "--jobs", "3").errors
+
+    assert ["flush" in each["detail"] for each in errors] == [True] * 3 + [False] * 17
+
+
+def test_the_tests_of_an_entry_that_asks_for_an_output_differ(problem):
+    plan(problem, "n: int(0, 3)", "{name: a, count: 3, goals: {answer: YES}}")
+    problem.write("solutions/alice.py", "print('YES' if int(input()) else 'NO')")
+
+    problem.pctool("gen", "--optimize")
+
+    assert sorted(tokens(problem, f"a-00{i}") for i in (1, 2, 3)) == [["1"], ["2"], ["3"]]

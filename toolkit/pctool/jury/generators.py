@@ -13,7 +13,7 @@ from pctool.base.parameters import Chooser, Parameter, Restriction, Setting, Val
 from pctool.contest.lock import Origin
 from pctool.contest.plan import PlanEntry
 from pctool.execution.engine.calls import store_blob
-from pctool.execution.jobs import EMPTY, Blob, Build, Call, Generate, GenerateResult, Job
+from pctool.execution.jobs import EMPTY, Blob, Build, Call, Generate, GenerateResult, Job, Verdict
 from pctool.execution.languages.programs import Program
 from pctool.jury.plan.params import restrictions_of, with_spec_bounds
 from pctool.jury.plan.planned import program_of, spec_of
@@ -49,6 +49,7 @@ class Draft:
     failure: str | None = None
     error: UserError | None = None  # when the failure is the plan's or the spec's
     is_invalid: bool = False  # when it ran well, but the spec or a validator refuses the input
+    timed_out: bool = False
 
     @property
     def params(self) -> dict[str, Value]:
@@ -183,7 +184,7 @@ def _requests(
         probe = Generate(program, ("-Pseed", str(seed), "--interactive"), choose)
         [result] = workspace.engine.run([probe])
         asked |= {setting.parameter.name: setting.parameter for setting in result.settings}
-        if not asked or ends <= asked.keys():
+        if result.failure or not asked or ends <= asked.keys():
             break
     return asked
 
@@ -286,6 +287,7 @@ def _from_program(
         failure = "it printed bytes that are not UTF-8 text"
     settings = draft.settings + result.settings
     draft = replace(draft, input=output, settings=settings, replies=result.replies, failure=failure)
+    draft = replace(draft, timed_out=result.run.status is Verdict.TLE)
     try:
         for setting in result.settings:
             narrow(setting.parameter, generator.restrictions.get(setting.parameter.name))

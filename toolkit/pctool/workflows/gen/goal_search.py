@@ -13,6 +13,7 @@ from pctool.search.proposal import Proposal
 from pctool.search.trials import Budget, Outcome, SearchResult, Trial
 from pctool.workflows.gen.metrics import Meter
 from pctool.workflows.gen.results import (
+    MOST_TIMEOUTS,
     Action,
     Result,
     failed,
@@ -40,8 +41,20 @@ def tune_test(
         goals, generator.restrictions, planned.seed, history, resume=present, pull=entry.pull
     )
 
+    taken = _taken_inputs(workspace, planned)
+    tried: list[Draft] = []
+
     def evaluate(proposals: Sequence[Proposal]) -> list[Outcome[Draft]]:
-        return _outcomes(meter, make(workspace, [(generator, proposal) for proposal in proposals]))
+        if len(tried) >= 2 * MOST_TIMEOUTS and all(draft.timed_out for draft in tried):
+            return _outcomes(meter, tried[:1] * len(proposals))  # the generator never ends
+        drafts = [
+            replace(draft, failure=f"it repeats {taken[draft.input.digest]}")
+            if draft.input.digest in taken and not draft.failure
+            else draft
+            for draft in make(workspace, [(generator, proposal) for proposal in proposals])
+        ]
+        tried.extend(drafts)
+        return _outcomes(meter, drafts)
 
     with workspace.progress.task(
         f"{workspace.problem.slug}: {planned.test.stem}", budget.trials
@@ -61,6 +74,16 @@ def tune_test(
     if earlier and action == "kept":
         origin = origin.model_copy(update={"recipe": earlier.recipe})
     return with_missed_goals(workspace, save(workspace, planned, draft, origin, action), tuning)
+
+
+def _taken_inputs(workspace: Workspace, planned: Planned) -> dict[str, str]:
+    """The entry's earlier tests by hash. A search for an output is drawn to one smallest input."""
+    if all(goal.output is None for goal in planned.entry.goals.values()):
+        return {}
+    stems = planned.entry.stems()
+    names = (f"generated/{stem}" for stem in stems[: stems.index(planned.test.stem)])
+    records = workspace.suite.records
+    return {records[name].input: name for name in names if name in records}
 
 
 def _outcomes(meter: Meter, drafts: Sequence[Draft]) -> list[Outcome[Draft]]:

@@ -1,5 +1,6 @@
 """Making planned tests with no search: replaying them from the lock, or drawing them once."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import Literal
@@ -14,6 +15,7 @@ from pctool.jury.validation import invalidities
 from pctool.jury.workspace import Workspace
 from pctool.search.proposal import draw
 from pctool.workflows.gen.results import (
+    MOST_TIMEOUTS,
     Action,
     Result,
     delete,
@@ -89,7 +91,18 @@ def _draw(
         orders = [(generators[i], draw(s, generators[i].restrictions)) for i, s in seeds.items()]
         return dict(zip(seeds, make(workspace, orders, "generating"), strict=True))
 
-    drafts = drawn({index: each.seed for index, each in enumerate(planned)})
+    # The first few tests of each setter's generator go ahead, in case it never ends.
+    by_entry: dict[int | None, list[int]] = defaultdict(list)
+    for index, each in enumerate(planned):
+        by_entry[each.index if each.entry.generator else None].append(index)
+    later = [index for e, own in by_entry.items() if e is not None for index in own[MOST_TIMEOUTS:]]
+    drafts = drawn({i: planned[i].seed for i in sorted({*range(len(planned))} - {*later})})
+    for index in later:
+        first = by_entry[planned[index].index][:MOST_TIMEOUTS]
+        if all(drafts[each].timed_out for each in first):
+            failure = f"it timed out on the entry's first {MOST_TIMEOUTS} tests, and was not run"
+            drafts[index] = Draft(planned[index].seed, failure=failure)
+    drafts |= drawn({index: planned[index].seed for index in later if index not in drafts})
     for attempt in range(1, _MOST_DRAWS):
         seeds = {
             index: int(digest_values(each.seed, attempt), 16) % 2**31
@@ -99,7 +112,7 @@ def _draw(
         if not seeds:
             break
         drafts |= drawn(seeds)
-    return list(drafts.values())
+    return [drafts[index] for index in range(len(planned))]
 
 
 def leave_out_rejected(workspace: Workspace, results: Sequence[Result]) -> list[Result]:

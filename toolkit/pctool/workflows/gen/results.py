@@ -13,7 +13,7 @@ from pctool.jury.plan.findings import held_finding, missed_goal_finding
 from pctool.jury.plan.planned import Planned
 from pctool.jury.workspace import Workspace
 
-MOST_TIMEOUTS = 3  # of a writer, before `gen` gives it no more inputs
+MOST_TIMEOUTS = 3  # of a writer or a generator, before `gen` runs it no more
 
 Action = Literal["kept", "replayed", "drawn", "tuned", "mutated", "failed"]
 
