@@ -18,6 +18,7 @@ for _ in cases(max=30, min=30):
     for i in range(1, n + 1):
         r: array(i, int(0, 2)); u: float(0, 1, digits=1)
         twice = 2 * len(r)
+    d: word(1, 25, "0-9")
     power = 2 ** x
     if x > 0:
         late = s + c
@@ -39,7 +40,8 @@ EXPRESSIONS = """
     sum(v * i for v, i in zip(a, range(9))); all(v > x for v in a); any(v == c for v in s)
     sum(v for row in r for v in row if v != n); sum(a[i] for i in range(n)); distinct(a)
     distinct(a, w); increasing(a); nondecreasing(s); permutation(a, start=0); sum(twice)
-    len(late); odd == ""; odd in "ab"; len(odd); r[-1][0]
+    len(late); odd == ""; odd in "ab"; len(odd); r[-1][0]; index(a, max(a))
+    index(w, w[-1]); index(s + "ab", "ab"); int(d); int("-" + d) // 3
 """
 LINE_SPECS = [
     'n: int(0, 9)\ns: text(0, 5, " a")\nm: int(0, 9); t: text(0, 5, " a")',

@@ -6,11 +6,12 @@ from fractions import Fraction
 
 from pctool.rendering.starters.shapes import Shape
 from pctool.spec.parse.parser import expanded
-from pctool.spec.predicates.registry import claim
 from pctool.spec.syntax.expressions import Call, Expr
 
 LINE_WIDTH = 100
 
+_FUNCTIONS = {"abs", "all", "any", "count", "gcd", "index", "int", "is_prime", "len", "max", "min"}
+_FUNCTIONS |= {"range", "set", "sorted", "sum", "zip"}
 _LARGEST_PRIME_TEST = 10**15  # starters test by trial division
 
 # How tightly code binds, loosest first. The three languages agree as far as starters need.
@@ -39,7 +40,7 @@ class UntranslatableError(Exception):
 
 def without_predicate(call: Call) -> Expr:
     """The call itself, or what a predicate's record says that it is the same as."""
-    plain = expanded(call) if claim(call) else call
+    plain = call if call.function in _FUNCTIONS else expanded(call)
     too_large = call.function == "is_prime" and call.args[0].span.high > _LARGEST_PRIME_TEST
     if plain is None or too_large:
         raise UntranslatableError(call)

@@ -11,13 +11,14 @@ from pctool.execution.languages.definitions import Language
 from pctool.rendering.jinja import templates_in
 from pctool.rendering.starters import comments, names
 from pctool.rendering.starters.code import wrapped_call
-from pctool.rendering.starters.dialects import Cpp, Dialect, Java, is_uniform
 from pctool.rendering.starters.divider import MARKER, Starter
 from pctool.rendering.starters.layout import Layout, layout_of
-from pctool.rendering.starters.python_reader import PythonReader, python_empty, python_type
+from pctool.rendering.starters.python.reader import PythonReader, python_empty, python_type
 from pctool.rendering.starters.shapes import BOOL, FLOAT, LONG, STR, Shape, nested
-from pctool.rendering.starters.typed_reader import TypedReader
-from pctool.spec.syntax.tree import Int, Spec
+from pctool.rendering.starters.typed.dialects import Cpp, Dialect, Java, is_uniform
+from pctool.rendering.starters.typed.reader import TypedReader
+from pctool.spec.syntax.expressions import Call, subexpressions
+from pctool.spec.syntax.tree import Int, Spec, expressions_in
 
 Context = dict[str, Any]
 
@@ -81,12 +82,15 @@ def _python(layout: Layout, stub: Stub) -> Context:
     result = _result_shape(stub.returns)
     closing = f") -> {python_type(result) if result else None}:"
     integers = (s for field in layout.spec.fields for s in field.scalars if isinstance(s, Int))
+    parts = (part for expr in expressions_in(layout.spec.body) for part in subexpressions(expr))
+    numerals = (part for part in parts if isinstance(part, Call) and part.function == "int")
+    spans = [*(integer.span for integer in integers), *(numeral.span for numeral in numerals)]
     return _documented(layout, stub, identifiers, comments.in_docstring) | {
         "filename": f"{stub.slug}.py",
         "signature": wrapped_call(f"def {function}(", parameters, closing, 0),
         "placeholder": result and python_empty(result),
         "body": PythonReader(layout, identifiers, function, stub.returns).write(),
-        "huge_integers": not all(integer.span.bounded for integer in integers),
+        "huge_integers": not all(span.bounded for span in spans),
         "calls": r"(\w+)[(,]",
     }
 

@@ -270,6 +270,8 @@ class Scope:
                 return Term(f"|{self.term(inner).tex}|")
             case ("min" | "max" | "gcd", [_, _, *_]):
                 return Term(rf"\{function}({', '.join(self.term(arg).tex for arg in args)})")
+            case ("int", [digits]):
+                return Term(rf"\text{{the number }} {self.term(digits).within(ATOM)}", MODULO)
             case ("sum", [Query(state, op="items")]):
                 return Term(rf"\text{{the sum of the members of }} {symbol(state)}", MODULO)
             case ("sum" | "min" | "max", [items]):

@@ -2,12 +2,12 @@
 
 from pctool.contest.stub import Returns
 from pctool.rendering.starters.code import ATOM, SUM, Code, wrapped_call
-from pctool.rendering.starters.dialects import Dialect
 from pctool.rendering.starters.layout import Layout
 from pctool.rendering.starters.names import Names
 from pctool.rendering.starters.reader import Choice, Reader
 from pctool.rendering.starters.shapes import BOOL, INT, VALUE, Shape
-from pctool.rendering.starters.typed_expressions import TypedTranslator
+from pctool.rendering.starters.typed.dialects import Dialect
+from pctool.rendering.starters.typed.expressions import TypedTranslator
 from pctool.spec.syntax.expressions import Expr
 from pctool.spec.syntax.tree import Action, Array, Block, Cases, Field, Range, State, Text
 

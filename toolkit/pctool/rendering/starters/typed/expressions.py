@@ -5,7 +5,6 @@ from collections.abc import Callable
 from fractions import Fraction
 from typing import Any, assert_never
 
-from pctool.rendering.starters import native_expressions as native
 from pctool.rendering.starters.code import (
     AND,
     ATOM,
@@ -19,9 +18,10 @@ from pctool.rendering.starters.code import (
     UntranslatableError,
     without_predicate,
 )
-from pctool.rendering.starters.dialects import Dialect
 from pctool.rendering.starters.names import Names
 from pctool.rendering.starters.shapes import BOOL, INT, LONG, VALUE, Shape, widest
+from pctool.rendering.starters.typed import native
+from pctool.rendering.starters.typed.dialects import Dialect
 from pctool.spec.syntax.expressions import (
     Arithmetic,
     Call,
@@ -62,6 +62,7 @@ _FORMS: dict[str, tuple[str, Shape]] = {
     "len": ("{0}.size()", INT),
     "slice": ("{0}.slice({1}, {2}, {3})", VALUE),
     "range": ("Value::range({0}, {1}, {2})", VALUE),
+    "int": ("{0}.parsed()", VALUE),
     "is_prime": ("{0}.is_prime()", BOOL),
 }
 # These take the items of their first argument, which for a string are its letters.
@@ -128,7 +129,8 @@ class TypedTranslator:
     def method(self, state: Code, op: str, args: list[Code]) -> str:
         """The call that carries out an action or a query."""
         if state.shape.items[0] == LONG:
-            args = [self._dialect.plain_long(self._as_integer(arg)) for arg in args]
+            numbers = map(self._as_integer, args)
+            args = [n if n.shape == LONG else self._dialect.plain_long(n) for n in numbers]
         else:
             args = [self.value(arg) for arg in args]
         name = self._dialect.helper(METHODS.get(op, op))
@@ -229,7 +231,7 @@ class TypedTranslator:
         text = f"{condition.at_least(OR)} ? {then.at_least(OR)} : {otherwise.at_least(OR)}"
         return Code(text, widest((then.shape, otherwise.shape)), CHOICE)
 
-    def _general(self, expr: _Operation, values: list[Code]) -> Code:
+    def _general(self, expr: _Operation, values: list[Code]) -> Code:  # noqa: C901 (many kinds)
         match expr:
             case Collection(kind):
                 members = self._list(values)
@@ -248,6 +250,9 @@ class TypedTranslator:
                 )
             case Slice():
                 return self._form(*_FORMS["slice"], *values)
+            case Call("index", [container, _]):
+                method = "find_part" if container.type.kind == "str" else "find_item"
+                return self._form(f"{{0}}.{method}({{1}})", INT, *values)
             case Call("count"):
                 return self._count(expr, *values)
             case Call(function) if function in _ITEM_FORMS:

@@ -4,7 +4,7 @@ from pctool.contest.stub import Returns
 from pctool.rendering.starters.code import METHODS, PRODUCT, Code, wrapped_call
 from pctool.rendering.starters.layout import Layout, is_more_than_a_token
 from pctool.rendering.starters.names import Names
-from pctool.rendering.starters.python_expressions import PythonTranslator
+from pctool.rendering.starters.python.expressions import PythonTranslator
 from pctool.rendering.starters.reader import Choice, Reader
 from pctool.rendering.starters.shapes import Shape
 from pctool.spec.syntax.expressions import Expr

@@ -136,8 +136,8 @@ class PythonTranslator:
             return _code(f"len({self._stored(expr.args[0]).text})")
         args = [self.translate(arg) for arg in expr.args]
         listed = ", ".join(arg.text for arg in args)
-        if name == "count" and expr.args[0].type.kind == "str":
-            return _code(f"{args[0].at_least(ATOM)}.count({args[1].text})")
+        if name == "index" or (name == "count" and expr.args[0].type.kind == "str"):
+            return _code(f"{args[0].at_least(ATOM)}.{name}({args[1].text})")
         if name == "sorted":
             listed = args[0].text + ("" if args[1].text == "False" else f", reverse={args[1].text}")
         if name in ("range", "zip"):

@@ -18,8 +18,8 @@ from pctool.rendering.starters.code import (
     Code,
     short_decimal,
 )
-from pctool.rendering.starters.dialects import Dialect
 from pctool.rendering.starters.shapes import BOOL, CHAR, FLOAT, INT, LONG, STR, widest
+from pctool.rendering.starters.typed.dialects import Dialect
 from pctool.spec.syntax.expressions import (
     Arithmetic,
     Call,

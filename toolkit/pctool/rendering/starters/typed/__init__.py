@@ -1,0 +1,1 @@
+"""The reading code that the C++ and Java starters share."""
