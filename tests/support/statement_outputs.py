@@ -15,7 +15,7 @@ from pctool.rendering.statement.html import as_html
 from pctool.rendering.statement.latex import as_latex
 from pctool.rendering.statement.markdown import as_markdown
 from pctool.rendering.statement.model import load_statements
-from pctool.rendering.statement.pdf import as_pdf
+from pctool.rendering.statement.pdf import problem_pdf
 from support.real_judges import on_path
 
 PREAMBLE = r"""\documentclass{article}\usepackage[T1]{fontenc}\usepackage[utf8]{inputenc}
@@ -43,7 +43,7 @@ def html_text(statement):
 
 
 def pdf_text(statement):
-    pages = pypdf.PdfReader(io.BytesIO(as_pdf(statement, None)[0])).pages
+    pages = pypdf.PdfReader(io.BytesIO(problem_pdf(statement, None))).pages
     return plain("\n".join(page.extract_text() for page in pages))
 
 

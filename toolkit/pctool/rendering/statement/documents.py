@@ -6,7 +6,7 @@ from pctool.base.findings import Finding
 from pctool.contest.contest import Contest
 from pctool.rendering.statement.html import as_html
 from pctool.rendering.statement.model import Statement
-from pctool.rendering.statement.pdf import as_booklet, as_pdf
+from pctool.rendering.statement.pdf import as_booklet, problem_pdf
 from pctool.rendering.statement.vocabulary import in_language
 
 
@@ -18,12 +18,13 @@ def contest_name(contest: Contest) -> str | None:
 def documents(
     contest: Contest, statements: Sequence[Statement], stem: str
 ) -> tuple[dict[str, bytes], list[Finding]]:
-    files, findings = {}, []
+    files = {}
+    findings: list[Finding] = []
     for statement in statements:
         name = in_language(stem, statement.language)
         files[f"{name}.html"] = as_html(statement, contest_name(contest)).encode()
-        files[f"{name}.pdf"], font_warnings = as_pdf(statement, contest_name(contest))
-        findings += [*statement.findings, *font_warnings]
+        files[f"{name}.pdf"] = problem_pdf(statement, contest_name(contest))
+        findings += statement.findings
     return files, findings
 
 

@@ -14,11 +14,15 @@ from pctool.rendering.statement.typst.compiler import literal, typeset, unprinta
 from pctool.rendering.statement.typst.maths import as_typst
 
 
-def as_pdf(statement: Statement, contest_name: str | None) -> tuple[bytes, list[Finding]]:
+def problem_pdf(statement: Statement, contest_name: str | None) -> bytes:
     if statement.ready_pdf is not None:
-        return statement.ready_pdf, []
+        return statement.ready_pdf
     source = _preamble(statement.title, contest_name, cover=False) + _problem(statement)
-    return typeset(source, statement.images, Location(statement.path)), []
+    return typeset(source, statement.images, Location(statement.path))
+
+
+def as_pdf(statement: Statement, contest_name: str | None) -> tuple[bytes, list[Finding]]:
+    return problem_pdf(statement, contest_name), []
 
 
 def as_booklet(statements: Sequence[Statement], contest_name: str) -> bytes:
