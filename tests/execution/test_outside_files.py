@@ -60,6 +60,7 @@ WAYS = [
     ),
     way("by-name.py", ADD_LIB + "import importlib\nprint(importlib.import_module('m').K)", MODULES),
     way("computed.py", ADD_LIB + "print(__import__('M'.lower()).K)", MODULES),
+    way("sum.py", "import sys\nsys.path.append('LIB/p' + 'kg')\nimport k\nprint(k.K)", MODULES),
     way("exec.py", "top = 'LIB'\nexec(open(f'{top}/pkg/k.py').read())\nprint(K)", MODULES),
     way(
         "variable.py",

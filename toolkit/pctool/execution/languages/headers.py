@@ -20,7 +20,7 @@ _COMPILER = re.compile(r"(?:[\w.]+-)*(?:gcc|g\+\+|cc|c\+\+|clang|clang\+\+)(?:-[
 _COMPUTED_INCLUDE = re.compile(rb"#[ \t]*include(?:_next)?[ \t]*(?:[A-Za-z_\\]|/\*)")
 _SYSTEM_FOLDERS = (Path("/usr/local/include"), Path("/usr/include"))
 _RULE_WORD = re.compile(r"(?:\\[ #]|[^\s\\]|\\(?!\n))+")
-_SECONDS, _KIB = 20, 2 << 20
+_SECONDS, _KIB = 20, 1 << 20
 
 
 def outside_headers(

@@ -5,12 +5,15 @@ import re
 from collections.abc import Iterable
 from pathlib import Path
 
-_STRING = rb"""(?P<quote>["'`])(?P<text>(?:\\.|(?!(?P=quote))[^\\\n\0]){1,1000}+)?(?P=quote)"""
+_STRING = (
+    rb"""(?<!\\)(?P<quote>["'`])(?P<text>(?:\\.|(?!(?P=quote))[^\\\n\0]){1,1000}+)?(?P=quote)"""
+)
 _HASH_COMMENTS = re.compile(rb"#[^\n]*|" + _STRING)
 _SLASH_COMMENTS = re.compile(
     rb"//[^\n]*|/\*(?s:.*?)(?:\*/|\Z)|^[ \t]*#[ \t]*include.*|" + _STRING, re.MULTILINE
 )
 _HASH_SUFFIXES = (".py", ".rb", ".sh", ".pl", ".jl", "")
+_CONCATENATION = re.compile(rb"""(?<=[\w/.-])(["']) ?\+ ?\1(?=[\w.-])""")
 _FIELD = re.compile(r"\{[^{}]*\}|%s")
 _ASSIGNED = re.compile(rb"(\w+)(?:\[\])?\s*(?::[^=]*)?=(?!=)|define\s+(\w+)")
 _WRITES = re.compile(
@@ -25,6 +28,7 @@ _MOST_FOLDERS, _MOST_LITERALS = 32, 2000
 def literals_in(file: Path, source: bytes) -> dict[str, bytes]:
     """Each literal, cut at the fields of a format string, and the line that it stands on."""
     pattern = _HASH_COMMENTS if file.suffix in _HASH_SUFFIXES else _SLASH_COMMENTS
+    source = _CONCATENATION.sub(b"", source)
     found: dict[str, bytes] = {}
     for match in pattern.finditer(source):
         if match["text"] and len(found) < _MOST_LITERALS:

@@ -4,6 +4,7 @@ They are found before anything runs, so that the lock can tell when one has chan
 build or a run reveals is caught by `process.reads`.
 """
 
+import functools
 import os
 import re
 import shutil
@@ -37,7 +38,13 @@ from pctool.execution.languages.sources import (
 Kind = Literal["header", "module", "command", "argument", "data"]
 
 # Through these, a compiler finds more than the system's libraries.
-LIBRARY_VARIABLES = (*headers.SEARCH_VARIABLES, "LIBRARY_PATH", "CLASSPATH")
+LIBRARY_VARIABLES = (
+    *headers.SEARCH_VARIABLES,
+    "LIBRARY_PATH",
+    "CLASSPATH",
+    "JDK_JAVAC_OPTIONS",
+    "JAVA_TOOL_OPTIONS",
+)
 SYSTEM = re.compile(
     r"/(?:usr/(?:local/)?(?:include|lib\w*|s?bin|share)|lib\w*|s?bin|etc|proc|sys|dev|nix/store)"
     r"(?:/|$)|.*/(?:site|dist)-packages(?:/|$)"
@@ -118,10 +125,9 @@ class _Search:
         installed = list(self._installed)
         if self._language.family != "python":
             installed += headers.system_headers(list(self._texts.values()))
-        packages = [Path(entry) for entry in sys.path if entry.endswith("-packages")]
         for name in third_party_modules(self._own):
             installed += (
-                p / end for p in packages for end in (f"{name}.py", f"{name}/__init__.py")
+                p / end for p in _package_folders() for end in (f"{name}.py", f"{name}/__init__.py")
             )
         machine = digest_values(
             [stamp_of(path) for path in installed],
@@ -271,6 +277,14 @@ class _Search:
         content = digest_file(path) if text is None else digest(text)
         self._found[path] = OutsideFile(path, name or path.name, kind, content, stamp)
         return True
+
+
+@functools.cache
+def _package_folders() -> list[Path]:
+    """Where this Python, and any other that a contest is likely to name, has its packages."""
+    prefixes = (Path.home() / ".local", Path("/usr/local"), Path("/usr"))
+    others = (folder for prefix in prefixes for folder in prefix.glob("lib/py*/*-packages"))
+    return [*(Path(entry) for entry in sys.path if entry.endswith("-packages")), *sorted(others)]
 
 
 def _is_tool(path: Path) -> bool:
