@@ -45,9 +45,9 @@ def contest(folder):
     return folder
 
 
-@pytest.mark.parametrize("commands", [["build"], pytest.param(COMMANDS, marks=pytest.mark.slow)])
-def test_only_the_trusted_problem_reaches_the_users_files(contest, commands):
-    for command in commands:
+@pytest.mark.slow
+def test_only_the_trusted_problem_reaches_the_users_files(contest):
+    for command in COMMANDS:
         contest.pctool(*command.split(), "--no-cache")
         assert not (contest.path / "01-strange").exists(), command
     assert contest.read("problems/01-strange/tests/corner/2.out") == "2\n"
