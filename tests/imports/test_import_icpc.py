@@ -3,6 +3,7 @@ import pytest
 from pctool.formats.imports.programs import is_python2
 from support.import_packages import (
     SUM,
+    drafted,
     icpc_package,
     imported,
     messages,
@@ -52,12 +53,13 @@ def test_all_that_is_left_out_is_listed(folder):
     (package.path / ".timelimit").unlink()
     package.write("submissions/accepted/old.py", "print sum(map(int, raw_input().split()))")
     package.write("submissions/accepted/lazy.hs", "main = return ()")
-    package.write("submissions/accepted/either.py", "# @EXPECTED_RESULTS@: CORRECT, TIMELIMIT")
+    package.write("submissions/mixed/either.py", "# @EXPECTED_RESULTS@: CORRECT, TIMELIMIT")
     package.write("submissions/unsure/maybe.py", SUM)
     package.write("input_validators/format.viva", "<a b>;")
     package.write("data/secret/orphan.ans", "1")
     package.write("data/secret/open.in", b"1 1\r\n")
     package.write("attachments/tool.py", "pass")
+    package.write("notes/ideas.txt", "none")
 
     result, out = imported(folder, package)
 
@@ -71,7 +73,8 @@ def test_all_that_is_left_out_is_listed(folder):
     assert "corner/open" in messages(result, "test-cleaned")
     assert (out.path / "tests/corner/open.in").read_bytes() == b"1 1\r\n"
     assert "uuid" in messages(result, "setting-left-out")
-    assert result.finding("file-left-out")["detail"] == "attachments/"
+    assert result.finding("file-left-out")["detail"] == "notes/"
+    assert out.read("attachments/tool.py") == "pass\n"
     assert result.finding("no-time-limit")
     assert all(f["remedy"] in out.read("import-notes.txt") for f in result.json["findings"])
 
@@ -110,11 +113,16 @@ def test_flags_choose_the_built_in_checker(folder, flags, checker):
     assert result.json["findings"] == []
 
 
-def test_a_comparison_that_is_not_the_same_is_said_to_differ(folder):
+def test_a_tolerance_ignores_the_case_of_words(folder):
     package = icpc_package(folder, config="validator_flags: float_tolerance 1e-6")
     package.write("data/secret/neg.ans", "IMPOSSIBLE")
 
-    assert "case" in messages(imported(folder, package)[0], "checker-differs")
+    package.write(
+        "submissions/accepted/alice.py",
+        "n = eval(input().replace(' ', '+'))\nprint(n + 1e-7 if n > 0 else 'Impossible')",
+    )
+
+    assert imported(folder, package)[1].pctool("test", "alice").exit_code == 0
 
 
 @pytest.mark.parametrize(("validation", "is_used"), [("default", False), ("custom", True)])
@@ -133,10 +141,7 @@ def test_a_problem_that_lost_its_checker_is_a_draft(folder):
     package = icpc_package(folder, config="validation: custom")
     package.write("output_validators/check.py", "print 'old'")
 
-    result, out = imported(folder, package)
-
-    assert "Python 2" in messages(result, "checker-left-out")
-    assert settings(out)["status"] == "draft"
+    assert "Python 2" in messages(drafted(folder, package)[0], "checker-left-out")
 
 
 def test_checktestdata_becomes_a_validator_that_rejects(folder):
@@ -169,9 +174,10 @@ def test_groups_keep_their_points_dependencies_and_shared_tests(folder):
     _, out = imported(folder, package)
 
     assert settings(out)["groups"] == [
+        {"name": "sample", "points": 0, "tests": ["sample/*"]},
         {"name": "a", "points": 20, "tests": ["corner/a-1"]},
         {"name": "a-b", "points": 30, "tests": ["corner/a-*"]},
-        {"name": "c", "points": 50, "depends_on": ["a"], "tests": ["corner/c-*"]},
+        {"name": "c", "points": 50, "depends_on": ["sample", "a"], "tests": ["corner/c-*"]},
     ]
     assert out.read("validators/top.py") == "TOP = 100\n"
 

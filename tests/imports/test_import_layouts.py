@@ -3,6 +3,7 @@ import pytest
 from support.folders import Folder
 from support.import_packages import (
     SUM,
+    drafted,
     icpc_package,
     imported,
     messages,
@@ -127,7 +128,8 @@ def test_a_standard_polygon_package_gets_its_missing_tests_from_gen(folder):
     package.write("solutions/a.py", SUM)
     package.write("files/pair.py", "import sys\nprint(*sys.argv[1:])")
 
-    result, out = imported(folder, package)
+    result, out = drafted(folder, package)
+    out.write("problem.yaml", out.read("problem.yaml").replace("sandbox: true", ""))
 
     assert "test 03" in messages(result, "test-left-out")
     assert out.pctool("gen").exit_code == out.pctool("compare").exit_code == 0

@@ -55,10 +55,23 @@ def zipped(path, files):
 
 
 def imported(folder, source, out="out"):
-    """The command's outcome, and the folder that it made."""
-    result = folder.pctool("import", getattr(source, "path", source), "--out", out, "--json")
+    """The command's outcome, and the folder that it made. It is trusted, to need no bubblewrap."""
+    path = getattr(source, "path", source)
+    result = folder.pctool("import", path, "--out", out, "--trust", "--json")
     assert result.exit_code == 0, result.text
     return result, Folder(folder.path / out)
+
+
+def drafted(folder, source):
+    """The outcome of an import that could not keep a verdict or a score, and its folder."""
+    result = folder.pctool("import", getattr(source, "path", source), "--out", "out", "--json")
+    out = Folder(folder.path / "out")
+    assert (result.exit_code, settings(out)["status"]) == (1, "draft"), result.text
+    return result, out
+
+
+def scores(problem, solution):
+    return [each["score"] for each in problem.pctool("test", solution, "--json").json["scores"]]
 
 
 def refused(folder, source):

@@ -38,6 +38,7 @@ class ProblemSummary:
     tests: int
     solutions: int
     drafted: bool
+    samples: tuple[str, ...]  # listed, as contestants will see them
 
 
 @dataclass(frozen=True)
@@ -48,14 +49,14 @@ class ImportResult:
     findings: tuple[Finding, ...]
 
 
-def import_source(path: Path, out: Path, progress: Progress) -> ImportResult:
+def import_source(path: Path, out: Path, progress: Progress, trust: bool = False) -> ImportResult:
     path, out = Path(os.path.normpath(path.absolute())), Path(os.path.realpath(out))
     destination.refuse_occupied(out, path)
     with destination.workshop(out) as workshop, progress.task("Importing") as task:
         scratch, built = Scratch(workshop / "unpacked"), workshop / "built"
         try:
             layout, source = recognise(open_source(path, scratch), LAYOUTS)
-            results = list(_write(layout.read(source), built, task))
+            results = list(_write(layout.read(source), built, task, trust))
         except UserError as error:
             location = _as_known(error.location, scratch)
             raise UserError(location, error.message, error.remedy, error.code) from None
@@ -79,7 +80,9 @@ def _as_known(location: Location | None, scratch: Scratch) -> Location | None:
     return location and replace(location, path=scratch.shown(location.path))
 
 
-def _write(imported: Imported, folder: Path, task: Task) -> Iterator[ProblemSummary | Finding]:
+def _write(
+    imported: Imported, folder: Path, task: Task, trust: bool
+) -> Iterator[ProblemSummary | Finding]:
     slugs: set[str] = set()
     number = 0
     for problem in imported.problems:
@@ -94,6 +97,7 @@ def _write(imported: Imported, folder: Path, task: Task) -> Iterator[ProblemSumm
                 problem.slug += f"-{number}"
             slugs.add(problem.slug)
             name = f"problems/{number:02}-{problem.slug}"
+        problem.settings["sandbox"] = None if trust else True
         try:
             _complete(problem)
         except UserError as error:
@@ -102,7 +106,8 @@ def _write(imported: Imported, folder: Path, task: Task) -> Iterator[ProblemSumm
         destination.write_files(problem.files, folder / name)
         _append_candidates(problem, folder / CANDIDATES_NAME)
         drafted = DRAFT_NAME in problem.files
-        yield ProblemSummary(name, len(problem.tests), len(problem.solutions), drafted)
+        samples = tuple(test for test in problem.tests if test.startswith("sample/"))
+        yield ProblemSummary(name, len(problem.tests), len(problem.solutions), drafted, samples)
         yield from (replace(finding, problem=problem.slug) for finding in problem.findings)
     destination.write_files(_top_files(imported, folder), folder)
 
@@ -144,21 +149,19 @@ def _complete(problem: ImportedProblem) -> None:
         problem.warn("no-tests", "the source holds no test", "make its tests, and import it again")
     unanswered = [name for name in problem.tests if f"tests/{name}.ans" not in problem.files]
     if unanswered and not settings.get("interactor"):
-        _warn_of(problem, unanswered, "no-answer", "no answer", "run `pctool compare`")
+        problem.warn("no-answer", _with_fault(unanswered, "no answer"), "run `pctool compare`")
     writers = {Path(name).stem for name in problem.solutions if "/" not in name}
     if len(writers) == 1 and (unanswered or settings.get("generate") or settings.get("interactor")):
         settings["quorum"] = 1
         message = "there is one writer, so `quorum` is 1 and nothing checks that writer's answers"
         problem.warn("one-writer", message, "add a second solution, and delete `quorum`")
-    lost = {finding.code.removesuffix("-left-out") for finding in problem.findings}
-    if lost & {"checker", "interactor"}:
-        settings["status"] = "draft"  # its verdicts would be wrong, so it must not ship
+    inputs = _clean_inputs(problem)
     known = {key: settings[key] for key in ProblemConfig.model_fields if key in settings}
     problem.files[PROBLEM_NAME] = text = destination.as_yaml(known | settings)
     values = parse_yaml(text.decode(), problem.origin).values
     config = load_model(ProblemConfig, values, lambda *_: Location(problem.origin))
     check_references(config, lambda *_: Location(problem.origin))
-    if (inputs := _clean_inputs(problem)) and (draft := draft_spec(inputs)):
+    if inputs and (draft := draft_spec(inputs)):
         problem.files[DRAFT_NAME] = draft.encode()
 
 
@@ -183,17 +186,21 @@ def _clean_inputs(problem: ImportedProblem) -> list[bytes]:
             changed += [shown] * (clean != data)
             size += len(clean)
             inputs += [clean] * (size <= MAX_DRAFT_BYTES)
-    remedy = "the files are copied as they are, and programs get clean text"
-    _warn_of(problem, changed, "test-cleaned", "CRLF, a byte-order mark or no last newline", remedy)
-    _warn_of(problem, unreadable, "test-not-text", "bytes that are not UTF-8", "save them as UTF-8")
-    remedy = "run `git lfs pull` in the source, and import it again"
-    _warn_of(problem, pointers, "test-not-fetched", "only a Git LFS pointer", remedy)
+    if changed:
+        message = _with_fault(changed, "CRLF, a byte-order mark or no last newline")
+        remedy = "the files are copied as they are, and programs get clean text"
+        problem.warn("test-cleaned", message, remedy)
+    if unreadable:
+        message = _with_fault(unreadable, "bytes that are not UTF-8")
+        problem.fail("test-not-text", message, "save them as UTF-8")
+    if pointers:
+        message = _with_fault(pointers, "only a Git LFS pointer")
+        problem.fail(
+            "test-not-fetched", message, "run `git lfs pull` in the source, and copy them in"
+        )
     return [] if unreadable or pointers or size > MAX_DRAFT_BYTES else inputs
 
 
-def _warn_of(
-    problem: ImportedProblem, tests: list[str], code: str, fault: str, remedy: str
-) -> None:
-    if tests:
-        names = ", ".join(tests[:_NAMES_SHOWN]) + ", ..." * (len(tests) > _NAMES_SHOWN)
-        problem.warn(code, f"{plural(len(tests), 'test')} with {fault}: {names}", remedy)
+def _with_fault(tests: Sequence[str], fault: str) -> str:
+    names = ", ".join(tests[:_NAMES_SHOWN]) + ", ..." * (len(tests) > _NAMES_SHOWN)
+    return f"{plural(len(tests), 'test')} with {fault}: {names}"

@@ -53,7 +53,7 @@ def _pruned(value: object) -> object:
         return _pruned_mapping(value)
     if isinstance(value, float) and value.is_integer() and abs(value) < 1e15:
         return int(value)
-    return [_pruned(item) for item in value] if isinstance(value, list) else value
+    return [_pruned(item) for item in value] if isinstance(value, list | tuple) else value
 
 
 def refuse_occupied(out: Path, source: Path) -> None:

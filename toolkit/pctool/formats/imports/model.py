@@ -3,12 +3,13 @@
 import re
 import unicodedata
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Literal
 
 from pctool.base.errors import Location
 from pctool.base.findings import Finding, Severity
+from pctool.base.text import read_bytes
 from pctool.contest.solutions import Role
 from pctool.formats.imports.source import Source
 
@@ -49,6 +50,26 @@ class ImportedProblem:
         self.tests.append(base.removeprefix("tests/"))
         return self.tests[-1]
 
+    def add_sample(
+        self,
+        name: str,
+        data: Path,
+        answer: Path | None,
+        shown_data: Content | None,
+        shown_answer: Content | None,
+    ) -> str:
+        """A sample as its statement shows it. Returns the name of the test that has `data`."""
+        files = (data, answer, shown_data, shown_answer)
+        self.handled.update(file for file in files if isinstance(file, Path))
+        if shown_data is None or _tokens(shown_data) == _tokens(data):
+            is_same = not shown_answer or (answer and _tokens(shown_answer) == _tokens(answer))
+            return self.add_test("sample", name, data, answer if is_same else shown_answer)
+        shown = self.add_test("sample", name, shown_data, shown_answer or answer)
+        judged = self.add_test("corner", f"sample-{name}", data, answer)
+        message = f"the statement shows {shown} in place of {judged}; here both are tests"
+        self.warn("sample-differs", message, "see that `pctool check` accepts the sample")
+        return judged
+
     def add_solution(self, role: Role, name: str, files: Files) -> str:
         """`name` has no suffix. Returns the name that it got, like wrong/greedy.py."""
         path = self.add_program(f"solutions/{SOLUTION_FOLDERS[role]}", name, files)
@@ -78,12 +99,19 @@ class ImportedProblem:
         return path
 
     def warn(self, code: str, message: str, remedy: str, path: Path | None = None) -> None:
-        """Lists something that was not carried over, or not exactly."""
-        location = Location(path or self.origin)
+        """Lists something that was not carried over, and changes no verdict or score."""
+        self._note(Finding(code, message, remedy, Severity.WARNING), path)
+
+    def fail(self, code: str, message: str, remedy: str, path: Path | None = None) -> None:
+        """Lists something whose loss can change a verdict or a score."""
+        message += "; verdicts or scores would differ, so the problem is a draft"
+        self._note(Finding(code, message, f"{remedy}, then delete `status: draft`"), path)
+        self.settings["status"] = "draft"
+
+    def _note(self, finding: Finding, path: Path | None) -> None:
         self.handled |= {path} - {self.origin} if path else set()
-        self.findings.append(
-            Finding(code, message, remedy, Severity.WARNING, self.slug, location=location)
-        )
+        location = Location(path or self.origin)
+        self.findings.append(replace(finding, problem=self.slug, location=location))
 
 
 @dataclass(frozen=True)
@@ -110,6 +138,10 @@ def safe_name(name: str) -> str:
 
 def slug_from(name: str) -> str:
     return "-".join(re.findall("[a-z0-9]+", safe_name(name).lower()))[:60].rstrip("-")
+
+
+def _tokens(content: Content) -> list[bytes]:
+    return (content if isinstance(content, bytes) else read_bytes(content)).split()
 
 
 def _is_renamed_java(file: str, name: str) -> bool:

@@ -3,16 +3,18 @@
 import ast
 import os
 import re
+import shlex
 import warnings
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
+from typing import cast
 
 from pctool.base.errors import UserError
-from pctool.base.text import read_bytes
 from pctool.contest.solutions import Role
-from pctool.execution.languages.definitions import language_of
+from pctool.execution.languages.definitions import JAVA, language_of
 from pctool.execution.languages.programs import load_program
 from pctool.execution.languages.sources import clean_source, with_dependencies
+from pctool.formats.imports.limits import MAX_PROGRAM_BYTES, parsing, read_at_most
 from pctool.formats.imports.model import Files, ImportedProblem
 from pctool.formats.imports.source import Source, files_under
 
@@ -30,9 +32,9 @@ class _Unusable(Exception):
 
 def import_solution(
     problem: ImportedProblem, source: Source, path: Path, role: Role, name: str | None = None
-) -> None:
-    if files := program_files(problem, source, path, "solution"):
-        problem.add_solution(role, name or program_name(path), files)
+) -> str | None:
+    files = program_files(problem, source, path, "solution")
+    return problem.add_solution(role, name or program_name(path), files) if files else None
 
 
 def import_program(
@@ -50,22 +52,49 @@ def program_name(path: Path) -> str:
 
 
 def leave_out(problem: ImportedProblem, path: Path, kind: str, cause: str, remedy: str) -> None:
-    problem.warn(f"{kind}-left-out", f"this {kind} was not carried over: {cause}", remedy, path)
+    note = problem.fail if kind in ("checker", "interactor") else problem.warn
+    note(f"{kind}-left-out", f"this {kind} was not carried over: {cause}", remedy, path)
+
+
+def mentions(problem: ImportedProblem, program: str, pattern: bytes) -> bool:
+    """Whether an imported program's own code does. The libraries mention everything."""
+    return any(
+        re.search(pattern, content)
+        for name, content in problem.files.items()
+        if f"{name}/".startswith(f"{program}/")
+        and isinstance(content, bytes)
+        and not name.endswith("/testlib.h")
+    )
+
+
+def build_with(problem: ImportedProblem, name: str, flags: Sequence[str]) -> None:
+    """Sets a judge's flags for a language, if the problem has a program in it."""
+    used = {language.name for file in problem.files if (language := language_of(Path(file)))}
+    if name in used or any(candidate["language"] == name for candidate in problem.candidates):
+        # Java's -D belongs to the run.
+        java = {"run": shlex.join((JAVA.run[0], *flags, *JAVA.run[1:]))}
+        languages = cast(dict[str, object], problem.settings.setdefault("languages", {}))
+        languages[name] = java if name == "java" else {"flags": shlex.join(flags)}
 
 
 def program_files(problem: ImportedProblem, source: Source, path: Path, kind: str) -> Files | None:
-    """None, with a warning, for a program that pctool could not run."""
+    """None, with a finding, for a program that pctool could not run."""
     try:
-        files = _with_needs(source, path)
+        with parsing(path):
+            files = _with_needs(source, path)
         # Only a generator is trusted with headers from around the folder: autotest's are there.
         roams = kind == "generator" and not source.is_unpacked
         for file in files:
             if not source.holds(file) and not (roams and file.resolve().suffix in _HEADERS):
                 cause = f"it needs {file}, which is outside the source"
                 raise _Unusable(cause, "copy both in by hand, if you trust them")
-        _refuse_unrunnable(path, files)
+        with parsing(path):
+            _refuse_unrunnable(path, files)
     except _Unusable as unusable:
         leave_out(problem, path, kind, *unusable.args)
+        return None
+    except UserError as error:
+        leave_out(problem, path, kind, error.message, error.remedy)
         return None
     problem.handled |= {path, *files}
     root = Path(os.path.commonpath([file.parent for file in files]))
@@ -77,14 +106,18 @@ def _with_needs(source: Source, path: Path) -> dict[Path, bytes]:
     for file in own:
         if not source.holds(file):
             raise _Unusable(f"{file.name} is missing from the source", "find it, and copy it in")
-    files = {file: read_bytes(file) for file in own}
+    files = {file: read_at_most(file, MAX_PROGRAM_BYTES) for file in own}
     if not any(path / script in files for script in ("build", "run")):
         for file in own:
             if language := language_of(_known_name(file)):
                 needs, _ = with_dependencies(
                     {file: clean_source(files[file])}, file, language.family
                 )
-                files |= {need: read_bytes(need) for need in needs if need not in files}
+                files |= {
+                    need: read_at_most(need, MAX_PROGRAM_BYTES)
+                    for need in needs
+                    if need not in files
+                }
     return files
 
 
@@ -103,10 +136,7 @@ def _refuse_unrunnable(path: Path, files: Mapping[Path, bytes]) -> None:
         remedy = "if it is a program, add its language under `languages`, and copy it in"
         raise _Unusable(f"pctool has no language for {suffixes}", remedy)
     if path.is_dir() and not any(file.suffix == ".py3" for file in files):
-        try:
-            load_program(path)
-        except UserError as error:
-            raise _Unusable(error.message, error.remedy) from None
+        load_program(path)
 
 
 def is_python2(source: bytes) -> bool:

@@ -1,14 +1,14 @@
 """Every layout that can be imported. A new one is a module and a line here."""
 
-from pctool.formats.imports.autotest import AUTOTEST
-from pctool.formats.imports.codecontests import CODECONTESTS
-from pctool.formats.imports.collection import collection_of
-from pctool.formats.imports.icpc import ICPC
+from pctool.formats.imports.layouts.autotest import AUTOTEST
+from pctool.formats.imports.layouts.codecontests import CODECONTESTS
+from pctool.formats.imports.layouts.collection import collection_of
+from pctool.formats.imports.layouts.icpc.layout import ICPC
+from pctool.formats.imports.layouts.pairs import PAIRS
+from pctool.formats.imports.layouts.pcframework import PCFRAMEWORK
+from pctool.formats.imports.layouts.polygon.layout import POLYGON
+from pctool.formats.imports.layouts.usaco import USACO
 from pctool.formats.imports.model import Layout
-from pctool.formats.imports.pairs import PAIRS
-from pctool.formats.imports.pcframework import PCFRAMEWORK
-from pctool.formats.imports.polygon import POLYGON
-from pctool.formats.imports.usaco import USACO
 
 _PACKAGES = (POLYGON, ICPC, AUTOTEST)  # of one problem each, so a contest may be made of them
 

@@ -5,9 +5,9 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from urllib.parse import unquote
 
-from pctool.base.errors import MachineError
-from pctool.base.text import read_bytes
+from pctool.base.errors import PctoolError
 from pctool.execution.languages.sources import clean_source
+from pctool.formats.imports.limits import MAX_STATEMENT_BYTES, parsing, read_at_most, too_large
 from pctool.formats.imports.model import ImportedProblem
 from pctool.formats.imports.source import Source
 from pctool.rendering.statement import pandoc
@@ -17,6 +17,7 @@ from pctool.rendering.statement.vocabulary import in_language, vocabulary
 
 LATEX, MARKDOWN = "latex+raw_tex", f"{pandoc.MARKDOWN}+footnotes"
 
+_MAX_FAILURES = 3  # in one problem, as each may take pandoc's whole time
 _IMAGE_SUFFIXES = (*IMAGE_TYPES, ".jpeg", ".pdf")
 _MACROS = r"""
 \newcommand{\problemname}[1]{}
@@ -42,7 +43,7 @@ _ONLY_LAYOUT = re.compile(
 
 def read_leniently(path: Path) -> str:
     """Old statements are often in Latin-1."""
-    data = clean_source(read_bytes(path))
+    data = clean_source(read_at_most(path, MAX_STATEMENT_BYTES))
     try:
         return data.decode()
     except UnicodeDecodeError:
@@ -55,8 +56,13 @@ def plain(latex: str | None) -> str | None:
         return latex
     try:
         return pandoc.plain_text(pandoc.read(latex, "latex")) or None
-    except MachineError:
+    except PctoolError:
         return latex
+
+
+def leave_out_statement(problem: ImportedProblem, path: Path, error: Exception | str) -> None:
+    message = f"this statement could not be converted: {' '.join(str(error).split())[:300]}"
+    problem.warn("statement-left-out", message, "write it in Markdown", path)
 
 
 def statement_name(language: str, suffix: str) -> str:
@@ -74,18 +80,23 @@ class Converter:
     path: Path  # of the statement; its images lie beside it
     language: str
     lost: list[str] = field(default_factory=list)
+    included_bytes: int = 0
 
     def add(self, text: str, markup: str, title: str | None) -> bool:
         """Whether it could be converted."""
+        if sum(f.code == "statement-left-out" for f in self.problem.findings) >= _MAX_FAILURES:
+            leave_out_statement(self.problem, self.path, "too many of the others failed")
+            return False
         try:
-            blocks = pandoc.read(self._prepared(text) if markup == LATEX else text, markup)
+            with parsing(self.path):
+                text = self._prepared(text) if markup == LATEX else text
+            blocks = pandoc.read(text, markup)
             blocks = pandoc.rewritten(blocks, self._simplified)
             if title and title != self.problem.settings.get("name"):
                 blocks.insert(0, node("Header", 1, NO_ATTRIBUTES, pandoc.words(title)))
             markdown = pandoc.write(blocks, f"{pandoc.MARKDOWN}-raw_html")
-        except (MachineError, RecursionError) as error:
-            message = f"this statement could not be converted: {' '.join(str(error).split())[:300]}"
-            self.problem.warn("statement-left-out", message, "write it in Markdown", self.path)
+        except (PctoolError, RecursionError) as error:
+            leave_out_statement(self.problem, self.path, error)
             return False
         name = statement_name(self.language, ".md")
         self.problem.files[name] = markdown.encode()
@@ -110,6 +121,9 @@ class Converter:
         for path in (self.path.parent / f"{match[1]}{suffix}" for suffix in (".tex", "")):
             if self.source.holds(path):
                 self.problem.handled.add(path)
+                self.included_bytes += path.stat().st_size
+                if self.included_bytes > MAX_STATEMENT_BYTES:
+                    raise too_large(self.path, MAX_STATEMENT_BYTES)
                 return read_leniently(path)
         self.lost.append(f"the file {match[1][:80]}")
         return ""

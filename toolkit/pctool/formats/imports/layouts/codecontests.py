@@ -21,8 +21,10 @@ from pctool.formats.codecontests import (
     TOLERANCE,
     load_pyarrow,
 )
+from pctool.formats.imports.arguments import tolerant_checker
+from pctool.formats.imports.layouts.records import as_bytes, as_statement, parse_record
 from pctool.formats.imports.model import Imported, ImportedProblem, Layout
-from pctool.formats.imports.records import as_bytes, as_statement, parse_record
+from pctool.formats.imports.programs import build_with
 from pctool.formats.imports.source import Source, entries
 
 _LANGUAGES: dict[int | str, str] = {number: name for name, number in LANGUAGE_NUMBERS.items()}
@@ -131,7 +133,6 @@ def _problem(location: Location, record: _Record) -> ImportedProblem:
         "difficulty": _DIFFICULTIES.get(record.difficulty),
         "time_limit": limit.seconds + limit.nanos / 10**9 or None,
         "memory_limit": -(-(record.memory_limit_bytes or 0) // MIB) or None,
-        "checker": {"abs": TOLERANCE} if has_decimals else "nocase",
     }
     problem = ImportedProblem(record.name, location.path, settings)
     if record.description and record.description.strip():
@@ -142,12 +143,18 @@ def _problem(location: Location, record: _Record) -> ImportedProblem:
         for number, test in enumerate(own, 1):
             given, answer = as_bytes(test.input), as_bytes(test.output)
             problem.add_test("corner", f"{name}-{number}", given, answer)
+    settings["checker"] = (
+        tolerant_checker(problem, {"abs": TOLERANCE}) if has_decimals else "nocase"
+    )
     _add_candidates(problem, record)
+    # Its programs were written for Codeforces and its like.
+    build_with(problem, "cpp", ["-DONLINE_JUDGE"])
+    build_with(problem, "java", ["-DONLINE_JUDGE=true"])
     if settings["time_limit"] is None:
         problem.warn("no-time-limit", "it has no time limit", "set time_limit in problem.yaml")
     if record.input_file or record.output_file:
         message = "its programs use named files, where pctool gives them standard streams"
-        problem.warn("setting-left-out", message, "expect its candidates to fail, or delete it")
+        problem.fail("setting-left-out", message, "change its candidates to use those")
     return problem
 
 

@@ -9,16 +9,18 @@ from pctool.base.errors import Location, UserError
 from pctool.base.findings import Finding, Severity, finding_from
 from pctool.base.text import read_text
 from pctool.contest.yaml_file import parse_yaml
+from pctool.formats.imports.layouts.polygon.package import load_xml
 from pctool.formats.imports.leftovers import leftovers
 from pctool.formats.imports.model import Imported, ImportedProblem, Layout, slug_from
-from pctool.formats.imports.polygon import load_xml
+from pctool.formats.imports.programs import build_with
 from pctool.formats.imports.recognition import recognise
 from pctool.formats.imports.source import Source, entries, is_zip
-from pctool.formats.imports.values import items, mapping, number, text, yaml_values
+from pctool.formats.imports.values import items, mapping, number, text, words, yaml_values
 
 Listing = Mapping[str, Mapping[str, object]]  # what the contest says of each problem, in order
 
 _CONTEST_FILES = ("contest.yaml", "problems.yaml", "problemset.yaml", "contest.xml")
+_SAFE_FLAG = re.compile(r"-std=(c|gnu)(\+\+)?[0-9][0-9a-z]|-[DU]\w+(=\w+)?", re.ASCII)
 _READ_KEYS = ("name", "formal_name", "title", "start_time", "start-time", "duration")
 
 
@@ -121,11 +123,24 @@ def _member(
         return
     for problem in layout.read(inner).problems:
         if isinstance(problem, ImportedProblem):
-            settings, seconds = problem.settings, listed.get("time_limit")
+            settings, seconds = (
+                problem.settings,
+                listed.get("time_limit") or listed.get("timelimit"),
+            )
+            if layout.name == "icpc":
+                _take_flags(source, problem)
             settings["name"] = settings.get("name") or text(listed.get("name"))
             if seconds and not settings.get("time_limit"):
                 settings["time_limit"] = number(seconds, "the time limit", source.path)
         yield problem
+
+
+def _take_flags(source: Source, problem: ImportedProblem) -> None:
+    """From BAPCtools' languages.yaml. A stranger's command is never taken whole."""
+    for name in ("c", "cpp"):
+        language = mapping(yaml_values(source, source.path / "languages.yaml").get(name))
+        if command := words(language.get("compile")):
+            build_with(problem, name, list(filter(_SAFE_FLAG.fullmatch, command)))
 
 
 def _remark(path: Path, code: str, message: str) -> Finding:

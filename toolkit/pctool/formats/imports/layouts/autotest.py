@@ -24,6 +24,10 @@ def _read(source: Source) -> Imported:
     rows = _rows(table)
     import_solution(problem, source, source.path / "sol.cpp", "writer")
     generator = import_program(problem, source, source.path / "gen.cpp", "generator", "generators/")
+    if generator is None:
+        problem.fail(
+            "test-left-out", "no test can be made without gen.cpp", "copy it to generators/"
+        )
     problem.settings["generate"] = [
         {
             "name": problem.free_path("tests/generated/", name).removeprefix("tests/generated/"),

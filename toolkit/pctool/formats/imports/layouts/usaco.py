@@ -11,8 +11,8 @@ from pydantic import BaseModel, Field
 from pctool.base.errors import Location, UserError
 from pctool.base.findings import Finding, finding_from
 from pctool.base.text import read_text
+from pctool.formats.imports.layouts.records import as_bytes, as_statement, parse_record
 from pctool.formats.imports.model import Imported, ImportedProblem, Layout
-from pctool.formats.imports.records import as_bytes, as_statement, parse_record
 from pctool.formats.imports.source import Source, entries
 
 _SUFFIX = "_dict.json"

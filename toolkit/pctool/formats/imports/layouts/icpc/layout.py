@@ -1,4 +1,4 @@
-"""The ICPC problem package, legacy or 2025-09, and DOMjudge's variant of it."""
+"""Reading an ICPC package: its settings and statements, and the order of the other steps."""
 
 import math
 import re
@@ -7,31 +7,45 @@ from pathlib import Path
 
 from pctool.base.errors import Location, UserError
 from pctool.base.text import read_text
-from pctool.formats.imports import icpc_programs
-from pctool.formats.imports.icpc_data import add_tests
+from pctool.formats.imports.layouts.icpc.data import add_tests
+from pctool.formats.imports.layouts.icpc.judging import (
+    add_judging,
+    add_validators,
+    output_validators,
+)
+from pctool.formats.imports.layouts.icpc.package import INI, Package
+from pctool.formats.imports.layouts.icpc.scores import add_groups
+from pctool.formats.imports.layouts.icpc.submissions import add_submissions
 from pctool.formats.imports.leftovers import list_leftovers
+from pctool.formats.imports.limits import parsing
 from pctool.formats.imports.model import Imported, ImportedProblem, Layout
-from pctool.formats.imports.source import Source, entries
+from pctool.formats.imports.programs import build_with
+from pctool.formats.imports.source import Source, entries, files_under
 from pctool.formats.imports.statements import (
     LATEX,
     MARKDOWN,
     Converter,
+    leave_out_statement,
     plain,
     read_leniently,
     statement_name,
 )
-from pctool.formats.imports.values import mapping, number, text, words, yaml_values
+from pctool.formats.imports.values import mapping, number, text, yaml_values
 from pctool.rendering.statement.vocabulary import ENGLISH, LANGUAGE_TAG
 
-_INI = "domjudge-problem.ini"
 _VERSIONS = ("legacy", "legacy-icpc", "2023-07-draft", "2023-07", "2025-09")
 _DEFAULT_MEMORY = 2048
 _STATEMENT = re.compile(rf"problem(?:\.({LANGUAGE_TAG}))?\.(md|tex|txt|pdf)")
 _TITLE = re.compile(r"^[^%\n]*\\problemname\s*\{((?:[^{}]|\{[^{}]*\})*)\}", re.MULTILINE)
-_CONSTANT = re.compile(r"\{\{([\w.]+)\}\}|\\constant\{([\w.]+)\}")
+_UNSUPPORTED_CODE = {
+    "include": "these files are compiled with each solution",
+    "static_validator": "this program judges a solution's source",
+}
 _READ_KEYS = {
     *("problem_format_version", "name", "type", "author", "credits", "source", "license"),
-    *("limits", "validation", "validator_flags", "constants"),
+    *("limits", "validation", "validator_flags", "constants", "ans_is_output"),
+    *("grading", "grading.objective", "grading.accept_score", "grading.reject_score"),
+    *("grading.range", "grading.on_reject"),
     *("limits.time_limit", "limits.memory", "limits.output", "credits.authors"),
     *("timelimit", "special_run", "special_compare"),
 }
@@ -40,16 +54,16 @@ _READ_KEYS = {
 def _recognises(path: Path) -> bool:
     parts = ("data", "submissions", "problem_statement", "statement")
     described = (path / "problem.yaml").is_file() and any((path / p).is_dir() for p in parts)
-    return described or (path / _INI).is_file() or (path / "data/secret").is_dir()
+    return described or (path / INI).is_file() or (path / "data/secret").is_dir()
 
 
 def _read(source: Source) -> Imported:
     path = source.path / "problem.yaml"
     config = {**_ini_values(source), **yaml_values(source, path)}
     problem = ImportedProblem(source.name, source.path)
-    problem.handled |= {path, source.path / _INI}
-    kinds = {*words(config.get("type")), *words(config.get("validation"))}
-    _refuse_unsupported(config, kinds, path)
+    problem.handled |= {path, source.path / INI}
+    package = Package(problem, source, config)
+    _refuse_unsupported(package, path)
     names = config.get("name")
     titles = {code: text(name) for code, name in mapping(names).items()}
     credits = config.get("credits")
@@ -61,42 +75,60 @@ def _read(source: Source) -> Imported:
         "license": text(config.get("license")),
         **_limits(source, config),
     }
-    constants = _constants(config)
-    _add_statements(problem, source, titles, constants)
-    arguments = add_tests(problem, source, "scoring" in kinds)
-    icpc_programs.add_judging(problem, source, config, kinds, arguments)
-    icpc_programs.add_validators(problem, source, arguments)
-    icpc_programs.add_submissions(problem, source)
+    if config.get("ans_is_output") is False:
+        problem.settings["waive"] = ["answer-not-output"]
+    data = add_tests(package, has_checker=bool(output_validators(package)))
+    add_groups(package, data)
+    add_judging(package, data)
+    add_validators(package, data)
+    add_submissions(package, data)
+    if not package.is_domjudges:  # DOMjudge names no standard
+        build_with(problem, "cpp", ["-std=gnu++23"])
     for name, content in problem.files.items():
-        if constants and isinstance(content, bytes):
-            filled = _filled(content.decode(errors="surrogateescape"), constants)
+        if isinstance(content, bytes) and not name.startswith("tests/"):
+            filled = package.filled(content.decode(errors="surrogateescape"))
             problem.files[name] = filled.encode(errors="surrogateescape")
+    _add_statements(package, titles)
+    _add_attachments(package)
+    _report_unsupported_code(package)
     _list_unread_keys(problem, config, path)
     return Imported([list_leftovers(problem)])
 
 
 def _ini_values(source: Source) -> dict[str, str]:
-    path = source.path / _INI
+    path = source.path / INI
     lines = read_text(path).splitlines() if source.holds(path) else []
     pairs = (re.fullmatch(r"""\s*([\w-]+)\s*=\s*(['"]?)(.*?)\2\s*""", line) for line in lines)
     return {pair[1]: pair[3] for pair in pairs if pair}
 
 
-def _refuse_unsupported(config: Mapping[str, object], kinds: set[str], path: Path) -> None:
-    version = str(config.get("problem_format_version") or "legacy")
+def _refuse_unsupported(package: Package, path: Path) -> None:
+    version = package.version
     if version not in _VERSIONS:
         message = f"the format version '{version[:40]}' is unknown"
         raise UserError(Location(path), message, f"use one of: {', '.join(_VERSIONS)}")
-    if unsupported := sorted(kinds & {"multi-pass", "submit-answer"}):
+    if unsupported := sorted(package.kinds & {"multi-pass", "submit-answer"}):
         message = f"pctool cannot judge a {unsupported[0]} problem"
         remedy = "to have only its tests, import its data folder"
         raise UserError(Location(path), message, remedy, "unsupported-problem")
 
 
+def _report_unsupported_code(package: Package) -> None:
+    for folder, what in _UNSUPPORTED_CODE.items():
+        if any(files_under(path := package.path / folder)):
+            message = f"{what}, which pctool does not do"
+            package.problem.fail("setting-left-out", message, "judge it elsewhere", path)
+
+
+def _add_attachments(package: Package) -> None:
+    for path in filter(package.source.holds, files_under(package.path / "attachments")):
+        package.problem.files[path.relative_to(package.path).as_posix()] = path
+
+
 def _limits(source: Source, config: Mapping[str, object]) -> dict[str, object]:
     limits, dotted = mapping(config.get("limits")), source.path / ".timelimit"
     seconds = limits.get("time_limit") or config.get("timelimit")
-    path = source.path / ("problem.yaml" if limits else _INI)
+    path = source.path / ("problem.yaml" if limits else INI)
     if not seconds and source.holds(dotted) and (typed := read_text(dotted).strip()):
         seconds = number(typed, "the time limit", dotted)
     output = limits.get("output")
@@ -107,26 +139,9 @@ def _limits(source: Source, config: Mapping[str, object]) -> dict[str, object]:
     }
 
 
-def _constants(config: Mapping[str, object]) -> dict[str, str]:
-    constants: dict[str, str] = {}
-    for name, value in mapping(config.get("constants")).items():
-        variants = mapping(value) or {"value": value}
-        constants |= {f"{name}.{variant}": str(form) for variant, form in variants.items()}
-        constants[name] = str(variants.get("value"))
-    return constants
-
-
-def _filled(content: str, constants: Mapping[str, str]) -> str:
-    return _CONSTANT.sub(lambda use: constants.get(use[1] or use[2], use[0]), content)
-
-
-def _add_statements(
-    problem: ImportedProblem,
-    source: Source,
-    titles: Mapping[str, str | None],
-    constants: Mapping[str, str],
-) -> None:
+def _add_statements(package: Package, titles: Mapping[str, str | None]) -> None:
     """For each language the first that converts, with a PDF as the last resort."""
+    problem, source = package.problem, package.source
     folders = (source.path / "statement", source.path / "problem_statement", source.path)
     found = [
         (name[2] == "pdf", name[1] not in (None, ENGLISH), name[1] or ENGLISH, path)
@@ -142,9 +157,14 @@ def _add_statements(
             problem.files[statement_name(language, ".pdf")] = path
             done.add(language)
             continue
-        content = _filled(read_leniently(path), constants)
+        try:
+            content = package.filled(read_leniently(path))
+            with parsing(path):
+                typed = _TITLE.search(content)
+        except UserError as error:
+            leave_out_statement(problem, path, error)
+            continue
         content = re.sub(r"\{\{(nextsample|remainingsamples)\}\}", "", content)
-        typed = _TITLE.search(content)
         title = titles.get(language) or (plain(typed[1].strip()) if typed else None)
         problem.settings["name"] = problem.settings["name"] or title
         markup = LATEX if path.suffix == ".tex" else MARKDOWN
@@ -155,7 +175,9 @@ def _add_statements(
 def _list_unread_keys(problem: ImportedProblem, config: Mapping[str, object], path: Path) -> None:
     keys = [key for key, value in config.items() if value not in (None, "")]
     keys += [
-        f"{key}.{inner}" for key in ("limits", "credits") for inner in mapping(config.get(key))
+        f"{key}.{inner}"
+        for key in ("limits", "credits", "grading")
+        for inner in mapping(config.get(key))
     ]
     if unread := [key for key in keys if key not in _READ_KEYS]:
         message = f"pctool has no key for {', '.join(unread)}"

@@ -4,15 +4,19 @@ import re
 from collections.abc import Iterator
 from pathlib import Path, PurePosixPath
 
+from pctool.execution.languages.definitions import language_of
 from pctool.formats.imports.leftovers import list_leftovers
 from pctool.formats.imports.model import Imported, ImportedProblem, Layout
+from pctool.formats.imports.programs import leave_out
 from pctool.formats.imports.source import Source, files_under
 
 _INPUT = re.compile(r"inputs?|(?<![a-z])(in|i)(?![a-z])", re.IGNORECASE)
 _ANSWER = re.compile(
     r"outputs?|answers?|(?<![a-z])(ans|out|ok|o|a|sol|res|expected)(?![a-z])", re.IGNORECASE
 )
-_SAMPLE = re.compile("sample|example", re.IGNORECASE)
+_SAMPLE = {"sample", "samples", "example", "examples"}
+_SECRET = {"secret", "hidden", "private", "counter", "anti", "non", "not", "no"}
+_JUDGE = re.compile(r"check(er)?|chk|interact(or)?|grader|scorer", re.IGNORECASE)
 _PROSE = (".md", ".tex", ".html", ".pdf")  # input-format.md and output-format.md are no test
 _MARK = "\0"
 
@@ -60,7 +64,13 @@ def _test_name(key: str) -> str:
 def add_pairs(problem: ImportedProblem, folder: Path) -> None:
     for name, data, answer in find_pairs(folder):
         inner = re.sub(r"^((data|tests?|testcases|secret|samples?|examples?)/)+", "", name)
-        problem.add_test("sample" if _SAMPLE.search(name) else "corner", inner, data, answer)
+        problem.add_test("sample" if _is_sample(name) else "corner", inner, data, answer)
+
+
+def _is_sample(name: str) -> bool:
+    """By a whole word. In doubt it is secret, as a published test cannot be taken back."""
+    words = re.findall(r"[^\W\d_]+", name.lower())
+    return bool(_SAMPLE.intersection(words)) and not _SECRET.intersection(words)
 
 
 def _recognises(path: Path) -> bool:
@@ -70,6 +80,10 @@ def _recognises(path: Path) -> bool:
 def _read(source: Source) -> Imported:
     problem = ImportedProblem(source.name, source.path, {"name": source.name})
     add_pairs(problem, source.path)
+    for path in files_under(source.path):
+        if _JUDGE.fullmatch(path.stem) and language_of(path):
+            cause = "a folder of tests does not say how to call it"
+            leave_out(problem, path, "checker", cause, "copy it in, and name it in problem.yaml")
     return Imported([list_leftovers(problem)])
 
 

@@ -1,0 +1,129 @@
+"""An ICPC package's data folder: its tests, and the tree of settings that they lie in."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+
+from pctool.formats.imports.groups import SharedTests
+from pctool.formats.imports.layouts.icpc.package import Package
+from pctool.formats.imports.layouts.pairs import add_pairs
+from pctool.formats.imports.source import entries
+
+Settings = Mapping[str, object]
+
+SETTINGS_FILES = ("testdata.yaml", "test_group.yaml")
+
+
+@dataclass
+class Case:
+    input: Path
+    answer: Path | None
+    settings: Settings  # with those of the folders above
+    name: str = ""  # in pctool, like corner/big
+    max_score: float = 1  # what its score.txt says at most
+
+    def arguments(self, stem: str) -> object:
+        return self.settings.get(f"{stem}_args") or self.settings.get(f"{stem}_flags") or None
+
+
+@dataclass(frozen=True)
+class Folder:
+    path: Path
+    own: Settings
+    settings: Settings  # with those of the folders above
+    items: tuple["Case | Folder", ...]  # in judging order
+
+    def cases(self) -> Iterator[Case]:
+        for item in self.items:
+            yield from item.cases() if isinstance(item, Folder) else [item]
+
+    def folders(self) -> list["Folder"]:
+        return [item for item in self.items if isinstance(item, Folder)]
+
+    def tests(self) -> list[str]:
+        return [case.name for case in self.cases()]
+
+
+@dataclass(frozen=True)
+class Data:
+    root: Folder
+    sample: Folder
+    secret: Folder
+
+
+def add_tests(package: Package, has_checker: bool) -> Data:
+    problem, path = package.problem, package.path / "data"
+    own = _own_settings(package, path)
+    sample, secret = (_folder(package, path / part, own) for part in ("sample", "secret"))
+    data = Data(Folder(path, own, own, (sample, secret)), sample, secret)
+    if not sample.path.is_dir() and not secret.path.is_dir():
+        add_pairs(problem, path if path.is_dir() else package.path)  # DOMjudge's old layout
+    for case in sample.cases():
+        _add_sample(package, case, _name(case, sample), has_checker)
+    shared = SharedTests(problem)
+    for case in secret.cases():
+        name, group = _name(case, secret), case.input.relative_to(secret.path).parts[:-1][:1]
+        if "scoring" in package.kinds:
+            case.name = shared.add(group, name, case.input, case.answer)
+        else:
+            case.name = problem.add_test("corner", name, case.input, case.answer)
+    _report_losses(package, data)
+    return data
+
+
+def _name(case: Case, folder: Folder) -> str:
+    return "-".join(case.input.relative_to(folder.path).with_suffix("").parts)
+
+
+def _own_settings(package: Package, folder: Path) -> dict[str, object]:
+    files = (package.yaml(folder / name) for name in SETTINGS_FILES)
+    return {key: value for values in files for key, value in values.items()}
+
+
+def _folder(package: Package, folder: Path, above: Settings) -> Folder:
+    own = _own_settings(package, folder)
+    settings, items = {**above, **own}, list[Case | Folder]()
+    for path in sorted(entries(folder)):
+        if path.is_dir():
+            if path.suffix != ".files" and (inner := _folder(package, path, settings)).items:
+                items.append(inner)
+        elif path.suffix == ".in" and path.is_file():
+            answer, more = path.with_suffix(".ans"), package.yaml(path.with_suffix(".yaml"))
+            items.append(Case(path, answer if answer.is_file() else None, {**settings, **more}))
+        elif path.suffix == ".in":
+            message = "this test is a link that leads nowhere"
+            package.problem.fail("test-left-out", message, "find it, and copy it in", path)
+        elif path.suffix in (".ans", ".interaction") and not path.with_suffix(".in").is_file():
+            message = f"it was not carried over, as there is no {path.stem}.in"
+            package.problem.warn("test-left-out", message, "add the input, and copy both in", path)
+    return Folder(folder, own, settings, tuple(items))
+
+
+def _add_sample(package: Package, case: Case, name: str, has_checker: bool) -> None:
+    def beside(suffix: str) -> Path | None:
+        return path if package.source.holds(path := case.input.with_suffix(suffix)) else None
+
+    given, shown = beside(".in.statement"), beside(".out")
+    # Without a checker, a text that differs from the answer is no right output.
+    shown = shown or (beside(".ans.statement") if has_checker or given else None)
+    if package.config.get("ans_is_output") is False and not given:
+        shown = None  # the checker needs the .ans
+    if "interactive" in package.kinds:
+        given = shown = None
+    problem = package.problem
+    case.name = problem.add_sample(name, case.input, case.answer, given, shown)
+    if interaction := beside(".interaction"):
+        problem.files[f"tests/{case.name}.interaction"] = interaction
+
+
+def _report_losses(package: Package, data: Data) -> None:
+    problem = package.problem
+    for case in data.root.cases():
+        if case.settings.get("args") or case.input.with_suffix(".files").is_dir():
+            message = "tests give the solution arguments or files; pctool gives only the input"
+            problem.fail("setting-left-out", message, "move them into the input", case.input)
+            break
+    plan = package.path / "generators/generators.yaml"
+    if package.source.holds(plan) and not data.secret.items:
+        message = "the secret tests have not been generated from this file"
+        problem.fail("test-left-out", message, "run `bt generate` there, and import it again", plan)

@@ -1,0 +1,1 @@
+"""A package as Polygon gives it out."""
