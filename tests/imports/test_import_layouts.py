@@ -224,7 +224,7 @@ def test_pcframework_becomes_a_contest_with_its_writers(folder):
 
     assert out.read("problems/03-problem-3/tests/corner/generated.ans") == "10\n"
     assert out.read("problems/03-problem-3/statement.md") == "Add them.\n"
-    assert out.pctool("check", "--problem", "3", "--json").codes == []
+    assert out.pctool("check", "--problem", "3", "--json").codes == ["constant-answer"]
     assert names(out, "problems/12-problem-12/tests") == ["corner/generated.in"]
     assert names(out, "problems/12-problem-12/solutions") == ["bob/Problem12.java"]
     assert "problem3_corner.in" in messages(result, "test-left-out")

@@ -12,7 +12,7 @@ from pathlib import Path, PurePosixPath
 
 from pctool.base.errors import Location, UserError
 from pctool.base.text import escape
-from pctool.contest.tests import visible_entries
+from pctool.contest.folders import visible_entries
 
 MAX_UNPACKED_BYTES = 4 << 30
 MAX_UNPACKED_FILES = 200_000
