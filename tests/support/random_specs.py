@@ -1,12 +1,16 @@
 """Seeded random specs that use the whole format language, and random inputs for any spec."""
 
+import re
 from contextlib import suppress
+from copy import deepcopy
 from fractions import Fraction
 
 from pctool.base.errors import UserError
 from pctool.spec.parse.parser import parse_spec
 from pctool.spec.syntax.tree import (
+    Action,
     Array,
+    Assert,
     Cases,
     Char,
     Float,
@@ -17,10 +21,12 @@ from pctool.spec.syntax.tree import (
     Line,
     Match,
     OneOf,
+    State,
     blocks_of,
     fields_in,
+    walk,
 )
-from pctool.spec.validate.evaluate import compile_expression
+from pctool.spec.validate.evaluate import compile_change, compile_expression
 from pctool.spec.validate.validator import validate
 
 _AWKWARD_NAMES = (
@@ -43,13 +49,101 @@ _TOKENS = [
 _LINE_ENDS = ['text(0, 6, " ab")', 'text(1, 9, " -~")', 'word(0, 2, "ab")', 'text(0, 4, " aé€")']
 
 
-def random_spec(rng):
+# The lines of a round, for each kind of state `s`. The first is always possible, and does the most
+# to make the others so. `x`, `y` and `z` become new names, T the type of a member.
+_READS = ["x: member(s)", "x: int(1, len(s))", "x: T; assert x not in s", "pass; s.clear()"]
+_UNORDERED = [
+    "x: T; s.add(x)",
+    "x: member(s); s.remove(x)",
+    "x: T; s.remove(x)",
+    "x: T; s.discard(x)",
+    "x: T; assert x not in s; s.add(x)",
+    "x: T; s.add(x); assert len(s) <= 5",
+    "x: member(s); y: T; s.remove(x); s.add(y)",
+    "x: int(1, 2); y: array(x, member(s))",
+    "pass; s.remove(min(s))",
+    "x: member(s); assert x == max(s)",
+    *_READS,
+]
+_ORDERED = [
+    "x: T; s.push(x)",
+    "pass; s.pop()",
+    "pass; s.pop()",
+    "x: T; assert x == s.top(); s.pop()",
+    "x: int(0, 1); assert len(s) >= 2; z = s.pop(); s.push(z)",
+    "x: T; assert not s or x != s.top(); s.push(x)",
+    *_READS,
+]
+_ROUNDS = {
+    "set": _UNORDERED,
+    "multiset": _UNORDERED,
+    "stack": _ORDERED,
+    "queue": _ORDERED,
+    "edges": [
+        "x: int(1, n); y: int(1, n); s.add((x, y))",
+        "x: int(1, n); y: int(1, n); s.remove((x, y))",
+        "x: int(1, n); y: int(x, n); assert (x, y) not in s; s.add((x, y))",
+        "x: int(1, n); y: int(1, n); assert (x, y) in s",
+    ],
+    "union_find": [
+        "x: int(1, n); y: int(1, n); s.union(x, y)",
+        "x: int(1, n); y: int(1, n); assert not s.same(x, y); s.union(x, y)",
+        "x: int(1, n); y: int(1, n); assert s.same(x, y)",
+        "x: int(1, n); y: int(1, s.size(x))",
+        "x: int(1, n); assert s.find(x) == x",
+        "x: int(1, len(s))",
+    ],
+    "counter": [
+        "x: int(0, 60 - s); s += x",
+        "x: int(1, s); s -= x",
+        "x: int(1, 9); s += x; assert s <= 60",
+        "x: int(1, 9); s -= x; assert s >= 0",
+        "x: int(s, 60); s = x",
+        "pass; s = 0",
+        "x: array(s % 3, int(0, s))",
+    ],
+}
+_MEMBERS = ["int(1, 5)", "int(1, n)", "int(-10**9, 10**9)", 'word(1, 2, "ab")', 'char("abc")']
+
+
+def random_spec(rng, state=False):
+    """With `state`, a loop of operations on one or two pieces of state."""
     while True:
         # Some draws are ill-typed or always divide by zero, and the parser says so.
         with suppress(UserError):
-            spec = parse_spec("\n".join(_SpecWriter(rng).file()) + "\n")
+            lines = _with_state(rng) if state else _SpecWriter(rng).file()
+            spec = parse_spec("\n".join(lines) + "\n")
             if random_input(spec, rng) is not None:
                 return spec
+
+
+def _with_state(rng):
+    lines, rounds = ["n: int(2, 6); q: int(1, 30)"], []
+    for name in ("held", "other")[: rng.randint(1, 2)]:
+        kind, member = rng.choice(list(_ROUNDS)), rng.choice(_MEMBERS)
+        start = {"edges": "set()", "union_find": "union_find(n)", "counter": "0"}.get(kind)
+        if not start and rng.random() < 0.3:
+            lines.append(f"{name}_start: array(n, {member})")
+            start = f"{kind}({name}_start)"
+        lines.append(f"{name} = {start or kind + '()'}")
+        for line in [_ROUNDS[kind][0], *rng.sample(_ROUNDS[kind][1:], rng.randint(1, 3))]:
+            names = {"s": name, "T": member} | {v: f"{v}{len(rounds)}" for v in "xyz"}
+            rounds.append(re.sub(r"\b[sTxyz]\b", lambda found, names=names: names[found[0]], line))
+    rng.shuffle(rounds)
+    if rng.random() < 0.7:
+        tokens = rng.choice([range(1, 9), [f'"{token}"' for token in ("+", "-", "?", *"ABCDE")]])
+        arms = [f"case {token}: {line}" for token, line in zip(tokens, rounds, strict=False)]
+        body = ["match op:", *_indented(arms)]
+    else:
+        arms = [f"{'el' * (i > 0)}if op == {i}: {line}" for i, line in enumerate(rounds)]
+        body = [f"op: int(0, {len(rounds) - 1})", *arms]
+    if rng.random() < 0.3:
+        test = "held % 2" if "held = 0" in lines else "len(held) % 2"
+        body += [f"if {test}:", "    note: int(0, 9)"]
+    lines += ["for _ in range(q):", *_indented(body)]
+    if rng.random() < 0.3:
+        return ["t: int(1, 3)", "for _ in cases(t):", *_indented(lines)]
+    return lines
 
 
 class _SpecWriter:
@@ -174,7 +268,7 @@ def _indented(lines):
 
 
 def random_input(spec, rng):
-    """A valid input for a spec without asserts, or None if a few tries find none."""
+    """A valid input, found by trying each round until it passes; None if a few tries fail."""
     for _ in range(10):
         with suppress(ArithmeticError, LookupError, ValueError):
             data = "".join(f"{line}\n" for line in _lines(spec.body, {}, rng)).encode()
@@ -199,6 +293,10 @@ def _lines(block, values, rng):
             yield " ".join(_tokens(statement.fields, values, rng))
         elif isinstance(statement, Let):
             values[statement.name] = _value(statement.value, values)
+        elif isinstance(statement, Assert) and not _value(statement.condition, values):
+            raise ValueError("the assert fails")
+        elif isinstance(statement, State | Action):
+            compile_change(statement)(values)
         elif isinstance(statement, For):
             yield from _rounds(statement, values, rng)
         elif isinstance(statement, If | Match):
@@ -237,9 +335,19 @@ def _rounds(statement, values, rng):
     else:
         indices = range(*(_value(end, values) for end in (loop.start, loop.stop, loop.step)))
     lists = {name: [] for name in _unread(statement)}
+    changed = {s.state for s in walk(statement.body) if isinstance(s, Action)} & values.keys()
     for index in indices:
-        inner = values | {loop.index: index}
-        yield from _lines(statement.body, inner, rng)
+        for tries_left in reversed(range(30 if changed else 1)):
+            inner = (
+                values | {loop.index: index} | {name: deepcopy(values[name]) for name in changed}
+            )
+            try:
+                yield from list(_lines(statement.body, inner, rng))
+                break
+            except ValueError:
+                if not tries_left:
+                    raise
+        values.update({name: inner[name] for name in changed})
         for name, items in lists.items():
             items.append(inner[name])
     values.update(lists)
@@ -251,14 +359,24 @@ def _tokens(fields, values, rng):
     for field in fields:
         if isinstance(field.type, Array):
             count = _value(field.type.count, values)
-            rows = [[_draw(item, values, rng) for item in field.type.items] for _ in range(count)]
+            rows = [
+                [_token(field, item, values, rng) for item in field.scalars] for _ in range(count)
+            ]
             values[field.name] = [
                 tuple(value for value, _ in row) if len(row) > 1 else row[0][0] for row in rows
             ]
             yield from (text for row in rows for _, text in row)
         else:
-            values[field.name], text = _draw(field.type, values, rng)
+            values[field.name], text = _token(field, field.type, values, rng)
             yield text
+
+
+def _token(field, scalar, values, rng):
+    if field.member_of is None:
+        return _draw(scalar, values, rng)
+    members = sorted(_value(field.member_of, values))
+    value = members[rng.randrange(len(members))]
+    return value, str(value)
 
 
 def _draw(scalar, values, rng):
