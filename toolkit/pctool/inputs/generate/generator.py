@@ -2,24 +2,28 @@
 
 import gc
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager, nullcontext, suppress
 
 from pctool.base.errors import Location, UserError
 from pctool.base.parameters import Chooser, Parameter, Restriction
-from pctool.inputs.generate.blueprint import ALLOWANCE, Blueprint, blueprint
-from pctool.inputs.generate.catalogue import check_restrictions
-from pctool.inputs.generate.drawing import attempt_block
+from pctool.inputs.constraints.model import ALLOWANCE, Model, furthest, model_of, too_large
+from pctool.inputs.constraints.sizes import MOST_FORCED_BYTES
+from pctool.inputs.generate.draw.rounds import Draw, RandomRounds, TooLarge
+from pctool.inputs.generate.draw.settings import Settings
 from pctool.inputs.generate.exhaustive import exhaustive
-from pctool.inputs.generate.settings import Settings
-from pctool.inputs.generate.steps import Number, Origin, walk_steps
-from pctool.inputs.generate.table import Stuck, Table
+from pctool.inputs.generate.parameters import check_restrictions
+from pctool.inputs.rows.interpreter import Stuck, interpret
+from pctool.inputs.rows.steps import Number, Origin, walk_steps
 from pctool.spec.syntax.tree import Spec
-from pctool.spec.validate.document import Document
+from pctool.spec.validate.validator import validate
 from pctool.spec.validate.writer import write_document
 
 # A file is redrawn at least and at most this often, and in between until the effort is spent.
 _FEWEST_TRIES = 6
 _MOST_TRIES = 300
+_LEAST_EFFORT = 400_000
+_EFFORT_PER_VALUE = 100
+_MOST_EFFORT = 1_500_000
 
 
 @contextmanager
@@ -40,40 +44,58 @@ def generate(
 ) -> bytes:
     """A valid input, the same for the same answers and seed; else a UserError that says why."""
     check_restrictions(spec, restrictions)
-    settings = Settings(seed, restrictions, choose)
-    plan = blueprint(spec, restrictions)
-    if settings.option("cases/exhaustive", "int", 0, 1):
-        with suppress(Stuck):
-            if data := exhaustive(spec, plan.block, _top(plan, settings), settings):
-                return data
-    if "input/peak" in restrictions:
-        # The size's own upper bound may be out of reach; then its `at` knob has the last word.
-        with suppress(UserError):
-            return _write(
-                spec, blueprint(spec, _peak(plan, settings) | dict(restrictions)), settings, 2
+    settings, model = Settings(seed, restrictions, choose), model_of(spec, restrictions)
+    try:
+        if settings.option("cases/exhaustive", "int", 0, 1):
+            with suppress(Stuck):
+                draw = Draw(settings, MOST_FORCED_BYTES)
+                if data := exhaustive(spec, model.block, _given(model, settings), draw):
+                    return data
+        # The analysis may allow an end that no input reaches; then each round's own end must do.
+        if ends := _ends(spec, model, settings):
+            with suppress(UserError):
+                return _written(spec, model_of(spec, {**restrictions, **ends}), settings, 2)
+        return _written(spec, model, settings, _MOST_TRIES)
+    except TooLarge as error:
+        raise too_large(spec, error.origin, error.size, MOST_FORCED_BYTES) from None
+
+
+def _ends(spec: Spec, model: Model, settings: Settings) -> dict[str, Restriction]:
+    """Restrictions that make earlier fields leave room for `min`, `max` and `input/peak`."""
+    steps = [(step, loops) for step, loops in walk_steps(model.block) if isinstance(step, Number)]
+    fields = {name: each for name, each in settings.restrictions.items() if "/" not in name}
+    ends: dict[str, Restriction] = {}
+    if "input/peak" in settings.restrictions:
+        sizes = tuple(dict.fromkeys(step.label for step, _ in steps if step.is_size))
+        label = str(settings.asked(Parameter("input/peak", "choice", choices=sizes)))
+        top = max(step.unknown.span.high for step, _ in steps if step.label == label)
+        ends = {} if label in fields else {label: Restriction(choices=(top,))}
+    for step, loops in steps:
+        # A bound that moves with the round, as in p: int(1, i), has no one end.
+        moves = any(loop.position.name in f.expr.names for loop in loops for f in step.declared)
+        if step.end and not moves and not step.digits and step.unknown.span.bounded:
+            ends[step.label] = furthest(
+                spec, tuple((fields | ends).items()), step.label, step.unknown.span, step.end
             )
-    return _write(spec, plan, settings, _MOST_TRIES)
+    return ends
 
 
-def _peak(plan: Blueprint, settings: Settings) -> dict[str, Restriction]:
-    tops: dict[str, int] = {}
-    for step, _ in walk_steps(plan.block):
-        if isinstance(step, Number) and step.is_size:
-            tops[step.label] = max(tops.get(step.label, 0), step.unknown.span.high)
-    label = str(settings.asked(Parameter("input/peak", "choice", choices=tuple(tops))))
-    return {label: Restriction(choices=(tops[label],))}
+def _given(model: Model, settings: Settings) -> dict[str, int]:
+    return {ALLOWANCE: int(settings.option("input/size", "int", 1, 10**18) or model.allowance)}
 
 
-def _write(spec: Spec, plan: Blueprint, settings: Settings, tries: int) -> bytes:
+def _written(spec: Spec, model: Model, settings: Settings, tries: int) -> bytes:
+    size = int(settings.option("input/size", "int", 1, 10**18) or _MOST_EFFORT)
+    patience = min(_MOST_EFFORT, _LEAST_EFFORT + _EFFORT_PER_VALUE * size)
+    draw = Draw(settings, MOST_FORCED_BYTES // 2)
     causes: list[Origin] = []
-    for attempt in range(tries):
-        if attempt >= _FEWEST_TRIES and settings.is_weary:
+    for draw.file_attempt in range(tries):
+        if draw.file_attempt >= _FEWEST_TRIES and draw.effort.spent > patience:
             break
+        draw.effort.start_file()
         try:
-            if not attempt:
-                return write_document(spec, _document(plan, settings))
-            with settings.redrawing(attempt):
-                return write_document(spec, _document(plan, settings))
+            with settings.redrawing(draw.file_attempt) if draw.file_attempt else nullcontext():
+                return _attempt(spec, model, draw)
         except Stuck as stuck:
             causes.append(stuck.origin)
     cause = max(causes, key=causes.count)
@@ -84,14 +106,10 @@ def _write(spec: Spec, plan: Blueprint, settings: Settings, tries: int) -> bytes
     raise UserError(Location(spec.path, cause.line), message, remedy, "cannot-generate")
 
 
-def _top(plan: Blueprint, settings: Settings) -> Table:
-    allowance = settings.option("input/size", "int", 1, 10**18) or plan.allowance
-    return Table(plan.evaluate, {ALLOWANCE: allowance}, 1, is_top=True)
-
-
-def _document(plan: Blueprint, settings: Settings) -> Document:
-    table = _top(plan, settings)
-    failed = attempt_block(plan.block, table, settings)
-    if failed:
-        raise Stuck(failed[0])
-    return table.row(0)
+def _attempt(spec: Spec, model: Model, draw: Draw) -> bytes:
+    rounds = RandomRounds(model.file, 1, _given(model, draw.settings), draw)
+    values = interpret(rounds, draw.effort.meter, draw.effort.journal, draw.settings.balance)
+    data = write_document(spec, values)
+    if model.edits_columns and (violation := validate(spec, data)):
+        raise Stuck(Origin(f"the spec ({violation})"))
+    return data

@@ -9,16 +9,15 @@ from random import Random
 
 from pctool.base.errors import UserError
 from pctool.base.parameters import Restriction, Setting, Value
+from pctool.contest.folders import visible_entries
 from pctool.contest.groups import load_groups
 from pctool.contest.plan import PlanEntry
 from pctool.contest.solutions import Solution
-from pctool.contest.tests import visible_entries
 from pctool.execution.engine.calls import read_blob, store_blob
 from pctool.execution.instrument.mutants.constants import constants_in
 from pctool.execution.jobs import Blob, Call
 from pctool.execution.languages.programs import is_program
-from pctool.inputs.generate.catalogue import parameter_names
-from pctool.inputs.generate.plan import default_plan
+from pctool.inputs.generate import default_plan, parameter_names
 from pctool.inputs.mutate.inputs import mutate_input
 from pctool.jury.generators import Generator, generator_for, make
 from pctool.jury.validation import invalidities

@@ -4,8 +4,8 @@ from dataclasses import dataclass, replace
 from random import Random
 
 from pctool.base.parameters import Parameter, Restriction, Setting, Value
-from pctool.inputs.generate.catalogue import size_parameters
-from pctool.inputs.generate.settings import PLAIN_LEVELS
+from pctool.inputs.generate import size_parameters
+from pctool.inputs.generate.draw.settings import PLAIN_LEVELS
 from pctool.jury.generators import Generator
 from pctool.search.proposal import Proposal
 from pctool.search.space import narrow, position_of

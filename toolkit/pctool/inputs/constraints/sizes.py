@@ -1,0 +1,71 @@
+"""How large an input is, as an expression in its sizes, and how large it may get."""
+
+from dataclasses import dataclass
+
+from pctool.inputs.rows.steps import Block, Choice, Number, Repeat, Step, String, Symbol
+from pctool.spec.analysis.algebra import combine, times
+from pctool.spec.syntax.expressions import Expr, literal
+from pctool.spec.syntax.types import UNBOUNDED
+
+# In bytes. A file may hold the largest single case up to the first, and otherwise the second.
+MOST_BYTES = 50 * 10**6
+_USUAL_BYTES = 4 * 10**6
+MOST_FORCED_BYTES = 200 * 10**6  # where the spec or `params` allow no less
+
+
+@dataclass(frozen=True)
+class Costs:
+    """Measures in bytes at the widest, or in values, where each character is one."""
+
+    counts_values: bool
+
+    def split(self, block: Block) -> tuple[Expr, list[Step]]:
+        """The cost that a block's own values decide, and the steps whose cost varies within."""
+        varying = [step for step in block.steps if self.varies(step)]
+        plain = [(1, self._plain(step)) for step in block.steps if not self.varies(step)]
+        return combine(plain), varying
+
+    def varies(self, step: Step) -> bool:
+        if isinstance(step, Choice):
+            return any(v or c.names for c, v in map(self.split, step.blocks))
+        if isinstance(step, Repeat):
+            cost, varying = self.split(step.body)
+            return bool(varying or cost.names & step.inner)
+        return False
+
+    def largest(self, block: Block, one_case: bool = False) -> int:
+        total = 0
+        for step in block.steps:
+            if isinstance(step, Repeat):
+                rounds = 1 if one_case and step.is_cases else max(0, step.count.span.high)
+                total += rounds * max(1, self.largest(step.body))
+            elif isinstance(step, Choice):
+                total += max(map(self.largest, step.blocks))
+            else:
+                total += self._plain(step).span.high
+        return min(total, UNBOUNDED)
+
+    def _plain(self, step: Step) -> Expr:
+        if isinstance(step, Repeat):
+            return times(
+                step.count, self.split(step.body)[0] if self.largest(step.body) else literal(1)
+            )
+        if isinstance(step, Choice):
+            return literal(max(map(self.largest, step.blocks)))
+        if isinstance(step, String):
+            return step.fixed_length or step.length
+        if isinstance(step, Number):
+            if step.label.startswith("len("):
+                return literal(int(not self.counts_values))
+            span = step.unknown.span
+            bits = (max(-span.low, span.high) * step.scale).bit_length()
+            return literal(1 if self.counts_values else bits * 3 // 10 + 2)
+        if isinstance(step, Symbol):
+            return literal(1 if self.counts_values else max(len(str(v)) for v in step.values) + 1)
+        return literal(0)
+
+
+def default_budget(block: Block) -> int:
+    """The most bytes in a file, unless a plan's restrictions need more."""
+    largest = Costs(False).largest(block, one_case=True)
+    return max(largest, _USUAL_BYTES) if largest <= MOST_BYTES else _USUAL_BYTES

@@ -1,0 +1,1 @@
+"""Where the derived generator's values come from: shapes, knobs and chance."""

@@ -1,0 +1,214 @@
+"""The interpreter's values by chance. What fails is redrawn: a field, then its round or loop."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from itertools import islice
+from typing import Any, TypeVar
+
+from pctool.inputs.generate.draw import budgets, numbers
+from pctool.inputs.generate.draw.adjust import Adjuster
+from pctool.inputs.generate.draw.columns import Columns
+from pctool.inputs.generate.draw.effort import Effort
+from pctool.inputs.generate.draw.settings import Settings
+from pctool.inputs.generate.draw.strings import Strings, is_string_of, mirrored
+from pctool.inputs.rows.interpreter import Picker, Rounds, Stuck, Test
+from pctool.inputs.rows.state import PICKS, member_of, roll_back, whole_member
+from pctool.inputs.rows.steps import Leaf, Member, Number, Origin, Repeat, String, Symbol
+from pctool.inputs.rows.values import Values, in_units, stored
+from pctool.spec.syntax.expressions import Query
+
+T = TypeVar("T")
+
+_SETUP = 50  # the effort of beginning a loop
+_MEMBER_TRIES = 20
+_STRING_TRIES = 8
+_FEW_FAILURES = 100
+
+
+class TooLarge(Exception):
+    """The counts that were drawn ask for more bytes than any input may have."""
+
+    def __init__(self, origin: Origin, size: int) -> None:
+        self.origin, self.size = origin, size
+
+
+@dataclass
+class Draw:
+    """What all the loops of one input share."""
+
+    settings: Settings
+    most_bytes: int
+    effort: Effort = field(default_factory=Effort)
+    file_attempt: int = 0
+    caps: dict[str, int] = field(default_factory=dict)  # on sizes, by how far their loops got
+
+    def make_room(self, size: int, origin: Origin) -> None:
+        self.effort.bytes += size
+        if self.effort.bytes > self.most_bytes:
+            raise TooLarge(origin, self.effort.bytes)
+
+
+class RandomRounds(Rounds):
+    def __init__(self, loop: Repeat, count: int, values: Values, draw: Draw) -> None:
+        self.draw, self.settings, self.effort = draw, draw.settings, draw.effort
+        self.is_retry = self.settings.attempt != draw.file_attempt
+        width = max(1, len(loop.body.steps))
+        if not self.is_retry:
+            draw.make_room(
+                2 * count * len(loop.outputs) or count, Origin(f"{count} of {loop.label}")
+            )
+        self.effort.draw(_SETUP + count * width, self.is_retry)
+        super().__init__(loop, count, values)
+        self.columns |= budgets.allotted(loop, count, values, self.settings)
+        self.proposed = Columns(loop, count, values, self.settings)
+        self.strings: dict[Leaf, Strings] = {}
+        self.adjusters: dict[Leaf, Adjuster] = {}
+        self.tuples: dict[int, Any] = {}  # by pool, the member that this round's fields are from
+
+    def open(self, loop: Repeat, count: int, values: Values) -> Rounds:
+        return RandomRounds(loop, count, values, self.draw)
+
+    def column(self, step: Leaf) -> list[Any]:
+        return self.proposed.whole(step)
+
+    def picker(self, step: Leaf) -> Picker:
+        pick: Picker
+        if isinstance(step, String):
+            self.strings[step] = Strings(step, self.proposed, self.strings, self.draw_letters)
+            pick = self.strings[step].pick
+        elif self.loop.is_once:
+            assert isinstance(step, Number | Symbol)
+            pick = numbers.single_picker(step, self.settings, self.cap_on(step))
+        else:
+            pick = self.proposed.picker(step)
+        return self.member_picker(step, step.member, pick) if step.member else pick
+
+    def draw_letters(self, length: int, origin: Origin) -> None:
+        is_retry = self.settings.attempt != self.draw.file_attempt
+        self.effort.draw(4 + length // 2, is_retry)
+        self.draw.make_room(0 if is_retry else length, origin)
+
+    def cap_on(self, step: Leaf) -> tuple[int | None, bool]:
+        """The most that a size may be on this try, and whether trying has grown costly."""
+        return self.draw.caps.get(step.name), self.effort.spent > numbers.CHEAP
+
+    def member_picker(self, step: Leaf, member: Member, otherwise: Picker) -> Picker:
+        pool, real, which = member.pool, self.settings.stream(step.label).real, "random"
+        if isinstance(pool, Query) and pool.op == "items":
+            which = self.settings.knobs(pool.state).choice("pick", *PICKS)
+
+        def pick(slot: int, low: int, high: int, values: Values) -> Any:
+            if member.leads:
+                chosen = "random" if self.proposed.attempt else which
+                self.tuples[id(pool)] = whole_member(pool, values, chosen, real)
+            value = self.tuples[id(pool)]
+            value = value if member.place is None or value is None else value[member.place]
+            value = _typed(step, value, low, high)
+            return otherwise(slot, low, high, values) if value is None else value
+
+        return pick
+
+    def fix(self, step: Leaf, value: Any, low: int, high: int, test: Test, values: Values) -> Any:
+        stream = self.settings.random
+        if step.member:
+            self.effort.counted += _MEMBER_TRIES
+            for _ in range(_MEMBER_TRIES if step.member.place is None else 0):
+                other = _typed(
+                    step, member_of(step.member, values, "random", stream.real), low, high
+                )
+                if other is not None and test(other) is None:
+                    return other
+        elif isinstance(step, Number):
+            if step not in self.adjusters:
+                self.adjusters[step] = Adjuster(step, stream, self.effort)
+            if (other := self.adjusters[step].adjusted(value, low, high, test, values)) is not None:
+                return other
+        elif isinstance(step, Symbol):
+            start = stream.integer(0, len(step.values) - 1)
+            for other in step.values[start:] + step.values[:start]:
+                if test(other) is None:
+                    return other
+        else:
+            for attempt in islice(self.effort.attempts(self.settings.attempt), _STRING_TRIES):
+                with self.settings.redrawing(attempt + self.settings.attempt):
+                    other = self.strings[step].again(low, high)
+                if test(other) is None:
+                    return other
+        return super().fix(step, value, low, high, test, values)
+
+    def run(self, make_round: Callable[[int], None]) -> None:
+        if self.loop.is_once:
+            make_round(0)
+            return
+        journal, failures = self.effort.journal, 0
+        rows = self.settings.each_case(self.count) if self.loop.is_cases else range(self.count)
+        for row in rows:
+            mark = len(journal)
+            try:
+                make_round(row)
+            except Stuck as stuck:
+                failures += 1
+                self.retry(make_round, row, mark, stuck)
+                # A shape that mostly fails only doubles the work.
+                self.proposed.attempt = int(failures > _FEW_FAILURES + row // 2)
+        self.finish()
+
+    def retry(self, make_round: Callable[[int], None], row: int, mark: int, stuck: Stuck) -> None:
+        has_rare_values = any(step.unique for step in self.loop.body.steps)
+        partner = budgets.partner(self.loop, row, self.count, self.settings.random)
+        for attempt in self.effort.attempts(self.settings.attempt, 10 if has_rare_values else 1):
+            roll_back(self.effort.journal, mark)
+            self.proposed.redraw(row, attempt)
+            budgets.trade(self, row, partner, attempt, self.settings.random)
+            try:
+                with self.settings.redrawing(attempt + self.draw.file_attempt):
+                    make_round(row)
+                    if partner is not None and partner < row:
+                        make_round(partner)
+                return
+            except Stuck as again:
+                stuck = again
+        for name in self.loop.count.names:
+            if row and isinstance(size := self.values[name], int):
+                self.draw.caps[name] = size * row // self.count
+        raise stuck
+
+    def insist(self, loop: Repeat, make_loop: Callable[[], T]) -> T:
+        mark = len(self.effort.journal)
+        try:
+            return make_loop()
+        except Stuck as stuck:
+            failure = stuck
+        for attempt in self.effort.attempts(self.settings.attempt):
+            roll_back(self.effort.journal, mark)
+            try:
+                with self.settings.redrawing(attempt + 2 * self.settings.attempt):
+                    return make_loop()
+            except Stuck as stuck:
+                failure = stuck
+        raise failure
+
+    def finish(self) -> None:
+        """What can only be done to complete columns. The file is validated afterwards."""
+        for step, strings in self.strings.items():
+            if strings.overall:
+                self.columns[step.name] = strings.counted(self.columns[step.name])
+        for name in self.loop.symmetric:
+            self.columns[name] = mirrored(self.columns[name])
+        if self.loop.sort:
+            keys = list(zip(*(self.columns[name] for name in self.loop.sort[0]), strict=True))
+            order = sorted(range(self.count), key=keys.__getitem__, reverse=self.loop.sort[1] < 0)
+            self.columns |= {n: [self.columns[n][row] for row in order] for n in self.loop.outputs}
+
+
+def _typed(step: Leaf, member: Any, low: int, high: int) -> Any:
+    """A member as a value of the field's type, or None if it is none."""
+    if member is None:
+        return None
+    if isinstance(step, Number):
+        units = in_units(step, member)
+        is_allowed = low <= units <= high and (not step.choices or units in step.choices)
+        return stored(step, units) if is_allowed else None
+    if isinstance(step, String):
+        return member if is_string_of(step, member, low, high) else None
+    return member if isinstance(step, Symbol) and member in step.values else None

@@ -1,0 +1,155 @@
+"""The tests of a problem that has no `generate`: a fixed set of sizes, and each field's shapes."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, replace
+from functools import lru_cache
+from itertools import chain, islice, zip_longest
+from re import sub
+
+from pctool.base.errors import UserError
+from pctool.base.parameters import Parameter, Restriction, Value
+from pctool.inputs.constraints.lowering import lower
+from pctool.inputs.constraints.model import furthest, least_bytes, model_of, too_large
+from pctool.inputs.constraints.sizes import MOST_BYTES, Costs
+from pctool.inputs.generate.generator import generate
+from pctool.inputs.generate.parameters import parameter_names
+from pctool.inputs.generate.plan import presets
+from pctool.inputs.generate.plan.branches import Branch, branches
+from pctool.inputs.generate.plan.presets import Knobs, Outline, Preset
+from pctool.inputs.rows.steps import Block, Origin
+from pctool.spec.syntax.tree import Spec
+from pctool.spec.validate.runtime.numerals import brief
+
+MOST_TESTS = 60
+_MOST_TRIED = 2 * MOST_TESTS
+_TRIAL_SIZE = 400  # values in the draft that shows whether two presets give the same input
+_TRIAL_SEEDS = 3
+_MOST_FAILURES = 3  # of drafts, each of which takes all the effort that an input may have
+_OF_SCALE = ("/at", "/size", "/peak", "/defects")
+_SIZES_OF_A_BRANCH = ("smallest", "largest", "largest-high-values", "tiny-2", "medium")
+_SUITE_VALUES = 12 * 10**6  # in the tests at full size
+_LATER_VALUES = 3 * 10**6  # in the large tests after those
+_FULL_SIZE_TESTS = 3  # However large they are.
+
+
+@dataclass(frozen=True)
+class DefaultTest:
+    name: str
+    about: str
+    restrictions: Mapping[str, Restriction]
+
+
+@lru_cache(maxsize=32)
+def default_plan(spec: Spec) -> tuple[DefaultTest, ...]:
+    """At most 60 tests, the same every time. Their knobs are wishes, so any seed gives each."""
+    model = model_of(spec, {})
+    outline = presets.outline(model.block)
+    if outline.largest_bytes > MOST_BYTES:
+        _refuse_huge_sizes(spec, outline)
+    known = set(parameter_names(spec))
+    is_small = Costs(True).largest(model.block) <= 10 * _TRIAL_SIZE
+    chosen: dict[str, Preset] = {}
+    seen: set[object] = set()
+    failures = 0
+    for preset in _presets(model.block, outline):
+        name = sub("[^a-z0-9]+", "-", preset.name.lower()).strip("-")
+        knobs = {name: value for name, value in preset.knobs.items() if name in known}
+        if len(chosen) == MOST_TESTS:
+            break
+        if name in chosen:
+            continue
+        # A test that can't be made stays in the plan, so that `gen` says why.
+        drafts = _drafts(spec, knobs, is_small) if failures < _MOST_FAILURES else []
+        failures += not drafts
+        if not drafts or _is_new(drafts, seen, name.startswith(("smallest", "largest"))):
+            seen.update(drafts)
+            chosen[name] = replace(preset, name=name, knobs=knobs)
+    share = min(1.0, model.allowance / max(1, outline.largest_bytes))
+    sized = _within_budget(list(chosen.values()), max(1, int(outline.largest_values * share)))
+    return tuple(DefaultTest(each.name, each.about, _fixed(each.knobs)) for each in sized)
+
+
+def _refuse_huge_sizes(spec: Spec, outline: Outline) -> None:
+    """Tests that stop far short of a bound which the setter wrote down would not test it."""
+    for step in outline.sizes:
+        span = step.unknown.span
+        highs = [fact.expr for fact in step.highs if fact.strength == "hard"]
+        if any(high.names and high.span.high <= span.high for high in highs):
+            continue  # Other fields bound it, as in m: int(1, n * n), and no one expects the top.
+        top = furthest(spec, (), step.label, span, "max")
+        if (size := least_bytes(lower(spec, {step.label: top}))) > MOST_BYTES:
+            what = Origin(f"an input with {step.label} = {brief(top.low)}", step.origin.line)
+            raise too_large(spec, what, size, MOST_BYTES)
+
+
+def _within_budget(chosen: list[Preset], values: int) -> Iterator[Preset]:
+    """The first large tests keep their full size, and the rest share what is left."""
+    large = [each for each in chosen if each.is_large and "input/size" not in each.knobs]
+    later = large[max(_FULL_SIZE_TESTS, _SUITE_VALUES // values) :]
+    size = max(_TRIAL_SIZE, _LATER_VALUES // max(1, len(later)))
+    for each in chosen:
+        is_cut = each in later and size < values and "input/peak" not in each.knobs
+        yield replace(each, knobs=each.knobs | {"input/size": size}) if is_cut else each
+
+
+def _presets(block: Block, outline: Outline) -> Iterator[Preset]:
+    """The sizes, then each structure's shapes by turns, so that all get their best ones."""
+    shaped = _by_turns([*map(_of_branch, branches(block))] or presets.by_shape(outline))
+    yield from islice(chain(presets.by_size(outline), shaped), _MOST_TRIED)
+    yield from presets.fillers(outline)
+
+
+def _of_branch(branch: Branch) -> Iterator[Preset]:
+    """Left to chance, a test might not take the branch that has its shape."""
+    outline, value = presets.outline(branch.block), str(branch.value)
+    sizes = (preset for preset in presets.by_size(outline) if preset.name in _SIZES_OF_A_BRANCH)
+    spelt = value if value.isalnum() else "-".join(map(str, value.encode()))
+    for preset in chain(sizes, _by_turns(presets.by_shape(outline))):
+        if not preset.name.startswith(f"{branch.label}-"):
+            yield replace(
+                preset,
+                name=f"{branch.label}-{spelt}-{preset.name}",
+                about=f"{preset.about}, where {branch.label} is {value}",
+                knobs=preset.knobs | {branch.label: branch.value},
+            )
+
+
+def _by_turns(sequences: Iterable[Iterator[Preset]]) -> Iterator[Preset]:
+    return filter(None, chain.from_iterable(zip_longest(*sequences)))
+
+
+def _fixed(knobs: Knobs) -> dict[str, Restriction]:
+    return {name: Restriction(choices=(value,)) for name, value in knobs.items()}
+
+
+def _drafts(spec: Spec, knobs: Knobs, is_small: bool) -> list[object]:
+    """What a preset gives on a few seeds, or small copies of that. Empty if it gives nothing."""
+    if "cases/exhaustive" in knobs:
+        return ["exhaustive"]
+    size = int(knobs.get("input/size", 0))
+    is_whole = is_small or 0 < size <= _TRIAL_SIZE
+    # A small copy can't show what these knobs do.
+    unseen = () if is_whole else sorted(k for k in knobs.items() if k[0].endswith(_OF_SCALE))
+    if not is_whole:
+        knobs = {k: v for k, v in knobs.items() if k != "input/peak"} | {"input/size": _TRIAL_SIZE}
+    try:
+        seeds = range(_TRIAL_SEEDS if is_whole else 1)
+        return [(generate(spec, _fixed(knobs), _middle, seed), *unseen) for seed in seeds]
+    except UserError as error:
+        if error.code == "too-large":
+            raise
+        return []
+
+
+def _is_new(drafts: list[object], seen: set[object], essential: bool) -> bool:
+    """Whether a test is unlikely to repeat an earlier one, whatever its seed."""
+    if essential or len(set(drafts)) == 1:
+        return not seen.issuperset(drafts)
+    return len(set(drafts)) == len(drafts) and seen.isdisjoint(drafts)
+
+
+def _middle(parameter: Parameter) -> Value:
+    if parameter.choices:
+        return parameter.choices[0]
+    middle = parameter.low + parameter.high
+    return middle // 2 if parameter.kind == "int" else middle / 2
