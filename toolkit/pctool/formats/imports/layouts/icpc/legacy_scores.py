@@ -88,7 +88,10 @@ def legacy_groups(package: Package, data: Data) -> list[ListedGroup]:
     if data.sample.items and "ignore_sample" not in root.flags:
         is_meant = samples.setting("accept_score", None) is not None or root.mode != "sum"
         if is_meant and "score" not in package.kinds:
-            return _flattened(root, False).groups
+            groups = _flattened(root, False).groups
+            if package.problem.settings.get("scoring") == "min" and samples.test_points():
+                raise root.differs("adds the samples' score to the least of several")
+            return groups
         package.problem.warn(
             "setting-left-out",
             "samples score nothing here; without `ignore_sample` the format adds their points",
@@ -166,7 +169,7 @@ def _of_folders(grader: _Grader, is_forgiven: bool) -> _Part:
         if isinstance(item, Case) or item.items
     ]
     if grader.mode == "min" and len(parts) > 1:
-        return _least(grader, parts)
+        return _least(grader, parts, is_forgiven)
     return _combined(grader, parts, is_forgiven)
 
 
@@ -188,7 +191,7 @@ def _combined(grader: _Grader, parts: Sequence[_Part], is_forgiven: bool = True)
     return _Part(groups, before if grader.breaks else gate)
 
 
-def _least(grader: _Grader, parts: Sequence[_Part]) -> _Part:
+def _least(grader: _Grader, parts: Sequence[_Part], is_forgiven: bool) -> _Part:
     groups = [group for part in parts for group in part.groups]
     points = [group.points for group in groups]
     gate = None if any(part.gate != part.groups for part in parts) else groups
@@ -199,7 +202,8 @@ def _least(grader: _Grader, parts: Sequence[_Part]) -> _Part:
             name, tests = _name(grader, grader.folder.path), grader.folder.tests()
             whole = ListedGroup(name, min(points), tests, groups[0].scoring)
             return _Part([whole], gate and [whole])
-        if grader.folder.path == grader.package.path / "data/secret" and all(points):
+        is_top = grader.folder.path == grader.package.path / "data/secret"
+        if is_top and all(points) and not (grader.breaks and is_forgiven):
             grader.package.problem.settings["scoring"] = "min"
             return _Part(groups, gate)
     raise grader.differs("takes the least of scores that are themselves sums")
