@@ -92,6 +92,14 @@ def test_an_interactive_example_becomes_a_transcript(folder):
     assert not messages(result, "interaction-guessed")
 
 
+def test_an_interaction_with_no_input_is_shown_in_the_statement(folder):
+    package = icpc_package(folder, config="limits: {output: 24576}")
+    package.write("problem_statement/problem.md", "Guess.")
+    package.write("data/sample/2.interaction", "<5\n>7")
+
+    assert imported(folder, package)[1].read("statement.md") == "Guess.\n\n```\n<5\n>7\n```\n"
+
+
 def test_only_a_whole_word_makes_a_sample(case):
     work = case("counterexample-becomes-sample")
     for name in ("counter_example", "resample", "secret/sample-like", "Examples/2"):

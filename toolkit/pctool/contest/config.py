@@ -11,6 +11,8 @@ from pctool.contest.schema import Model, fault
 from pctool.contest.shorthand import InnerPath, Name, Number, Shorthand, Text, Texts
 from pctool.contest.stub import Returns, Scalar
 
+MAX_OUTPUT_MIB = 1 << 12
+
 Difficulty = Literal["easy", "medium", "hard", "bronze", "silver", "gold", "platinum"]
 Status = Literal["draft", "accepted", "revoked"]
 Comparison = Literal["tokens", "exact", "nocase", "trimmed"]
@@ -175,7 +177,7 @@ class Settings(Model):
     license: Text | None = None
     time_limit: float = Field(1.0, gt=0, le=3600, description="CPU seconds.")
     memory_limit: int = Field(256, ge=1, le=1 << 20, description="MiB.")
-    output_limit: int = Field(64, ge=1, le=1 << 12, description="MiB.")
+    output_limit: int = Field(64, ge=1, le=MAX_OUTPUT_MIB, description="MiB.")
     languages: dict[Name, LanguageConfig] = {}
     quorum: int = Field(2, ge=1, description="Writers who must agree before export.")
     function: str | None = Field(None, description="The stub's name. Default: from the slug.")

@@ -12,13 +12,15 @@ from pctool.formats.imports.model import ImportedProblem
 from pctool.formats.imports.source import Source
 from pctool.rendering.statement import pandoc
 from pctool.rendering.statement.pandoc import NO_ATTRIBUTES, Node, node
-from pctool.rendering.statement.source import IMAGE_TYPES
+from pctool.rendering.statement.reading.images import IMAGE_TYPES
 from pctool.rendering.statement.vocabulary import in_language, vocabulary
 
 LATEX, MARKDOWN = "latex+raw_tex", f"{pandoc.MARKDOWN}+footnotes"
 
 _MAX_FAILURES = 3  # in one problem, as each may take pandoc's whole time
 _IMAGE_SUFFIXES = (*IMAGE_TYPES, ".jpeg", ".pdf")
+# A statement may not show a file with such a name, but the package's statement does show it.
+_JURY_NAME = re.compile("editorial|solution|tutorial|statement", re.IGNORECASE)
 _MACROS = r"""
 \newcommand{\problemname}[1]{}
 \newcommand{\illustration}[3]{
@@ -161,7 +163,8 @@ class Converter:
             self.lost.append(f"the image {name[:80]}")
             return []
         copies = (copy for copy, original in self.problem.files.items() if original == path)
-        copy = next(copies, None) or self.problem.free_path("images/", path.stem, path.suffix)
+        stem = f"figure-{path.stem}" if _JURY_NAME.match(path.stem) else path.stem
+        copy = next(copies, None) or self.problem.free_path("images/", stem, path.suffix)
         self.problem.files[copy] = path
         shown = [node("Image", NO_ATTRIBUTES, image["c"][1], [copy, ""])]
         width = re.match(r"(\d*\.?\d+)(%|\\(?:text|line)width)", pandoc.image_width(image) or "")

@@ -93,7 +93,7 @@ def _folder(package: Package, folder: Path, above: Settings) -> Folder:
         elif path.suffix == ".in":
             message = "this test is a link that leads nowhere"
             package.problem.fail("test-left-out", message, "find it, and copy it in", path)
-        elif path.suffix in (".ans", ".interaction") and not path.with_suffix(".in").is_file():
+        elif path.suffix == ".ans" and not path.with_suffix(".in").is_file():
             message = f"it was not carried over, as there is no {path.stem}.in"
             package.problem.warn("test-left-out", message, "add the input, and copy both in", path)
     return Folder(folder, own, settings, tuple(items))

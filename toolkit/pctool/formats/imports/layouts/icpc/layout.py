@@ -7,6 +7,7 @@ from pathlib import Path
 
 from pctool.base.errors import Location, UserError
 from pctool.base.text import read_text
+from pctool.contest.config import MAX_OUTPUT_MIB
 from pctool.formats.imports.layouts.icpc.data import add_tests
 from pctool.formats.imports.layouts.icpc.judging import (
     add_judging,
@@ -89,6 +90,7 @@ def _read(source: Source) -> Imported:
             filled = package.filled(content.decode(errors="surrogateescape"))
             problem.files[name] = filled.encode(errors="surrogateescape")
     _add_statements(package, titles)
+    _show_lone_interactions(package)
     _add_attachments(package)
     _report_unsupported_code(package)
     _list_unread_keys(problem, config, path)
@@ -135,7 +137,8 @@ def _limits(source: Source, config: Mapping[str, object]) -> dict[str, object]:
     return {
         "time_limit": seconds and number(seconds, "the time limit", path),
         "memory_limit": math.ceil(number(limits.get("memory") or _DEFAULT_MEMORY, "memory", path)),
-        "output_limit": output and math.ceil(number(output, "the output limit", path)),
+        "output_limit": output
+        and min(math.ceil(number(output, "the output limit", path)), MAX_OUTPUT_MIB),
     }
 
 
@@ -170,6 +173,27 @@ def _add_statements(package: Package, titles: Mapping[str, str | None]) -> None:
         markup = LATEX if path.suffix == ".tex" else MARKDOWN
         if Converter(problem, source, path, language).add(content, markup, title):
             done.add(language)
+
+
+def _show_lone_interactions(package: Package) -> None:
+    """An example with no input is no test, so it goes into the statements' own text."""
+    problem = package.problem
+    statements = {
+        name: text
+        for name, text in problem.files.items()
+        if re.fullmatch(r"statement.*\.md", name) and isinstance(text, bytes)
+    }
+    for path in entries(package.path / "data/sample"):
+        if path.suffix != ".interaction" or path.with_suffix(".in").is_file():
+            continue
+        if statements and package.source.holds(path):
+            problem.handled.add(path)
+            block = f"\n```\n{read_leniently(path).rstrip()}\n```\n".encode()
+            statements = {name: text + block for name, text in statements.items()}
+        else:
+            message = f"it was not carried over, as there is no {path.stem}.in"
+            problem.warn("test-left-out", message, "add the input, and copy both in", path)
+    problem.files |= statements
 
 
 def _list_unread_keys(problem: ImportedProblem, config: Mapping[str, object], path: Path) -> None:
