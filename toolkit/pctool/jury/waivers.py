@@ -20,6 +20,7 @@ WAIVABLE = (
     "lenient-checker",
     "missed-goal",
     "no-sample",
+    "no-secret-test",
     "no-time-limit",
     "no-validator",
     "not-sanitized",
