@@ -117,7 +117,7 @@ def test_fewer_points_are_a_share_of_each_group(case):
         "groups": groups,
     }
     assert (
-        "alice.py scores 100 of 100 (tiny 20, equal 30, full 50)"
+        "alice.py scores 100 of 100 (tiny: 20, equal: 30, full: 50)"
         in problem.pctool("test", "alice").text
     )
 

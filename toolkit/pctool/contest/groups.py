@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import lru_cache
 
 from pctool.base.errors import UserError
 from pctool.contest.config import GroupConfig
@@ -29,6 +30,7 @@ class Group:
         return test.kind != "sample" or self.config.scoring != "sum"
 
 
+@lru_cache(maxsize=64)  # Each group with constraints parses the spec again.
 def load_groups(problem: Problem) -> tuple[Group, ...]:
     groups: dict[str, Group] = {}
     for index, config in enumerate(problem.config.groups):

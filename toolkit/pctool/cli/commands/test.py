@@ -64,7 +64,7 @@ def _show(verdicts: "Verdicts") -> None:
     passed = sum(result.judged.verdict == "AC" for result in verdicts.results)
     output.say(f"  {passed} of {len(rows)} passed")
     for name, score in verdicts.scores.items():
-        groups = ", ".join(f"{group} {points:g}" for group, points in score.groups.items())
+        groups = ", ".join(f"{group}: {points:g}" for group, points in score.groups.items())
         total = f"  {name} scores {score.total:g} of {verdicts.full_score:g}"
         output.say(f"{total} ({groups})" if groups else total)
 
