@@ -146,6 +146,9 @@ def test_a_rounded_answer_is_reported_until_a_writer_prints_more(case):
     assert imprecise() == {"corner/n3", "corner/n7", "corner/n9"}
     problem.write("solutions/bob.py", precise)
     assert imprecise() == {"corner/n7"}
+    problem.write("tests/corner/n7.ans", "0.14285714285714285")
+    problem.write("tests/corner/n1.ans", "1.00000070000000001")
+    assert imprecise() == {"corner/n1"}
 
 
 @pytest.mark.slow

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Literal, get_args
 
 from pctool.base.errors import Location, UserError
-from pctool.contest.folders import visible_entries as visible_entries
+from pctool.contest.folders import visible_entries
 from pctool.contest.lock import LOCK_NAME, load_lock
 from pctool.contest.strays import Stray, refuse_strays, strays_around, strays_at
 

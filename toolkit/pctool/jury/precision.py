@@ -2,6 +2,7 @@
 
 import math
 import re
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
@@ -17,6 +18,7 @@ _NUMBER = re.compile(rb"[+-]?(?=\.?\d)\d*+(?:\.(\d*+))?(?:[eE]([+-]?\d{1,3}))?")
 _USUAL_TOLERANCE = 1e-6  # a checker program does not tell its own
 _OTHER_SOLUTION = 1e4  # in tolerances: numbers so far apart are two answers, not two roundings
 _MOST_ROUNDING = 10  # in tolerances: a number that is printed more coarsely is exact
+_NO_ERROR = (0.0, "")
 
 
 @dataclass(frozen=True)
@@ -42,8 +44,14 @@ def answer_error(workspace: Workspace, answer: Blob, outputs: Sequence[Blob]) ->
     checker = workspace.problem.checker
 
     def work_out() -> tuple[float, str]:
+        own = workspace.engine.read(answer).split()
         best = most_precise(workspace, [answer, *outputs])
-        return _error(checker, *(workspace.engine.read(blob).split() for blob in (answer, best)))
+        if best != answer:
+            return _gap(checker, own, workspace.engine.read(best).split(), rounding=0)
+        # It has the most digits, but those may be wrong: some other output must bear them out.
+        others = Counter(outputs) - Counter([answer])
+        gaps = (_gap(checker, own, workspace.engine.read(o).split(), rounding=0.5) for o in others)
+        return max(min(gaps, default=_NO_ERROR), _rounding(checker, own))
 
     blobs = _digests([answer, *outputs])
     key = digest_values("answer error", checker.absolute, checker.relative, blobs)
@@ -132,19 +140,28 @@ def _could_be_equal(one: _Number, other: _Number) -> bool:
     return abs(one.value - other.value) <= (one.step + other.step) / 2 + 8 * math.ulp(one.value)
 
 
-def _error(checker: Checker, answer: Sequence[bytes], best: Sequence[bytes]) -> tuple[float, str]:
-    worst = (0.0, "")
-    for token, finer in zip(answer, best, strict=False):
-        own = _number(token)
-        other = own if finer == token else _number(finer)
-        if not own or not other or not (allowed := tolerance(checker, own.value)):
+def _gap(
+    checker: Checker, answer: Sequence[bytes], output: Sequence[bytes], rounding: float
+) -> tuple[float, str]:
+    """`rounding` is how much of the output's last digit is put down to the output itself."""
+    worst = _NO_ERROR
+    for token, theirs in zip(answer, output, strict=False):
+        if token == theirs or not (own := _number(token)) or not (other := _number(theirs)):
             continue
-        if finer != token:
-            share, how = abs(own.value - other.value) / allowed, f"a writer has {finer.decode()}"
-        else:
-            share, how = own.step / 2 / allowed, "it looks rounded"
-        if share > worst[0] and (finer != token or _looks_rounded(token, own, allowed)):
-            worst = (share, f"it has {token.decode()}, and {how}")
+        gap = abs(own.value - other.value) - rounding * other.step
+        if gap > worst[0] * (allowed := tolerance(checker, own.value)) and allowed:
+            worst = (gap / allowed, f"it has {token.decode()}, and a writer {theirs.decode()}")
+    return worst
+
+
+def _rounding(checker: Checker, answer: Sequence[bytes]) -> tuple[float, str]:
+    worst = _NO_ERROR
+    for token in answer:
+        own = _number(token)
+        if own and (allowed := tolerance(checker, own.value)):
+            share = own.step / 2 / allowed
+            if share > worst[0] and _looks_rounded(token, own, allowed):
+                worst = (share, f"{token.decode()} looks rounded")
     return worst
 
 
