@@ -43,6 +43,35 @@ def test_brackets_hold_maths(case):
     assert r"Print $$S = \sum_{i} a_i$$ where $a_i \le 9$." in markdown
 
 
+def test_a_display_may_have_several_lines_and_a_title_a_formula(problem):
+    statement = typed(problem, "# Is $a \\le b$?\n\n$$\nx = 1 \\\\\n\ny = 2\n$$")
+
+    assert (statement.title, statement.findings) == ("Is a≤b?", ())
+    assert r"$$\begin{gathered} x = 1 \\ y = 2 \end{gathered}$$" in as_markdown(statement)
+
+
+@pytest.mark.parametrize(
+    ("text", "code"),
+    [
+        ("[1]: Knuth", "statement-link"),
+        ("[The tool](tool.py)", "statement-link"),
+        ("<!-- 1 --> 2 -->", "statement-comment"),
+        ("a\x0cb", "statement-character"),
+    ],
+)
+def test_nothing_is_left_out_in_silence(problem, text, code):
+    [finding] = typed(problem, f"A story.\n\n{text}").findings
+
+    assert (finding.code, finding.location.line) == (code, 3)
+
+
+def test_a_sample_that_is_cut_is_told(problem):
+    problem.write("tests/sample/1.in", "1\n" * 201)
+    problem.write("tests/sample/1.ans", "1")
+
+    assert [finding.code for finding in typed(problem, "A story.").findings] == ["sample-cut"]
+
+
 def test_escaped_brackets_and_money_are_no_maths(problem):
     statement = typed(problem, r"a\[i+1\] in \[1, n\] or \[$x$\] costs $5-$6, or $7")
 
@@ -108,6 +137,12 @@ def test_what_cannot_be_shown_is_an_error_with_its_line(problem, text, code):
     assert refusal(problem, f"|a|b|\n|-|-|\n{text}") == (code, 3)
 
 
+def test_another_alphabet_stays_in_latex_and_its_symbols_are_respelt(problem):
+    latex = as_latex(typed(problem, "Выведите \u03b1 \u2264 5").sections)
+
+    assert latex == "Выведите $\\alpha$ $\\le$ 5\n"
+
+
 def test_a_false_minus_in_literal_output_is_told(case):
     [finding] = loaded(case("unicode-minus")).findings
 
@@ -124,7 +159,7 @@ def test_pdflatex_compiles_the_case(case, name):
 
 @pytest.mark.judges
 def test_pdflatex_keeps_long_cells_and_lines_on_the_page(problem):
-    text = f"|a|b|\n|-|-|\n|1|{'word ' * 60}end|\n\n```\n{'12 ' * 60}\u2264 last\n```\n\n"
+    text = f"|a|b|\n|-|-|\n|$$\\sum_i$$|{'word ' * 60}end|\n\n```\n{'12 ' * 60}\u2264 last\n```\n\n"
     text += r"\begin{align*} a &= \bm{b} \coloneqq é \\ c &\gt 1° \end{align*}"
 
     printed = compiled_latex(as_latex(typed(problem, text).sections), problem.path)

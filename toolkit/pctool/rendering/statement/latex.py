@@ -8,7 +8,7 @@ from typing import Any
 
 from pctool.base.errors import Location, UserError
 from pctool.rendering.statement import pandoc
-from pctool.rendering.statement.latex_signs import NotInLatex, formula_latex, text_latex
+from pctool.rendering.statement.latex_signs import NotInLatex, formula_latex, script_of, text_latex
 from pctool.rendering.statement.model import Section, Statement
 from pctool.rendering.statement.pandoc import NO_ATTRIBUTES, Node, node
 from pctool.rendering.statement.reading.place import Typed
@@ -22,7 +22,7 @@ _ALIGNMENTS = {"AlignRight": "r", "AlignCenter": "c"}
 
 
 def latex_text(text: str) -> str:
-    return _written([node("Plain", pandoc.words(text))], None, _has_own_script(text)).strip()
+    return _written([node("Plain", pandoc.words(text))], None, script_of(text)).strip()
 
 
 def as_latex(sections: Iterable[Section], headings: bool = True) -> str:
@@ -36,19 +36,13 @@ def as_latex(sections: Iterable[Section], headings: bool = True) -> str:
         typed = section.typed
     text = f"{typed.text if typed else ''} {pandoc.plain_text(blocks)}"
     headed = pandoc.plain_text([block for block in blocks if block["t"] == "Header"])
-    return _written(blocks, typed, _has_own_script(text) or _has_own_script(headed))
+    return _written(blocks, typed, script_of(text) or script_of(headed))
 
 
-def _has_own_script(text: str) -> bool:
-    """Whether it is written in an alphabet for which the judge's LaTeX must be set up anyway."""
-    letters = [character for character in text if character.isalpha()]
-    foreign = sum(letter > "\u021b" and not "\u2070" <= letter <= "\u214f" for letter in letters)
-    return foreign > 1 and foreign > len(letters) / 10
-
-
-def _written(blocks: list[Node], typed: Typed | None, own_script: bool) -> str:
+def _written(blocks: list[Node], typed: Typed | None, script: str) -> str:
+    blocks = pandoc.rewritten(blocks, _without_displays)
     try:
-        blocks = pandoc.rewritten(blocks, lambda item: _signs(item, own_script))
+        blocks = pandoc.rewritten(blocks, lambda item: _signs(item, script))
     except NotInLatex as error:
         sign = error.args[0]
         named = f"{sign} (U+{ord(sign):04X})" if len(sign) == 1 else sign
@@ -67,6 +61,17 @@ def _written(blocks: list[Node], typed: Typed | None, own_script: bool) -> str:
     return re.sub(r"(?m)^ *\\(tightlist|def\\labelenum\w+\{.*\})\n", "", text)
 
 
+def _without_displays(block: Node) -> list[Node] | None:
+    """A table's cell and a heading can hold no displayed formula."""
+
+    def inline(item: Node) -> list[Node] | None:
+        if item["t"] != "Math" or not pandoc.is_display(item):
+            return None
+        return [node("Math", pandoc.math_kind(False), rf"\displaystyle {item['c'][1]}")]
+
+    return pandoc.rewritten([block], inline) if block["t"] in ("Table", "Header") else None
+
+
 def _list_depth(tree: list[Any]) -> int:
     lists = (n for n in pandoc.nodes(tree) if n["t"] in ("BulletList", "OrderedList"))
     depths: dict[int, int] = {}
@@ -76,27 +81,27 @@ def _list_depth(tree: list[Any]) -> int:
     return max(depths.values(), default=0)
 
 
-def _signs(item: Node, own_script: bool) -> list[Node] | None:
+def _signs(item: Node, script: str) -> list[Node] | None:
     """Each piece of text, with the `width` that it has in characters."""
     kind, content = item["t"], item.get("c", [])
     if kind == "Str":
-        return [{**_raw(text_latex(content, own_script)), "width": len(content)}]
+        return [{**_raw(text_latex(content, script)), "width": len(content)}]
     if kind == "Code":
-        return [{**_raw(_typewritten(content[1], own_script)), "width": len(content[1])}]
+        return [{**_raw(_typewritten(content[1], script)), "width": len(content[1])}]
     if kind == "Math":
         # Polygon knows only dollars.
         mark = "$$" if pandoc.is_display(item) else "$"
-        tex = formula_latex(content[1], own_script) or "{}"
+        tex = formula_latex(content[1], script) or "{}"
         return [{**_raw(f"{mark}{tex}{mark}"), "width": len(re.sub(r"\\\w+|[{}^_ ]", "", tex))}]
-    return [_code_block(content[1], own_script)] if kind == "CodeBlock" else None
+    return [_code_block(content[1], script)] if kind == "CodeBlock" else None
 
 
-def _typewritten(text: str, own_script: bool) -> str:
-    words = (text_latex(word, own_script) for word in text.expandtabs(4).split(" "))
+def _typewritten(text: str, script: str) -> str:
+    words = (text_latex(word, script) for word in text.expandtabs(4).split(" "))
     return "\\texttt{" + "\\ ".join(words) + "}"
 
 
-def _code_block(text: str, own_script: bool) -> Node:
+def _code_block(text: str, script: str) -> Node:
     """Verbatim cannot show other characters than ASCII, nor break a line that is too long."""
     lines = text.expandtabs(4).split("\n")
     if text.isascii() and "\\end" not in text and max(map(len, lines)) <= CODE_COLUMNS:
@@ -104,7 +109,7 @@ def _code_block(text: str, own_script: bool) -> Node:
     shown = []
     for line in lines:
         parts = textwrap.wrap(line, CODE_COLUMNS, drop_whitespace=False, break_on_hyphens=False)
-        rows = (rf"\mbox{{{_typewritten(part, own_script)}}}" for part in parts or [""])
+        rows = (rf"\mbox{{{_typewritten(part, script)}}}" for part in parts or [""])
         shown.append("$\\hookleftarrow$\\\\\n".join(rows))
     body = "\\\\\n".join(shown)
     return node("RawBlock", "latex", f"\\begin{{flushleft}}\n{body}\n\\end{{flushleft}}")

@@ -1,12 +1,12 @@
 """Text and formulas as LaTeX that needs only amsmath and amssymb, with pdfLaTeX or LuaLaTeX."""
 
-import html
 import re
 import unicodedata
+from collections import Counter
 from functools import cache
 
 from pctool.base.resources import TEMPLATES
-from pctool.rendering.statement.reading.tex import TEXT, as_mathml, outside_dollars
+from pctool.rendering.statement.reading.tex import TEXT, as_mathml, outside_dollars, shown_signs
 
 # What LaTeX's fonts have, in UTF-8: most of the Latin letters, and common punctuation.
 _NATIVE = re.compile(
@@ -72,18 +72,29 @@ def known_commands() -> tuple[str, ...]:
     return tuple(re.sub("#.*", "", text).split())
 
 
-def text_latex(text: str, own_script: bool) -> str:
-    """With `own_script`, the judge is set up for the statement's alphabet, which stays as it is."""
+def script_of(text: str) -> str:
+    """Such as CYRILLIC, for a text whose judge must be set up for its alphabet anyway."""
+    letters = "".join(filter(str.isalpha, re.findall(r"[^\W\d_]{2,}", text)))
+    others = Counter(_script(c) for c in letters if not c.isascii() and not _NATIVE.match(c))
+    return others.most_common(1)[0][0] if others.total() > len(letters) / 10 else ""
+
+
+def _script(letter: str) -> str:
+    return unicodedata.name(letter, "UNNAMED").partition(" ")[0]
+
+
+def text_latex(text: str, script: str) -> str:
+    """`script` is the statement's own, as `script_of` gives it."""
     pieces = []
     for position, character in enumerate(text):
-        pieces.append(_ASCII.get(character) or _character(character, own_script, False))
+        pieces.append(_ASCII.get(character) or _character(character, script, False))
         if _LIGATURE.match(text, position):
             pieces.append(r"\/")
     # TeX skips the spaces after a command's name, so only there the braces can go.
     return re.sub(r"(\\textbackslash)\{\}(?=[a-zA-Z])", r"\1 ", "".join(pieces))
 
 
-def formula_latex(tex: str, own_script: bool) -> str:
+def formula_latex(tex: str, script: str) -> str:
     def in_text(words: str) -> str:
         for command in re.findall(r"\\([a-zA-Z]+)|\\.", words):
             if command and not re.fullmatch(_TEXT_COMMANDS, command):
@@ -91,12 +102,12 @@ def formula_latex(tex: str, own_script: bool) -> str:
         return re.sub(r"\\.|[<>|]|[^\0-\x7f]", lambda m: plain(m[0]), words)
 
     def plain(sign: str) -> str:
-        return sign if sign[0] == "\\" else text_latex(sign, own_script)
+        return sign if sign[0] == "\\" else text_latex(sign, script)
 
     def piece(found: re.Match[str]) -> str:
         if found[1]:
             words = re.sub(
-                r"(?<!\\)\$([^$]*)\$", lambda m: f"${formula_latex(m[1], own_script)}$", found[2]
+                r"(?<!\\)\$([^$]*)\$", lambda m: f"${formula_latex(m[1], script)}$", found[2]
             )
             words = outside_dollars(words, in_text)
             if found[1] == r"\texttt":
@@ -107,14 +118,14 @@ def formula_latex(tex: str, own_script: bool) -> str:
         if found[3] or re.fullmatch(r"\\[ !#$%&,:;>\\_{|}]", found[0]):
             return found[0]
         if found[0][0] == "\\":
-            return _command(found[0][1:], own_script)
-        return _character(found[0], own_script, True)
+            return _command(found[0][1:], script)
+        return _character(found[0], script, True)
 
     pieces = rf"{TEXT}|\\(?:begin|end)\{{([^}}]*)\}}|\\[a-zA-Z]+|\\.|[^\0-\x7f]"
     return re.sub(pieces, piece, tex).strip()
 
 
-def _command(name: str, own_script: bool) -> str:
+def _command(name: str, script: str) -> str:
     if name in known_commands() or name in _STYLES:
         return f"\\{_STYLES.get(name, name)}"
     # Another package's name for a symbol, such as \lt.
@@ -122,21 +133,21 @@ def _command(name: str, own_script: bool) -> str:
     if len(sign) != 1 or not name.isalpha() or sign in "#$%&_{}\\^~":
         raise NotInLatex(f"\\{name}")
     try:
-        return f" {_character(sign, own_script, True)}"
+        return f" {_character(sign, script, True)}"
     except NotInLatex:
         raise NotInLatex(f"\\{name}") from None
 
 
-def _character(character: str, own_script: bool, in_formula: bool) -> str:
+def _character(character: str, script: str, in_formula: bool) -> str:
     kind = unicodedata.category(character)
     if character.isascii():
         return character
     if kind in ("Zs", "Zl", "Zp", "Cf"):  # spaces of other widths, and hints that show nothing
         return " " * (kind != "Cf")
-    is_native = _NATIVE.match(character) or (own_script and kind[0] in "LM")
+    is_native = _NATIVE.match(character) or _script(character) == script
     if (in_formula or not is_native) and (maths := _as_maths(character)):
         return f"{maths} " if in_formula else f"${maths}$"
-    if not is_native and not own_script:
+    if not is_native and not script:
         raise NotInLatex(character)
     return rf"\text{{{character}}}" if in_formula else character
 
@@ -163,5 +174,4 @@ def _commands_by_sign() -> dict[str, str]:
 def _signs(commands: list[str]) -> list[str]:
     """What each shows when it stands alone."""
     forms = as_mathml([(command, False) for command in commands])
-    tags = r"<annotation.*</annotation>|<[^>]*>"
-    return [html.unescape(re.sub(tags, "", form or "")) for form in forms]
+    return [shown_signs(form or "") for form in forms]

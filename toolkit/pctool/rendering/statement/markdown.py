@@ -30,6 +30,8 @@ def as_markdown(
     def portable(item: Node) -> list[Node] | None:
         if item["t"] == "Image":
             return [node("Image", NO_ATTRIBUTES, *item["c"][1:])]
+        if item["t"] == "LineBreak" and math_mark == "~":
+            return [_raw("<br>")]  # DMOJ would show the backslash that ends the line
         if item["t"] == "CodeBlock":
             return [node("CodeBlock", ["", ["text"], []], item["c"][1])]
         if item["t"] == "Math":

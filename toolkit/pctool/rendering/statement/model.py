@@ -17,6 +17,7 @@ from pctool.rendering.statement.derived.sections import derived_sections
 from pctool.rendering.statement.pandoc import Node, node
 from pctool.rendering.statement.reading.images import refuse_jury_file
 from pctool.rendering.statement.reading.place import Typed
+from pctool.rendering.statement.reading.tex import shown_signs
 from pctool.rendering.statement.samples import CUT, Sample, load_sample
 from pctool.rendering.statement.source import Reader
 from pctool.rendering.statement.typst.compiler import as_png
@@ -146,7 +147,7 @@ def _split(blocks: list[Node], typed: Typed) -> tuple[str | None, list[Section]]
         if (tag := re.search(r" \{#(\w+)\}$", text)) and tag[1] in SECTIONS:
             kind, heading = tag[1], heading[:-2]
         if position == 0 and level == 1 and kind is None and _is_text(heading):
-            title = text
+            title = pandoc.plain_text(pandoc.rewritten(heading, _formula_as_text))
         elif level <= 2 or (kind and not any(section.kind == kind for section in sections)):
             sections.append(Section(kind, heading, [], typed))
         else:
@@ -199,6 +200,14 @@ def _warn_of_lookalikes(reader: Reader, sections: list[Section]) -> None:
                 message = f"{name} only looks like ASCII, so a program that copies it is wrong"
                 remedy = "type the ASCII character, such as - for a minus"
                 reader.warn("statement-lookalike", message, remedy, found.string)
+
+
+def _formula_as_text(item: Node) -> list[Node] | None:
+    """A title is plain text. A formula that is more than a row of signs stays as it was typed."""
+    if item["t"] != "Math":
+        return None
+    is_row = not re.search("<m(?!ath|row|[ino]\\b|text|space)", item["mathml"])
+    return [node("Str", shown_signs(item["mathml"]) if is_row else item["typed"])]
 
 
 def _is_text(inlines: list[Node]) -> bool:

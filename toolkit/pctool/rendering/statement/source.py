@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import takewhile
@@ -30,6 +31,8 @@ _HELD = re.compile("\ue000([0-9]+)\ue001")
 _CONTROL = re.compile("[\0-\x08\x0b-\x1f\x7f]")
 _WIDTH = re.compile(r"\{width=([1-9][0-9]?%|100%)\}")
 _TABLE_RULE = re.compile(r"(?=.*\|)[ \t>]*\|?(\s*:?-+:?\s*(\||$))+\s*")
+_FENCED = re.compile(r"(?ms)^[ \t>]*(```|~~~).*?^[ \t>]*\1")
+_LINK_DEFINITION = re.compile(r"(?:\A|\n\n) {0,3}(\[[^][\n^]+\]): *\S+ *$", re.MULTILINE)
 _STARS = {"Emph": "*", "Strong": "**"}
 
 
@@ -53,13 +56,7 @@ class Reader:
         if len(self.typed.text) > MAX_CHARACTERS:
             raise UserError(whole, "it is over 1 MiB", "keep images in their own files")
         text = unicodedata.normalize("NFC", without_comments(self.typed))
-        if control := _CONTROL.search(text):
-            message = f"the control character U+{ord(control[0]):04X} is left out"
-            self.warn("statement-character", message, "delete it", control[0])
-        if "-->" in text and text.count("-->") < self.typed.text.count("-->"):
-            line = next(line for line in text.split("\n") if "-->" in line)
-            remedy = "a comment ends at its first -->; check that no part of one is shown"
-            self.warn("statement-comment", "this --> ends no comment", remedy, line[-20:])
+        self._warn_of_slips(text)
         text = with_pieces_held(_CONTROL.sub("", text), self._hold)
         text = _CONSTANT.sub(lambda found: self._hold(found[0]), text)
         self._refuse_long_rows(text)
@@ -84,6 +81,21 @@ class Reader:
         self.images[name] = data
         return name
 
+    def _warn_of_slips(self, text: str) -> None:
+        prose = _FENCED.sub("", text)
+        if control := _CONTROL.search(text):
+            message = f"the control character U+{ord(control[0]):04X} is left out"
+            self.warn("statement-character", message, "delete it", control[0])
+        arrow = re.search(".{0,20}-->", re.sub("`.*?`", "", prose))
+        if arrow and text.count("-->") < self.typed.text.count("-->"):
+            remedy = "a comment ends at its first -->; check that no part of one is shown"
+            self.warn("statement-comment", "this --> ends no comment", remedy, arrow[0])
+        labels = Counter(re.findall(r"\[[^][\n]+\]", prose.casefold()))
+        for found in _LINK_DEFINITION.finditer(prose):
+            if labels[found[1].casefold()] == 1:
+                message = f"Markdown takes this for the address of a link {found[1]}, and hides it"
+                self.warn("statement-link", message, r"to show it, write \: for the :", found[1])
+
     def _hold(self, piece: Formula | str) -> str:
         self._held.append(piece)
         return f"\ue000{len(self._held) - 1}\ue001"
@@ -101,7 +113,7 @@ class Reader:
         def cells(row: str) -> int:
             return re.sub(r"\\.", "x", row).strip("> \t|").count("|") + 1
 
-        lines = re.sub(r"(?ms)^[ \t>]*(```|~~~).*?^[ \t>]*\1", "", text).split("\n")
+        lines = _FENCED.sub("", text).split("\n")
         for number, rule in enumerate(lines):
             if not _TABLE_RULE.fullmatch(rule):
                 continue
@@ -189,6 +201,8 @@ class Reader:
             return [node("Link", NO_ATTRIBUTES, text, [quote(address, "/:?=&+~@#,;"), ""])]
         if not re.search(r"[:/#]|\.[a-zA-Z]", address):  # such as f[i](x), which is no link
             return [node("Str", "["), *text, node("Str", f"]({address})")]
+        if address.startswith("#"):
+            return text
         message = f"contestants could not follow a link to '{address[:80]}', so only its text shows"
         self.warn("statement-link", message, "link to an https:// address, or name it", address)
         return text

@@ -36,6 +36,7 @@ _INSIDE_BRACKETS = rf"(?:\\[^][()] | [^\\\n] | {_SAME_PARAGRAPH})++"
 _PIECES = re.compile(
     rf"""{_CODE}
     | \$\$\$(?P<tripled>{_INSIDE_DOLLARS})\$\$\$
+    | ^\$\$[ \t]*\n(?P<spaced>(?:[^$\n`]*\n){{1,60}}+)\$\$[ \t]*$
     | \$\$(?P<display>{_INSIDE_DOLLARS})\$\$
     | \$(?P<inline>{_INSIDE_DOLLARS})\$
     | \\\((?P<round>{_INSIDE_BRACKETS})\\\)
@@ -113,7 +114,7 @@ def with_pieces_held(text: str, hold: Callable[[Formula | str], str]) -> str:
 
 
 def _formula(found: re.Match[str]) -> Formula | None:
-    kinds = ("inline", "round", "tripled", "display", "square", "environment")
+    kinds = ("inline", "round", "tripled", "display", "spaced", "square", "environment")
     kind = next((kind for kind in kinds if found[kind]), None)
     if kind is None or not found[kind].strip():
         return None

@@ -29,6 +29,10 @@ def normalised(tex: str, location: Callable[[], Location]) -> str:
         lambda found: f"\\{found[1]}{{{_INNER_ENVIRONMENTS[found[2]]}}}",
         tex,
     )
+    if r"\\" in re.sub(TEXT, "", tex) and not re.search(r"\\begin|\\substack|%", tex):
+        # MathJax takes lines without an environment.
+        rows = "aligned" if re.search(r"(?<!\\)&", tex) else "gathered"
+        tex = rf"\begin{{{rows}}} {tex} \end{{{rows}}}"
 
     def piece(found: re.Match[str]) -> str:
         if found[1]:
@@ -95,6 +99,10 @@ def as_mathml(formulas: Sequence[tuple[str, bool]]) -> list[str | None]:
         _restored(form, tex) if form.startswith("<math ") and _is_sound(tex) else None
         for (tex, _), form in zip(formulas, written, strict=True)
     ]
+
+
+def shown_signs(mathml: str) -> str:
+    return html.unescape(re.sub(r"<annotation.*</annotation>|<[^>]*>", "", mathml))
 
 
 def _is_sound(tex: str) -> bool:
