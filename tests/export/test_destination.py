@@ -9,8 +9,8 @@ import zipfile
 import pytest
 
 from pctool.base.errors import UserError
+from pctool.formats.export.content import Link
 from pctool.formats.export.destination import MANIFEST, write
-from pctool.formats.export.package import Link
 from support.export_problems import adding
 
 WRITER = """

@@ -10,7 +10,7 @@ import pytest
 import yaml
 
 from pctool.contest.contest import find_contest
-from pctool.formats.export.icpc_programs import output_validator
+from pctool.formats.export.programs.icpc_convention import default_flags
 from pctool.formats.export.registry import FORMATS
 from support import export_problems as kinds
 from support.export_problems import SUM, adding, exported
@@ -149,13 +149,14 @@ def test_a_wrong_solution_is_filed_by_the_verdicts_that_it_got(problem, format_n
         ("nocase", ""),
         ("exact", "case_sensitive space_change_sensitive"),
         ("{float: 1e-6}", "case_sensitive float_tolerance 1e-06"),
+        ("{float: 0.5, compare: nocase}", "float_tolerance 0.5"),
         ("{rel: 0.5}", "case_sensitive float_relative_tolerance 0.5"),
     ],
 )
 def test_a_built_in_checker_becomes_the_default_validator_s_flags(problem, checker, flags):
     contest = find_contest(adding(problem, f"checker: {checker}").path)
 
-    assert output_validator(contest.load(contest.folders[0])) == ({}, flags.split())
+    assert default_flags(contest.load(contest.folders[0]).checker) == flags.split()
 
 
 @pytest.mark.slow
@@ -231,12 +232,3 @@ def test_what_the_judge_will_do_differently_is_said(problem):
 
     for code in ("time-limit-inferred", "time-factor-left-out", "package-name"):
         assert result.finding(code)["severity"] == "warning"
-
-
-def test_the_arguments_of_a_validator_with_its_own_scripts_are_not_dropped_in_silence(problem):
-    adding(problem, "validator: {program: strict, protocol: icpc, args: [small]}")
-    problem.write("strict/run", '#!/bin/sh\n[ "$1" = small ] && exit 42').chmod(0o755)
-
-    result = exported(problem, "kattis-legacy", "puzzle")
-
-    assert "without its arguments" in result.finding("setting-left-out")["message"]

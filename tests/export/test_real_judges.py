@@ -7,7 +7,7 @@ import pytest
 import yaml
 
 from support import real_judges
-from support.export_problems import KINDS, exported, plain, subtasks
+from support.export_problems import KINDS, exported, plain, shares, subtasks
 from support.folders import EXAMPLE, Folder
 
 pytestmark = pytest.mark.judges
@@ -109,3 +109,41 @@ def test_dmoj_judges_the_right_and_the_wrong_solutions(made, tmp_path):
     assert re.search(r"solutions/alice.py: Success", report)
     assert re.search(r"solutions/unsigned.py: Success", report)
     assert re.search(r"Test case +\d+ WA", report)
+
+
+def test_verifyproblem_gives_shares_the_scores_that_pctool_gives(problem, tmp_path):
+    shares(problem)
+    exported(problem, "kattis-legacy", tmp_path / "sum")
+
+    report = real_judges.verifyproblem(tmp_path / "sum", tmp_path)
+
+    assert re.search(r"accepted/alice.py .* OK: AC \(100\)", report)
+    assert re.search(r"partially_accepted/unsigned.py .* OK: AC \(62.5\)", report)
+
+
+def test_dmoj_passes_a_share_only_in_a_batch_that_takes_one(problem, tmp_path):
+    shares(problem)
+    exported(problem, "dmoj", tmp_path / "sum")
+
+    report = real_judges.dmoj(tmp_path / "sum", tmp_path)
+
+    assert re.search(r"solutions/unsigned.py: Success", report)
+    assert len(re.findall(r"Test case +\d+ WA", report)) == 1
+
+
+@pytest.mark.parametrize("format_name", ["kattis-legacy", "polygon", "dmoj"])
+@pytest.mark.parametrize("name", ["interactor-then-tokens", "testlib-pc-zero"])
+def test_a_solution_that_prints_zero_is_wrong_on_the_judge_too(case, tmp_path, name, format_name):
+    problem, package = case(name), tmp_path / "echo"
+    if name == "testlib-pc-zero":
+        problem.write("testlib.h", real_judges.installed("testlib.h").read_bytes())
+        problem.write("solutions/wrong/zero.py", problem.read("zero.py"))
+    exported(problem, format_name, package)
+
+    if format_name == "dmoj":
+        report = real_judges.dmoj(package, tmp_path)
+        assert "zero.py: Success" in report and re.search(r"Test case +\d+ WA", report)
+    else:
+        package = real_judges.p2d(package, tmp_path) if format_name == "polygon" else package
+        report = real_judges.verifyproblem(package, tmp_path, strict=False, parts=["submissions"])
+        assert re.search(r"wrong_answer/zero.py .* OK: WA", report)

@@ -7,14 +7,18 @@ import sys
 
 import pytest
 
+from pctool.contest.contest import find_contest
 from pctool.execution.jobs import Checker, Verdict
+from pctool.execution.judging import shares
 from pctool.execution.judging.comparisons import compare
 from pctool.execution.languages.definitions import CPP, JAVA, PYTHON
 from pctool.execution.languages.programs import Program, program_from_source
-from pctool.formats.export.bundling import one_file
-from pctool.formats.export.checkers import as_program_checker
-from pctool.formats.export.solutions import icpc_submission
-from pctool.formats.export.testlib_programs import in_testlib_convention
+from pctool.formats.export.content import bytes_of
+from pctool.formats.export.programs.bundling import one_file
+from pctool.formats.export.programs.icpc_convention import wrapped
+from pctool.formats.export.programs.jury import Call, JuryProgram, checker_of, comparison
+from pctool.formats.export.programs.solutions import icpc_submission
+from pctool.formats.export.programs.testlib_convention import in_testlib_convention
 from pctool.formats.export.texts import rendered
 
 CHECKERS = [
@@ -22,6 +26,7 @@ CHECKERS = [
     Checker("nocase"),
     Checker("trimmed"),
     Checker("float", 1e-6, 1e-6),
+    Checker("float", 1e-6, ignore_case=True),
 ]
 TEXTS = [
     *(b"1000000000 0.5\n", b"1000000001 0.5\n", b"1000000000\n0.500002\n", b"1e9 .5"),
@@ -48,10 +53,10 @@ def as_testlib(command, folder, output, answer):
     return subprocess.run([*command, *files], cwd=folder.path, capture_output=True).returncode
 
 
-@pytest.mark.parametrize("checker", CHECKERS, ids=lambda checker: checker.kind)
+@pytest.mark.parametrize("checker", [*CHECKERS, Checker("exact")], ids=lambda checker: checker.kind)
 def test_dmoj_s_comparison_agrees_with_ours(checker):
     module = {}
-    exec(rendered("dmoj_compare.py.j2", checker=checker), module)
+    exec(rendered("compare.py.j2", checker=checker), module)
 
     for output, answer in itertools.product(TEXTS, repeat=2):
         assert module["check"](output, answer) == ours(checker, output, answer), (output, answer)
@@ -60,7 +65,7 @@ def test_dmoj_s_comparison_agrees_with_ours(checker):
 @pytest.mark.slow
 @pytest.mark.parametrize("checker", [*CHECKERS, Checker("exact")], ids=lambda checker: checker.kind)
 def test_polygon_s_comparison_agrees_with_ours(folder, checker):
-    source = in_testlib_convention(as_program_checker(checker).program, "checker", "icpc", ())
+    source = in_testlib_convention(comparison(checker))
     command = built(folder, source, CPP)
 
     for output, answer in itertools.product(TEXTS, repeat=2):
@@ -81,7 +86,7 @@ def test_polygon_s_comparison_agrees_with_ours(folder, checker):
 )
 def test_an_icpc_checker_answers_in_testlib_s_statuses(folder, language, source):
     adapted = in_testlib_convention(
-        program_from_source(source, language), "checker", "icpc", ['a "b']
+        JuryProgram("checker", program_from_source(source, language), "icpc", Call(('a "b',)))
     )
     command = built(folder, adapted, language)
 
@@ -95,7 +100,7 @@ def test_an_icpc_checker_answers_in_testlib_s_statuses(folder, language, source)
 )
 def test_an_icpc_validator_or_interactor_answers_in_testlib_s_statuses(folder, role, expected):
     program = program_from_source("raise SystemExit(int(input()))", PYTHON)
-    command = built(folder, in_testlib_convention(program, role, "icpc", ()), PYTHON)
+    command = built(folder, in_testlib_convention(JuryProgram(role, program, "icpc")), PYTHON)
     files = [folder.write(name, b"") for name in ("in", "out", "ans")]
 
     runs = [subprocess.run([*command, *files], input=b"%d\n" % status) for status in (42, 43, 0)]
@@ -103,10 +108,12 @@ def test_an_icpc_validator_or_interactor_answers_in_testlib_s_statuses(folder, r
     assert [run.returncode for run in runs] == expected
 
 
-def test_a_python_checker_runs_as_one_file_with_its_driver(folder):
+def test_a_python_checker_runs_as_one_file_with_its_driver(folder, problem):
     source = "def check(input, output, answer):\n    assert output.int() == answer.int()"
-    own = Checker("program", program=program_from_source(source, PYTHON), protocol="python")
-    adapted = in_testlib_convention(as_program_checker(own).program, "checker", "icpc", ())
+    problem.write("check.py", source)
+    problem.write("problem.yaml", "name: P\nchecker: {program: check.py, protocol: python}")
+    contest = find_contest(problem.path)
+    adapted = in_testlib_convention(checker_of(contest.load(contest.folders[0])))
     command = built(folder, adapted, PYTHON)
 
     statuses = [
@@ -142,3 +149,61 @@ def test_a_java_solution_starts_where_the_judge_looks(source, names):
     files = icpc_submission("bob", program_from_source(text, JAVA))
 
     assert list(files) == [f"bob/{name}" for name in names]
+
+
+def test_java_in_several_files_and_packages_becomes_one_public_class():
+    files = {
+        "app/Start.java": b"package app;\nimport lib.Two;\nclass Start {\n"
+        b"public static void main(String[] a) {} }\n",
+        "lib/Two.java": b"package lib;\nimport java.util.*;\npublic final class Two {}\n",
+    }
+
+    text = one_file(Program("start", JAVA, files, "app/Start.java")).decode()
+
+    assert text.startswith("import java.util.*;") and "package" not in text and "lib." not in text
+    assert "public class Start" in text and "\nfinal class Two" in text
+
+
+ENDINGS = [
+    *[(status, "") for status in (0, 1, 2, 3, 4, 5, 7, 8)],
+    *[
+        (n + base, f"partially correct ({n}) x")
+        for n in (0, 1, 3, 7, 50, 100, 101)
+        for base in (0, 50)
+    ],
+    *[
+        (7, f"points {x} x")
+        for x in ("0", "0.5", "2", "4", "4.0000000001", "5", "-1", "nan", "1e0")
+    ],
+    (1, "Traceback (most recent call last):"),
+    (1, "partially correct (9)"),
+]
+
+
+@pytest.mark.slow
+def test_every_wrapper_reads_testlib_s_endings_as_pctool_does(folder):
+    source = "import sys\nstatus, said = open(sys.argv[2]).read().split(' ', 1)\n"
+    source += "print(said, file=sys.stderr)\nsys.exit(int(status))"
+    program = program_from_source(source, PYTHON)
+    jury = JuryProgram("checker", program, "testlib", Call((), 4), gives_shares=True)
+    for name, content in wrapped("run-output-validator.sh.j2", [jury]).items():
+        folder.write(name, bytes_of(content)).chmod(0o755)
+    adapter = built(folder, in_testlib_convention(jury), PYTHON)
+    empty, score = folder.write("empty", b""), folder.path / "score.txt"
+
+    for status, said in ENDINGS:
+        try:
+            share = shares.testlib_share(status, said, 4)
+        except shares.BadScore:
+            share = None
+        else:
+            plain = {0: 1, 1: 0, 2: 0, 4: 0, 8: 0}.get(status)
+            share = None if "Traceback" in said else plain if share is None else share
+        output = f"{status} {said}".encode()
+        run = [folder.path / "run", empty, empty, folder.path, "shares", "worth=10"]
+
+        ending = subprocess.run(run, input=output).returncode
+
+        assert ending == {None: 1, 0: 43}.get(share, 42), output
+        assert not share or float(score.read_text()) == pytest.approx(10 * share)
+        assert as_testlib(adapter, folder, output, b"") == {None: 3, 1: 0}.get(share, 1), output

@@ -166,6 +166,32 @@ def subtasks(problem):
     adding(problem, settings)
 
 
+NEAR = """
+    import sys
+    got, wanted = (open(path, "rb").read().split() for path in sys.argv[2:4])
+    if got == wanted:
+        sys.exit(0)
+    if got == [b"%d" % (int(wanted[0]) + 2)]:
+        print("points 0.5 two too many", file=sys.stderr)
+        sys.exit(7)
+    sys.exit(1)
+"""
+
+
+def shares(problem):
+    """Half of corner/2 leaves the wrong solution 30, 10 and 22.5 points, and none of the last."""
+    settings = """
+        checker: {program: check.py, protocol: testlib}
+        groups:
+          - {name: shown, tests: [sample/*]}
+          - {name: positive, points: 30, constraints: ["a > 0"], depends_on: [shown]}
+          - {name: least, points: 20, scoring: min, depends_on: [positive]}
+          - {name: mean, points: 30, scoring: sum, depends_on: [shown]}
+          - {name: last, points: 20, depends_on: [least]}
+    """
+    adding(problem, settings).write("check.py", NEAR)
+
+
 KINDS = (
     icpc_interactor,
     subtasks,

@@ -1,5 +1,7 @@
+from collections.abc import Sequence
+from dataclasses import asdict
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -7,6 +9,9 @@ from pctool.base.errors import shown_path
 from pctool.base.text import plural
 from pctool.cli import output
 from pctool.cli.options import JobsOption, JsonOption, ProblemOption, SandboxOption
+
+if TYPE_CHECKING:
+    from pctool.formats.export.package import Public
 
 
 def export_command(
@@ -25,7 +30,7 @@ def export_command(
     sandbox: SandboxOption = False,
     as_json: JsonOption = False,
 ) -> None:
-    """Check a problem or the contest, and write it as a judge's package.
+    """Check a problem or the contest, prove a judge's package of it, and write that.
 
     \b
     Example:
@@ -34,7 +39,7 @@ def export_command(
     """
     from pctool.cli.session import open_session
     from pctool.formats.export.registry import FORMATS
-    from pctool.workflows.export import Request, export
+    from pctool.workflows.export.workflow import Request, export
 
     if format_name == "list":
         if not as_json:
@@ -45,6 +50,19 @@ def export_command(
         result = export(session.contest, request, session.engine, session.progress)
     paths = [shown_path(path) for path in result.paths]
     if not as_json:
+        _show_public(result.public)
         done = f"Exported {plural(len(result.problems), 'problem')} to {' and '.join(paths)}"
         output.say(done if paths else "Nothing was exported.")
-    output.finish(result.findings, as_json, files=paths, problems=result.problems)
+    public = [{key: value for key, value in asdict(p).items() if value} for p in result.public]
+    output.finish(result.findings, as_json, files=paths, problems=result.problems, public=public)
+
+
+def _show_public(public: "Sequence[Public]") -> None:
+    files: dict[tuple[str, str], list[str]] = {}
+    for each in public:
+        files.setdefault((each.problem or "", each.test or each.kind), []).append(each.file)
+    if files:
+        output.heading("Contestants get")
+        output.table(
+            ("problem", "what", "files"), ((*key, ", ".join(v)) for key, v in files.items())
+        )

@@ -1,10 +1,12 @@
-"""What contestants may have: statements, samples and starters."""
+"""What contestants may have: statements, samples, starters and attachments."""
 
 from collections.abc import Iterator, Sequence
 
 from pctool.contest.contest import Contest
 from pctool.contest.problem import Problem
-from pctool.formats.export.package import Checked, Files, Format, Package
+from pctool.formats.export.attachments import attachments
+from pctool.formats.export.content import Files
+from pctool.formats.export.package import Checked, Format, Package
 from pctool.formats.export.starters import starters
 from pctool.rendering.statement.documents import booklets, documents
 from pctool.rendering.statement.samples import load_sample
@@ -18,13 +20,17 @@ def refusals(problem: Problem) -> Iterator[str]:
 def build(checked: Checked) -> Package:
     problem = checked.problem
     files, findings = documents(checked.contest, checked.statements, "statement")
-    package = Package(problem, dict(files), findings)
-    for number, test in enumerate((test for test in checked.tests if test.is_sample), 1):
+    package = Package(problem, findings=findings)
+    package.publish("statement", "", files)
+    for number, test in enumerate(checked.samples, 1):
+        shown: Files = {}
         if problem.interactor is None:
-            package.add("samples", {f"{number}.in": test.input, f"{number}.ans": test.answer})
+            shown = {f"{number}.in": test.input, f"{number}.ans": test.answer}
         elif sample := load_sample(problem, test.test):
-            package.add("samples", {f"{number}.interaction": sample.interaction(" ").encode()})
-    package.add("starters", {name: source for _, name, source in starters(problem)})
+            shown = {f"{number}.interaction": sample.interaction(" ").encode()}
+        package.publish("sample", "samples", shown, test.test)
+    package.publish("starter", "starters", {name: source for _, name, source in starters(problem)})
+    package.publish("attachment", "attachments", attachments(problem))
     return package
 
 
@@ -32,8 +38,8 @@ def gather(contest: Contest, problems: Sequence[tuple[Checked, Files]]) -> Packa
     whole = Package()
     for checked, files in problems:
         whole.add(f"{checked.problem.number:02}-{checked.problem.slug}", files)
-    whole.files |= booklets(contest, [checked.statements for checked, _ in problems])
+    whole.publish("statement", "", booklets(contest, [each.statements for each, _ in problems]))
     return whole
 
 
-CONTESTANTS = Format("contestants", build, refusals, gather)
+CONTESTANTS = Format("contestants", build, refusals, read=None, shown=list, gather=gather)

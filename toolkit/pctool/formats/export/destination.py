@@ -2,7 +2,6 @@
 
 import hashlib
 import os
-import posixpath
 import shutil
 import stat
 import tempfile
@@ -12,7 +11,16 @@ from typing import IO
 
 from pctool.base.errors import Location, UserError
 from pctool.base.files import digest_file, locked, partial_path, partials_of, replacing
-from pctool.formats.export.package import Archive, Content, Files, Link, Script, Streamed
+from pctool.formats.export.content import (
+    Archive,
+    Content,
+    Files,
+    FolderEntry,
+    Link,
+    Script,
+    Streamed,
+    followed,
+)
 
 # In sha256sum's format. The name has no leading dot, which verifyproblem would reject.
 MANIFEST = "pctool-export.sha256"
@@ -89,6 +97,7 @@ def write(files: Files, out: Path) -> None:
 
 def _replace_folder(files: Files, out: Path) -> None:
     new, old = partial_path(out), partial_path(out)
+    files = {name: file for name, file in files.items() if not isinstance(file, FolderEntry)}
     try:
         for name, content in files.items():
             _write_file(new / name, content)
@@ -125,13 +134,14 @@ def _write_file(path: Path, content: Content) -> None:
 def _write_zip(files: Files, stream: IO[bytes]) -> None:
     with zipfile.ZipFile(stream, "w") as archive:
         for name in sorted(files):
-            content = files[name]
-            if isinstance(content, Link):
-                # Many unzippers would write a link's target as if it were the test.
-                target = posixpath.join(posixpath.dirname(name), content.target)
-                content = files[posixpath.normpath(target)]
+            # Many unzippers would write a link's target as if it were the test.
+            content = followed(files, name)
             entry = zipfile.ZipInfo(name)  # dated 1980, so that every export has the same bytes
             entry.create_system = 3  # Unix, without which the permissions are ignored
+            if isinstance(content, FolderEntry):
+                entry.external_attr = (stat.S_IFDIR | 0o755) << 16
+                archive.writestr(entry, b"")
+                continue
             entry.external_attr = (
                 stat.S_IFREG | (0o755 if isinstance(content, Script) else 0o644)
             ) << 16

@@ -4,13 +4,20 @@ from collections.abc import Iterator
 from functools import partial
 
 from pctool.contest.problem import Problem
-from pctool.formats.export.checkers import beyond_plain_text
-from pctool.formats.export.package import Archive, Checked, Files, Format, Package
+from pctool.execution.jobs import Checker
+from pctool.formats.export.attachments import attachments
+from pctool.formats.export.content import Archive, Files
+from pctool.formats.export.judging import Judging, PackagedTest
+from pctool.formats.export.package import Checked, Format, Package, Public
+from pctool.formats.export.programs.jury import beyond_plain_text
 from pctool.formats.export.starters import starters
 from pctool.rendering.statement.markdown import as_markdown
 from pctool.rendering.statement.model import Statement
 
 UPLOAD = "tests.zip"
+SETTINGS = "settings.txt"
+# The site's rule is not published. It is known to forgive blanks at the ends of lines.
+_COMPARISON = Checker("tokens")
 _FIELDS = {"input": "input-format", "constraints": "constraints", "output": "output-format"}
 
 
@@ -29,15 +36,18 @@ def build(checked: Checked, flat: bool) -> Package:
             tests[f"{'' if flat else side + '/'}{side}{number:0{width}}.txt"] = path
     package.files[UPLOAD] = Archive(tests)
     for position, statement in enumerate(checked.statements):
-        package.add(
-            f"statement.{statement.language}" if position else "statement", _fields(statement)
-        )
+        folder = f"statement.{statement.language}" if position else "statement"
+        package.publish("statement", folder, _fields(statement))
         package.findings += statement.findings
-    package.add("starters", {name: source for _, name, source in starters(checked.problem)})
-    samples = sum(test.is_sample for test in checked.tests)
+    package.public += (Public(package.slug, UPLOAD, "sample", t.test.name) for t in checked.samples)
+    package.publish(
+        "starter", "starters", {name: text for _, name, text in starters(checked.problem)}
+    )
+    package.publish("attachment", "attachments", attachments(checked.problem))
+    samples = len(checked.samples)
     limits = "".join(f"{name}: {value}\n" for name, value in checked.statements[0].limits)
     settings = f"{limits}Samples: the first {samples} of the {len(checked.tests)} tests\n"
-    package.files["settings.txt"] = settings.encode()
+    package.files[SETTINGS] = settings.encode()
     return package
 
 
@@ -54,5 +64,24 @@ def _fields(statement: Statement) -> Files:
     return {**{name: text.encode() for name, text in texts.items()}, **statement.images}
 
 
-HACKERRANK = Format("hackerrank", partial(build, flat=False), refusals, upload=UPLOAD)
-HACKERRANK_FLAT = Format("hackerrank-flat", partial(build, flat=True), refusals, upload=UPLOAD)
+def read(files: Files, problem: Problem) -> Judging:
+    upload = files[UPLOAD]
+    assert isinstance(upload, Archive)
+    tests = [
+        PackagedTest(name, content, upload.files[name.replace("input", "output")], _COMPARISON)
+        for name, content in upload.files.items()
+        if name.startswith("input")
+    ]
+    return Judging(tests, names_failures=False)
+
+
+def shown(files: Files) -> list[str]:
+    return [name for name in files if name not in (UPLOAD, SETTINGS)]
+
+
+def _format(name: str, flat: bool) -> Format:
+    return Format(name, partial(build, flat=flat), refusals, read, shown, upload=UPLOAD)
+
+
+HACKERRANK = _format("hackerrank", flat=False)
+HACKERRANK_FLAT = _format("hackerrank-flat", flat=True)

@@ -6,47 +6,18 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
-from typing import IO
+from typing import Literal
 
 from pctool.base.findings import Finding, Severity
 from pctool.contest.contest import Contest
 from pctool.contest.problem import Problem
+from pctool.contest.scoring import score
 from pctool.contest.solutions import Solution
 from pctool.contest.tests import Test
 from pctool.execution.jobs import Verdict
+from pctool.formats.export.content import Content, Files
+from pctool.formats.export.judging import Judging
 from pctool.rendering.statement.model import Statement, load_statements
-
-
-@dataclass(frozen=True)
-class Script:
-    """A file with its execute bit."""
-
-    data: bytes
-
-
-@dataclass(frozen=True)
-class Link:
-    """Another file of the package: a symbolic link in a folder, and a copy in a zip."""
-
-    target: str  # from the folder that the link is in
-
-
-@dataclass(frozen=True)
-class Archive:
-    """A zip."""
-
-    files: "Files"
-
-
-@dataclass(frozen=True)
-class Streamed:
-    """A file too large to hold in memory."""
-
-    write: Callable[[IO[bytes]], None]
-
-
-Content = bytes | Path | Script | Link | Archive | Streamed
-Files = dict[str, Content]  # by relative POSIX path
 
 
 @dataclass(frozen=True)
@@ -66,6 +37,7 @@ class CheckedTest:
 class Judged:
     solution: Solution
     verdicts: Mapping[str, Verdict]  # on every test, by its name
+    shares: Mapping[str, float]  # of each test's points
     cpu: float  # the longest run
 
     def failures(self, tests: Iterable[CheckedTest]) -> list[Verdict]:
@@ -86,19 +58,64 @@ class Checked:
     def statements(self) -> list[Statement]:
         return load_statements(self.problem)
 
+    @property
+    def samples(self) -> list[CheckedTest]:
+        return [test for test in self.tests if test.is_sample]
+
+    @property
+    def slowest_writer(self) -> float:
+        return max((s.cpu for s in self.solutions if s.solution.role == "writer"), default=0)
+
+    def score(self, judged: Judged) -> float:
+        groups = {test.test.name: test.groups for test in self.tests}
+        return score(self.problem.config, judged.shares, groups).total
+
+
+PublicKind = Literal["statement", "sample", "starter", "attachment"]
+
+
+@dataclass(frozen=True)
+class Public:
+    """A file of the package that is meant for contestants, or that holds a part that is."""
+
+    problem: str | None
+    file: str
+    kind: PublicKind
+    test: str | None = None  # of a sample
+
 
 @dataclass
 class Package:
     problem: Problem | None = None  # None for a whole contest's
     files: Files = field(default_factory=dict)
     findings: list[Finding] = field(default_factory=list)
+    public: list[Public] = field(default_factory=list)
+    # By a solution's name, its place in the package; None if the judge lacks its language.
+    solutions: dict[str, str | None] = field(default_factory=dict)
+
+    @property
+    def slug(self) -> str | None:
+        return self.problem.slug if self.problem else None
 
     def add(self, folder: str, files: Mapping[str, Content]) -> None:
         self.files |= {f"{folder}/{name}": content for name, content in files.items()}
 
+    def publish(
+        self, kind: PublicKind, folder: str, files: Mapping[str, Content], test: Test | None = None
+    ) -> None:
+        """The only way for a file into a place that the judge shows to contestants."""
+        for name, content in files.items():
+            path = f"{folder}/{name}" if folder else name
+            if self.files.setdefault(path, content) != content:
+                self.refuse(f"two files named {path}", "rename the attachment")
+            self.public.append(Public(self.slug, path, kind, test.name if test else None))
+
     def warn(self, code: str, message: str, remedy: str) -> None:
-        slug = self.problem.slug if self.problem else None
-        self.findings.append(Finding(code, message, remedy, Severity.WARNING, slug))
+        self.findings.append(Finding(code, message, remedy, Severity.WARNING, self.slug))
+
+    def refuse(self, what: str, remedy: str) -> None:
+        message = f"the format cannot represent {what}"
+        self.findings.append(Finding("not-representable", message, remedy, problem=self.slug))
 
 
 def plain_id(problem: Problem) -> str:
@@ -136,8 +153,16 @@ class Format:
     build: Callable[[Checked], Package]
     # What the format can't represent, each as a phrase like "an interactor".
     refusals: Callable[[Problem], Iterable[str]]
+    # How the judge would judge with these files. The problem gives it only this machine's tools.
+    read: Callable[[Files, Problem], Judging] | None
+    # Which of the files the judge hands to contestants.
+    shown: Callable[[Files], Iterable[str]]
     gather: Callable[[Contest, Sequence[tuple[Checked, Files]]], Package] = side_by_side
     # Whether one problem's folder must be named by `plain_id`, and is kept around it in a zip.
     named_folder: bool = False
     # The archive among one problem's files that `--out X.zip` means; the rest go beside it.
     upload: str | None = None
+    # Another package to try, if there is one, where the first changes a verdict.
+    second_try: Callable[[Checked], Package | None] = lambda _: None
+    # Whether every language gets the same time.
+    one_time_limit: bool = False

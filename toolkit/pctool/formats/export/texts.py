@@ -1,10 +1,28 @@
-"""The text files that formats write: YAML, and the shipped templates."""
+"""The text files that formats write: YAML, XML and the shipped templates."""
 
+import re
 import shlex
+from xml.etree.ElementTree import Element, indent, tostring
 
 import yaml
 
 from pctool.rendering.jinja import templates_in
+
+_UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff\ufffe\uffff]")
+
+
+def one_line(text: str) -> str:
+    """With a space for each character that would end a line, or that XML and TeX refuse."""
+    return _UNPRINTABLE.sub(" ", text)
+
+
+def as_xml(root: Element) -> bytes:
+    for element in root.iter():
+        element.attrib = {key: one_line(value) for key, value in element.attrib.items()}
+        element.text = element.text and one_line(element.text)
+    indent(root, "    ")
+    data: bytes = tostring(root, "utf-8", xml_declaration=True)
+    return data + b"\n"
 
 
 def as_yaml(values: object) -> bytes:

@@ -1,0 +1,1 @@
+"""A problem's folder for a DMOJ judge."""

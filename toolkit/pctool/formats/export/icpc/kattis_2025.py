@@ -1,0 +1,149 @@
+"""The ICPC problem package in its version 2025-09, which BAPCtools reads."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from decimal import Decimal
+
+from pctool.contest.problem import Problem
+from pctool.contest.scoring import full_score
+from pctool.execution.jobs import Verdict
+from pctool.formats.export.icpc import common
+from pctool.formats.export.icpc.reading import read_2025
+from pctool.formats.export.package import Checked, Format, Judged, Package
+from pctool.formats.export.programs.icpc_convention import (
+    SHARES_FLAG,
+    add_input_validators,
+    output_validator,
+)
+from pctool.formats.export.programs.languages import ICPC_SUFFIXES
+from pctool.formats.export.programs.solutions import icpc_submission, named_solutions
+from pctool.formats.export.starters import starters
+from pctool.formats.export.subtasks import Subtask, subtasks
+from pctool.formats.export.texts import as_yaml, whole_if_possible
+from pctool.rendering.statement.samples import load_sample
+
+_LANGUAGE_CODES = {"python": "python3"}
+
+
+def refusals(problem: Problem) -> Iterator[str]:
+    yield from common.refusals(problem)
+    for group in problem.config.groups:
+        if group.points != int(group.points):
+            yield f"the {group.points:g} points of group {group.name}, which are not a whole number"
+
+
+def build(checked: Checked) -> Package:
+    problem, groups = checked.problem, _with_pass_fail_dependencies(subtasks(checked))
+    package = Package(problem)
+    validator, flags = output_validator(checked)
+    package.add("output_validator", validator)
+    common.add_latex_statements(package, checked, "statement")
+    for language, name, source in starters(problem):
+        folder = f"attachments/templates/{_LANGUAGE_CODES.get(language, language)}"
+        package.publish("starter", folder, {name: source})
+    common.add_attachments(package, problem, takes_folders=True)
+    add_input_validators(package, checked)
+    secret = {f"secret/{group.name}": group.own for group in groups}
+    common.add_tests(package, checked, secret or {"secret": common.secret_tests(checked)})
+    _add_downloads(package, checked)
+    _add_group_settings(package, problem, groups, flags)
+    for stem, judged in named_solutions(package, checked, ICPC_SUFFIXES):
+        files = icpc_submission(stem, judged.solution.program)
+        common.add_submission(package, judged, _folder(checked, judged), files)
+    kinds = ["scoring"] * bool(groups) + ["interactive"] * bool(problem.interactor)
+    limits = _time_limits(problem.config.time_limit) | common.size_limits(package, checked)
+    package.files["problem.yaml"] = as_yaml(
+        {
+            "problem_format_version": "2025-09",
+            "type": kinds if kinds[1:] else kinds[0] if kinds else "pass-fail",
+            "name": {statement.language: statement.title for statement in checked.statements},
+            "credits": problem.config.author,
+            **common.identity(checked),
+            "limits": limits,
+        }
+    )
+    if problem.config.scoring == "min":
+        for group in (group for group in groups if not group.points):
+            package.refuse(
+                f"`scoring: min` beside the group {group.name}, whose 0 points would be the least",
+                "choose kattis-legacy, or put every test in a group with points and `scoring: all`",
+            )
+    return package
+
+
+def _with_pass_fail_dependencies(groups: Sequence[Subtask]) -> list[Subtask]:
+    """Only a pass-fail group can be required, so any other gets such a twin, worth nothing."""
+    needed = {name for group in groups for name in group.depends_on}
+    twins = {g.name: f"{g.name}-passed" for g in groups if g.name in needed and g.scoring != "all"}
+    result = []
+    for group in groups:
+        result.append(replace(group, depends_on=tuple(twins.get(n, n) for n in group.depends_on)))
+        if group.name in twins:
+            result.append(Subtask(twins[group.name], 0, group.required, group.required))
+    return result
+
+
+def _time_limits(seconds: float) -> dict[str, object]:
+    limits: dict[str, object] = {"time_limit": seconds}
+    if seconds != int(seconds):
+        decimals = len(f"{Decimal(repr(seconds)):f}".partition(".")[2])
+        limits["time_resolution"] = float(f"1e-{decimals}")
+    return limits
+
+
+def _add_downloads(package: Package, checked: Checked) -> None:
+    """An interaction must name two files to download. They hold its two sides, and no secret."""
+    tests = {test.test.name: test.test for test in checked.samples}
+    for shown in [each for each in package.public if each.file.endswith(".interaction")]:
+        test, base = tests[shown.test or ""], shown.file.removesuffix(".interaction")
+        sample = load_sample(checked.problem, test)
+        assert sample is not None
+        for suffix, is_judges in ((".in", True), (".ans", False)):
+            side = "".join(f"{t.text}\n" for t in sample.turns if t.is_judges == is_judges)
+            package.publish("sample", "", {f"{base}{suffix}.download": side.encode()}, test)
+
+
+def _add_group_settings(
+    package: Package, problem: Problem, groups: Sequence[Subtask], flags: list[str]
+) -> None:
+    settings: dict[str, dict[str, object]] = {"secret": {}}
+    if any(name.startswith("data/sample/") for name in package.files):
+        settings["sample"] = {}
+    if groups:
+        settings["secret"] = {
+            "max_score": whole_if_possible(full_score(problem.config)),
+            "score_aggregation": "min" if problem.config.scoring == "min" else None,
+        }
+    for group in groups:
+        settings[f"secret/{group.name}"] = {
+            "max_score": group.points,
+            "score_aggregation": None if group.scoring == "all" else group.scoring,
+            "require_pass": [f"secret/{name}" for name in group.depends_on],
+            "output_validator_args": [SHARES_FLAG] if group.takes_shares else flags,
+        }
+    for folder, values in settings.items():
+        if values or flags:
+            text = as_yaml({"output_validator_args": flags, **values})
+            package.files[f"data/{folder}/test_group.yaml"] = text
+
+
+def _folder(checked: Checked, judged: Judged) -> str:
+    """Here a folder binds the verdict on every test, not just the first failure."""
+    failures = set(judged.failures(checked.tests))
+    if judged.solution.role == "writer":
+        return "accepted"
+    folders = {common.FAILURE_FOLDERS.get(verdict, "rejected") for verdict in failures}
+    if len(folders) == 1:
+        return folders.pop()
+    return "rejected" if failures & {Verdict.WA, Verdict.OLE} else "brute_force"
+
+
+KATTIS_2025 = Format(
+    "kattis-2025-09",
+    build,
+    refusals,
+    read_2025,
+    common.shown_files,
+    named_folder=True,
+    one_time_limit=True,
+)

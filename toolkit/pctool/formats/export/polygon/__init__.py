@@ -1,0 +1,1 @@
+"""The package that Polygon gives out."""

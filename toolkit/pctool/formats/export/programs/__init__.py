@@ -1,0 +1,1 @@
+"""Solutions, checkers, interactors and validators, in the shapes that judges take."""

@@ -1,0 +1,130 @@
+"""A problem's checker, interactor and validators, each as a program and the ways to call it."""
+
+import re
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field, replace
+from pathlib import PurePosixPath
+from typing import Literal
+
+from pctool.contest.per_test import is_named
+from pctool.contest.problem import Problem
+from pctool.execution.jobs import Checker, Convention, Interactor
+from pctool.execution.judging.checkers import PYTHON_CHECKER
+from pctool.execution.languages.definitions import CPP
+from pctool.execution.languages.programs import Program, program_from_source
+from pctool.formats.export.package import Checked
+from pctool.formats.export.programs.bundling import TESTLIB
+from pctool.formats.export.texts import rendered
+
+Role = Literal["checker", "interactor", "validator"]
+
+# What the source of a program that gives shares must hold, by its protocol.
+_SIGNS_OF_SHARES = {
+    "testlib": re.compile(rb"""\b_pc\s*\(|\bquitp\s*\(|["']points[ "']|partially correct"""),
+    "icpc": re.compile(rb"""score\.txt|score_multiplier|["'/]score\b"""),
+}
+
+
+@dataclass(frozen=True)
+class Call:
+    args: tuple[str, ...] = ()
+    max_score: float = 1.0
+
+
+@dataclass(frozen=True)
+class JuryProgram:
+    role: Role
+    program: Program
+    protocol: Convention
+    call: Call = Call()
+    # In place of `call`, by an input's SHA-256. Only a validator has several for one input.
+    by_input: Mapping[str, tuple[Call, ...]] = field(default_factory=dict)
+    gives_shares: bool = False
+
+
+def beyond_plain_text(problem: Problem) -> Iterator[str]:
+    """What a judge can't represent if all it does is compare the output with the answer."""
+    if problem.interactor is not None:
+        yield "an interactor"
+    elif problem.checker.program is not None:
+        yield f"the checker program {problem.checker.program.name}"
+    elif problem.checker.kind == "float":
+        yield "a tolerance on numbers"
+    elif problem.checker.kind == "nocase":
+        yield "the checker nocase"
+
+
+def follows_interaction(checked: Checked) -> bool:
+    """Whether the checker reads the file that the interactor writes."""
+    problem = checked.problem
+    if problem.interactor is None or problem.interactor.protocol != "testlib":
+        return False
+    return bool(problem.checker.program) or any(t.answer.stat().st_size for t in checked.tests)
+
+
+def gives_shares(problem: Problem) -> bool:
+    return any(_gives_shares(part) for part in (problem.checker, problem.interactor) if part)
+
+
+def _gives_shares(part: Checker | Interactor) -> bool:
+    """By its source, since a contestant may earn a share where no jury's solution does."""
+    if part.program is None or part.protocol not in _SIGNS_OF_SHARES:
+        return False
+    own = (data for name, data in part.program.files.items() if not name.endswith(TESTLIB))
+    return any(map(_SIGNS_OF_SHARES[part.protocol].search, own))
+
+
+def checker_of(problem: Problem) -> JuryProgram:
+    checker = problem.checker
+    if checker.program is None:
+        return comparison(checker, after_interactor=problem.interactor is not None)
+    if checker.protocol != "python":
+        return _called("checker", checker, checker.protocol)
+    program, entry = checker.program, PurePosixPath(checker.program.entry)
+    files = {
+        **program.files,
+        str(entry.with_name("setters_checker.py")): program.files[program.entry],
+        str(entry.with_name("pctool_driver.py")): PYTHON_CHECKER.read_bytes(),
+        program.entry: rendered("start_python_checker.py"),
+    }
+    return JuryProgram("checker", replace(program, files=files), "icpc")
+
+
+def interactor_of(problem: Problem) -> JuryProgram | None:
+    interactor = problem.interactor
+    return _called("interactor", interactor, interactor.protocol) if interactor else None
+
+
+def _called(role: Role, part: Checker | Interactor, protocol: Convention) -> JuryProgram:
+    assert part.program is not None
+    by_input = {each.digest: (Call(each.args, each.max_score),) for each in part.per_input}
+    call = Call(part.args, part.max_score)
+    return JuryProgram(role, part.program, protocol, call, by_input, _gives_shares(part))
+
+
+def validators_of(checked: Checked) -> Iterator[JuryProgram]:
+    for validator in checked.problem.validators:
+        config = validator.config
+        by_input: dict[str, tuple[Call, ...]] = {}
+        for test in checked.tests:
+            calls = [Call(tuple(e.args)) for e in config.per_test if is_named(test.test, e.tests)]
+            if calls:
+                earlier = by_input.get(test.digests[0], ())
+                by_input[test.digests[0]] = tuple(dict.fromkeys((*earlier, *calls)))
+        call = Call(tuple(config.args))
+        yield JuryProgram("validator", validator.program, config.protocol, call, by_input)
+
+
+def comparison(checker: Checker, after_interactor: bool = False) -> JuryProgram:
+    """A built-in checker as a program, for judges that lack it."""
+    return _compiled("compare.cpp.j2", checker=checker, after_interactor=after_interactor)
+
+
+def accepting_checker() -> JuryProgram:
+    """For a format that wants a checker even where the interactor has the last word."""
+    return _compiled("accept.cpp")
+
+
+def _compiled(template: str, **values: object) -> JuryProgram:
+    program = program_from_source(rendered(template, **values), CPP, "the comparison")
+    return JuryProgram("checker", program, "icpc")

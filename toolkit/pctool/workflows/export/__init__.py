@@ -1,0 +1,1 @@
+"""`export`: check the problems, prove their packages, and write all of them or none."""
