@@ -17,7 +17,7 @@ from pctool.formats.export.starters import starters
 from pctool.formats.export.subtasks import share_refusals
 from pctool.formats.export.texts import as_yaml
 from pctool.rendering.statement.documents import booklets, contest_name
-from pctool.rendering.statement.pdf import as_pdf
+from pctool.rendering.statement.pdf import problem_pdf
 
 # Far enough ahead that importing it can't start the contest and show the problems.
 UNSET_START, UNSET_DURATION = "2099-01-01T10:00:00+00:00", "5:00:00"
@@ -49,9 +49,8 @@ def build(checked: Checked) -> Package:
     for position, statement in enumerate(checked.statements):
         # DOMjudge shows one statement, so translations are attachments.
         name = f"attachments/statement.{statement.language}.pdf" if position else "problem.pdf"
-        pdf, font_warnings = as_pdf(statement, contest_name(checked.contest))
+        pdf = problem_pdf(statement, contest_name(checked.contest))
         package.publish("statement", "", {name: pdf})
-        package.findings += font_warnings
     package.publish(
         "starter", "attachments", {name: source for _, name, source in starters(problem)}
     )

@@ -10,7 +10,7 @@ from pctool.rendering.statement.documents import contest_name
 from pctool.rendering.statement.html import as_html
 from pctool.rendering.statement.latex import as_latex, latex_images, latex_text
 from pctool.rendering.statement.model import Statement
-from pctool.rendering.statement.pdf import as_pdf
+from pctool.rendering.statement.pdf import problem_pdf
 
 _PARTS: dict[str | None, str] = {
     "input": "input",
@@ -29,13 +29,13 @@ def add_statements(package: Package, checked: Checked, root: Element) -> None:
         language = LANGUAGE_NAMES.get(statement.language, statement.language)
         SubElement(names, "name", language=language, value=statement.title)
         package.publish("statement", f"statement-sections/{language}", _sections(statement))
-        pdf, font_warnings = as_pdf(statement, contest_name(checked.contest))
+        pdf = problem_pdf(statement, contest_name(checked.contest))
         html = as_html(statement, contest_name(checked.contest)).encode()
         for kind, suffix, data in (("application/pdf", "pdf", pdf), ("text/html", "html", html)):
             path = f"statements/{language}/problem.{suffix}"
             package.publish("statement", "", {path: data})
             SubElement(statements, "statement", language=language, path=path, type=kind)
-        package.findings += [*statement.findings, *font_warnings]
+        package.findings += statement.findings
 
 
 def _sections(statement: Statement) -> Files:
