@@ -7,14 +7,11 @@ folded into a `Constant`.
 from collections.abc import Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
-from typing import TYPE_CHECKING, Any, Literal, TypeAlias, assert_never
+from typing import Any, Literal, TypeAlias, assert_never
 
 from pctool.spec.syntax.types import BOOL, UNBOUNDED, Span, Type, enclosing
 
-__all__ = ["BOOL", "UNBOUNDED", "Span", "Type"]  # TEMPORARY
-
-COMPARISONS = ("<", "<=", ">", ">=", "==", "!=")
-ARITHMETIC = ("+", "-", "*", "/", "//", "%", "**")
+__all__ = ["Span", "Type"]  # TEMPORARY
 
 Rational = int | Fraction
 Value: TypeAlias = "Rational | str | list[Value] | tuple[Value, ...] | set[Value] | None"
@@ -25,42 +22,8 @@ StateKind = Literal["set", "multiset", "stack", "queue", "union_find", "counter"
 QueryOp = Literal["len", "has", "top", "min", "max", "count", "items", "find", "same", "size"]
 
 
-class _OldView:  # TEMPORARY, until nothing reads op, args and value from any node
-    op: Any
-    args: Any
-    value: Any
-
-    if not TYPE_CHECKING:
-
-        def __getattr__(self, name):
-            if isinstance(self, Clause):
-                args = (self.items, *self.conditions)
-                names = frozenset().union(*(arg.names for arg in args))
-                if name in ("names", "type", "text", "span", "is_literal"):
-                    return names if name == "names" else getattr(self.items, name)
-            if name == "args":
-                if isinstance(self, Comprehension):
-                    return (self.element, *self.clauses)
-                return args if isinstance(self, Clause) else children(self)
-            own = vars(self)
-            if name == "value":
-                return next(
-                    (own[k] for k in ("data", "name", "function", "target") if k in own), None
-                )
-            if name == "op":
-                kind = type(self).__name__.lower()
-                kind = {"constant": "literal", "conditional": "if", "comprehension": "each"}.get(
-                    kind, kind
-                )
-                kind = {"clause": "for", "contains": "not in" if own.get("negated") else "in"}.get(
-                    kind, kind
-                )
-                return own.get("kind", kind)
-            raise AttributeError(name)
-
-
 @dataclass(frozen=True, kw_only=True)
-class Node(_OldView):
+class Node:
     type: Type
     text: str = ""  # as the setter wrote it, such as "MAX_N - 1"
     # The fields, `Let`s, indices and state that it uses; never constants.
@@ -80,7 +43,7 @@ class Node(_OldView):
 
 @dataclass(frozen=True)
 class Constant(Node):
-    data: Value  # None for an absent argument
+    data: Value = field(hash=False)  # None for an absent argument
 
 
 @dataclass(frozen=True)
@@ -172,7 +135,7 @@ class Call(Node):
 
 
 @dataclass(frozen=True)
-class Clause(_OldView):
+class Clause:
     """`for target in items if condition ...`"""
 
     target: Target
