@@ -4,8 +4,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Literal
 
-from pctool.spec.syntax.expressions import Span, Type
 from pctool.spec.syntax.tree import Array, Char, Field, Float, Int, OneOf, Range, Scalar
+from pctool.spec.syntax.types import Span, Type
 
 # "value" is the starter's own class for exact fractions and sequences; no field is stored in it.
 # "state" is its class for a set, stack, queue or union-find.

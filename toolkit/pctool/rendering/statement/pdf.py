@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from dataclasses import asdict
 
 from pctool.base.errors import Location, UserError
-from pctool.base.findings import Finding
 from pctool.base.resources import TEMPLATES
 from pctool.rendering.statement import pandoc
 from pctool.rendering.statement.model import Statement
@@ -19,10 +18,6 @@ def problem_pdf(statement: Statement, contest_name: str | None) -> bytes:
         return statement.ready_pdf
     source = _preamble(statement.title, contest_name, cover=False) + _problem(statement)
     return typeset(source, statement.images, Location(statement.path))
-
-
-def as_pdf(statement: Statement, contest_name: str | None) -> tuple[bytes, list[Finding]]:
-    return problem_pdf(statement, contest_name), []
 
 
 def as_booklet(statements: Sequence[Statement], contest_name: str) -> bytes:

@@ -38,10 +38,6 @@ class Sample:
         return "".join(f"{'<' if turn.is_judges else '>'}{gap}{line}\n" for turn, line in lines)
 
 
-def interaction_path(test: Test) -> Path:
-    return test.interaction_path
-
-
 def load_sample(problem: Problem, test: Test) -> Sample | None:
     """None while it has no answer or, in an interactive problem, no typed interaction."""
     if problem.interactor is not None:

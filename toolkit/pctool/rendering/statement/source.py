@@ -17,12 +17,10 @@ from pctool.contest.problem import Problem
 from pctool.rendering.statement import pandoc
 from pctool.rendering.statement.derived.numbers import constant_text
 from pctool.rendering.statement.pandoc import NO_ATTRIBUTES, Node, node
-from pctool.rendering.statement.reading.images import IMAGE_TYPES, load_image
+from pctool.rendering.statement.reading.images import load_image
 from pctool.rendering.statement.reading.place import Typed
 from pctool.rendering.statement.reading.scanner import Formula, with_pieces_held, without_comments
 from pctool.rendering.statement.reading.tex import as_mathml, normalised
-
-__all__ = ["IMAGE_TYPES", "Reader"]
 
 MAX_CHARACTERS = 1 << 20
 _CONSTANT = re.compile(r"\{\{([ \t]*)([^\W\d]\w*)[ \t]*\}\}")
