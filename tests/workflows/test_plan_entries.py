@@ -95,7 +95,7 @@ def test_a_setters_generator_is_run_until_it_meets_where(problem):
 
 
 def test_params_take_ends_and_constants(problem):
-    wanted = {"MAX_N": 40, "MAX_N // 2": 20, "[MAX_N, max]": 40, "[min, 1]": 1}
+    wanted = {"max": 40, "min": 1, "MAX_N": 40, "MAX_N // 2": 20, "[MAX_N, max]": 40, "[min, 1]": 1}
     plan(problem, LIST, *(f"{{name: t{i}, params: {{n: {v}}}}}" for i, v in enumerate(wanted)))
 
     assert problem.pctool("gen", "--json").codes == []
@@ -243,3 +243,14 @@ def test_the_tests_of_an_entry_that_asks_for_an_output_differ(problem):
     problem.pctool("gen", "--optimize")
 
     assert sorted(tokens(problem, f"a-00{i}") for i in (1, 2, 3)) == [["1"], ["2"], ["3"]]
+
+
+@pytest.mark.parametrize("entries", ["", "generate: [{name: a, count: 9, params: {n: max}}]"])
+def test_inputs_that_would_be_too_large_are_refused_once(case, entries):
+    problem = case("billion-array-gen")
+    problem.write("problem.yaml", problem.read("problem.yaml") + entries)
+
+    result = problem.pctool("gen", "--json")
+
+    assert [finding["code"] for finding in result.errors] == ["too-large"]
+    assert not stems(problem)

@@ -19,8 +19,6 @@ from pctool.jury.workspace import Workspace
 
 T = TypeVar("T")
 
-MOST_TESTS = 60
-
 
 def default_tests(workspace: Workspace) -> list[Planned]:
     """Also those that the lock has left out. To draw one, see `with_default_shapes`."""
@@ -94,7 +92,7 @@ def _derive(problem: Problem) -> Mapping[str, Shape]:
 
 def _shapes(problem: Problem) -> Iterator[tuple[str, Shape]]:
     """Half of the tests are shared among the groups that have constraints."""
-    from pctool.inputs.generate import default_plan
+    from pctool.inputs.generate import MOST_TESTS, default_plan
 
     assert problem.spec is not None
     groups = [(group.name, group.spec) for group in load_groups(problem) if group.spec]
