@@ -8,12 +8,15 @@ import subprocess
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from functools import lru_cache
 from itertools import chain, islice
 from pathlib import Path
 
 from pctool.base.errors import Location, UserError
 from pctool.base.files import digest_values, write_atomically
 from pctool.base.text import decode, read_text
+from pctool.contest.groups import load_groups
+from pctool.contest.problem import Problem
 from pctool.execution.languages.outside import Surroundings
 from pctool.execution.languages.programs import load_program
 from pctool.jury.plan.planned import Planned
@@ -53,23 +56,27 @@ def with_older_recipes(
 
 
 def _makers(workspace: Workspace, planned: Planned, spec: Spec | None) -> list[str | None]:
+    problem, entry = workspace.problem, planned.entry
     groups = {
-        group.name: with_constraints(spec, group.constraints, Location(spec.path)).digest
-        for group in workspace.problem.config.groups
-        if spec and group.constraints
+        group.name: (
+            group.spec
+            if spec is problem.spec
+            else with_constraints(spec, group.config.constraints, Location(spec.path))
+        ).digest
+        for group in load_groups(problem)
+        if spec and group.spec
     }
     whole = spec.digest if spec else None
     if planned.index is None:
         return [whole, *groups.values()]
-    return [_sources_digest(workspace, planned), groups.get(planned.entry.group or "", whole)]
+    sources = _sources_digest(problem, entry.generator) if entry.generator else None
+    return [sources, groups.get(entry.group or "", whole)]
 
 
-def _sources_digest(workspace: Workspace, planned: Planned) -> str | None:
+@lru_cache(maxsize=16)
+def _sources_digest(problem: Problem, generator: str) -> str:
     """Release 1 saw neither the data that a generator reads, nor headers from elsewhere."""
-    name, problem = planned.entry.generator, workspace.problem
-    if name is None:
-        return None
-    path = problem.path / "generators" / name.removeprefix("generators/")
+    path = problem.path / "generators" / generator.removeprefix("generators/")
     return replace(load_program(path, problem.languages), surroundings=Surroundings()).digest
 
 
