@@ -104,7 +104,7 @@ def test_plain_limits_narrow_the_fields():
     spec = with_constraints(SUBTASKS, [*limits, "all(c in 'ab' for c in s)"], HERE)
 
     _, n, s, a, kind, _ = (field.type for field in spec.fields)
-    assert (n.low.value, n.high.value, s.charset.chars) == (2, 9, "ab")
+    assert (n.low.data, n.high.data, s.charset.chars) == (2, 9, "ab")
     assert (s.high.names, a.items[0].low.value, kind.values) == ({"n"}, -1, (1,))
     assert spec.digest != SUBTASKS.digest
 
@@ -139,3 +139,14 @@ def test_a_bad_constraint_is_reported_where_it_was_typed(constraint, words):
 
     assert caught.value.location == HERE
     assert words in caught.value.message + caught.value.remedy
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("gap", [0, 1])
+def test_a_long_chain_of_fields_has_its_bounds_listed(gap):
+    fields = "".join(f"a{i + 1}: int(a{i} + {gap}, 1000)\n" for i in range(399))
+
+    labels = set(map(str, all_bounds(parse_spec(f"a0: int(1, 1000)\n{fields}"))))
+
+    assert {"a0 = 1", "a399 = 1000"} <= labels
+    assert ("a0 = 1000" in labels) == (gap == 0)

@@ -142,10 +142,13 @@ class Axis:
         return [(holder, key) for holder, key in found if isinstance(holder[key], list | str)]
 
     def length(self, document: Document, path: Path) -> int:
-        if self.counter:
-            found = slots(document, self.counter.name, self.depth, path)
-            return int(found[0][0][found[0][1]]) if found else 0
-        return max((len(holder[key]) for holder, key in self.lists(document, path)), default=0)
+        longest = max((len(holder[key]) for holder, key in self.lists(document, path)), default=0)
+        if self.counter is None:
+            return longest
+        found = slots(document, self.counter.name, self.depth, path)
+        count = int(found[0][0][found[0][1]]) if found else 0
+        # A list may have only `n % 4` items, for a huge n.
+        return min(count, 2 * longest + 1000) if self.members else count
 
 
 @dataclass(frozen=True)
@@ -248,7 +251,7 @@ def _counts(field: Field) -> Iterator[tuple[object, Expr | None]]:
 
 
 def _counter(spec: Spec, count: Expr | None) -> Field | None:
-    """The one integer field that an expression depends on."""
+    """The one integer field that an expression depends on, if it is not far larger."""
     if count is None:
         return None
     names = set(count.names)
@@ -257,5 +260,5 @@ def _counter(spec: Spec, count: Expr | None) -> Field | None:
             names = (names - {let.name}) | let.value.names
     fields = [field for field in spec.fields if field.name in names]
     if len(names) == 1 and fields and isinstance(fields[0].type, Int):
-        return fields[0]
+        return fields[0] if fields[0].type.span.high <= 2 * count.span.high + 2 else None
     return None

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
-from pctool.spec.analysis.reachability import Pin, can_hold
+from pctool.spec.analysis.reachability import Pin, Reachability
 from pctool.spec.syntax.expressions import (
     Call,
     Clause,
@@ -82,7 +82,7 @@ def reached_bounds(spec: Spec, data: bytes) -> frozenset[Bound]:
 @lru_cache(maxsize=128)
 def _marked(spec: Spec) -> tuple[Spec, tuple[Bound, ...]]:
     """The spec with an assert for each bound, which always passes but notes if it is reached."""
-    marker = _Marker(spec, {})
+    marker = _Marker(spec, Reachability(spec), {})
     body = marker.block(spec.body, [])
     return replace(spec, body=body, digest=f"{spec.digest} marked"), tuple(marker.numbers)
 
@@ -90,6 +90,7 @@ def _marked(spec: Spec) -> tuple[Spec, tuple[Bound, ...]]:
 @dataclass
 class _Marker:
     spec: Spec
+    solver: Reachability
     numbers: dict[Bound, int]
 
     def mark(self, label: str, field: str | None, line: int, reached: Expr) -> Assert:
@@ -157,7 +158,7 @@ class _Marker:
             value
             for value in (*lows, *highs)
             if _can_be_written(scalar, value)
-            and can_hold(self.spec, [*own, *facts], Pin(field, scalar, value))
+            and self.solver.can_hold([*own, *facts], Pin(field, scalar, value))
         ]
 
     def sums(self, statement: Assert, facts: Sequence[Expr]) -> Iterator[Assert]:
@@ -173,7 +174,7 @@ class _Marker:
                 continue
             limit = limit if (value := number(limit)) is None else literal(value + step, "")
             reached = compare(total, "==", limit)
-            if can_hold(self.spec, [reached], None):
+            if self.solver.can_hold([reached], None):
                 label = f"{excerpt(total.text)} = {_shown(limit)}"
                 yield self.mark(label, None, statement.line, reached)
 
@@ -213,7 +214,7 @@ def _facts(block: Block) -> Iterator[Expr]:
             for kind in (field.type for field in statement.fields):
                 if isinstance(kind, Array):
                     yield compare(kind.count, ">=", literal(0))
-                elif isinstance(kind, Ranged):
+                elif isinstance(kind, Ranged) and kind.low.span.high > kind.high.span.low:
                     yield compare(kind.low, "<=", kind.high)
 
 

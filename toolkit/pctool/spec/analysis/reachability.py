@@ -30,8 +30,9 @@ from pctool.spec.syntax.expressions import (
 from pctool.spec.syntax.tree import Array, Field, Ranged, Spec, Text, Word
 from pctool.spec.syntax.types import Span
 from pctool.spec.validate.evaluate import compile_expression
-from pctool.spec.validate.runtime.meter import NO_VALUE, TooCostly
+from pctool.spec.validate.runtime.meter import NO_VALUE, Meter, TooCostly
 
+MAX_STEPS = 200_000
 # Coefficients by name, with the constant under "". A string's name stands for its length.
 Linear = dict[str, Rational]
 
@@ -49,20 +50,25 @@ class Pin:
         return "length" if isinstance(self.scalar, Word | Text) else "value"
 
 
-def can_hold(spec: Spec, facts: Sequence[Expr], pin: Pin | None) -> bool:
-    solver = _Solver(spec, pin)
-    return all(solver.allows(one) for fact in facts for one in (fact, *solver.implied(fact)))
+class Reachability:
+    """Answers for one spec. Once it has done `MAX_STEPS` of work, everything can hold."""
 
+    def __init__(self, spec: Spec) -> None:
+        self.budget = Meter(MAX_STEPS)
+        self.places = {field.name: place for place, field in enumerate(spec.fields)}
+        # A name in a branch may also stand for "not read".
+        self.fields = {field.name: field for field in spec.fields if not field.conditional}
+        self.pin: Pin | None = None
 
-@dataclass(frozen=True)
-class _Solver:
-    spec: Spec
-    pin: Pin | None
+    def can_hold(self, facts: Sequence[Expr], pin: Pin | None) -> bool:
+        self.pin = pin
+        try:
+            return all(self.allows(one) for fact in facts for one in (fact, *self.implied(fact)))
+        except TooCostly:
+            return True
 
     def field(self, expr: Expr) -> Field | None:
-        """The field that a name plainly is. One in a branch may also stand for "not read"."""
-        found = self.spec.declarations(expr.name) if isinstance(expr, Name) else ()
-        return found[0] if len(found) == 1 and not found[0].conditional else None
+        return self.fields.get(expr.name) if isinstance(expr, Name) else None
 
     def is_pinned(self, expr: Expr) -> bool:
         return bool(self.pin and isinstance(expr, Name) and expr.name == self.pin.field.name)
@@ -108,20 +114,17 @@ class _Solver:
                 yield compare(count, "<=", literal(_size(spans[0])))
 
     def allows(self, fact: Expr) -> bool:
+        self.budget.charge(3)
         if self.is_false_when_evaluated(fact):
             return False
         if not isinstance(fact, Compare) or not fact.left.type.is_number:
             return True
         left, right = fact.left, fact.right
-        above, below = self.largest_gap(left, right), self.largest_gap(right, left)
-        return {
-            ">": above > 0,
-            ">=": above >= 0,
-            "<": below > 0,
-            "<=": below >= 0,
-            "==": above >= 0 and below >= 0,
-            "!=": above > 0 or below > 0,
-        }[fact.op]
+        if fact.op == "!=":
+            return self.largest_gap(left, right) > 0 or self.largest_gap(right, left) > 0
+        pairs = {"<": [(right, left)], ">": [(left, right)], "=": [(left, right), (right, left)]}
+        gaps = (self.largest_gap(*pair) for pair in pairs[fact.op[0]])
+        return all(gap >= 0 if "=" in fact.op else gap > 0 for gap in gaps)
 
     def is_false_when_evaluated(self, fact: Expr) -> bool:
         """As `n % 2 == 0` is at n = 1."""
@@ -140,24 +143,24 @@ class _Solver:
         try:
             self.add(form, left, 1)
             self.add(form, right, -1)
-            for field in reversed(self.spec.fields):
-                pinned = self.pin is not None and field.name == self.pin.field.name
-                if (not pinned or (self.pin and field is self.pin.field)) and form.get(field.name):
-                    weight = form.pop(field.name)
-                    self.add(form, self.bound(field, weight > 0), weight)
+            while name := max(form, key=lambda name: self.places.get(name, -1)):
+                if weight := form.pop(name):
+                    self.add(form, self.bound(name, weight > 0), weight)
         except OverflowError:
             return float("inf")
-        return float("inf") if any(form[name] for name in form if name) else form[""]
+        return form[""]
 
-    def bound(self, field: Field, upper: bool) -> Expr:
-        if self.pin and field is self.pin.field:
+    def bound(self, name: str, upper: bool) -> Expr:
+        if self.pin and name == self.pin.field.name:
             return self.pin.value
-        assert isinstance(field.type, Ranged)
-        return field.type.high if upper else field.type.low
+        kind = self.fields[name].type
+        assert isinstance(kind, Ranged)
+        return kind.high if upper else kind.low
 
     def add(self, form: Linear, expr: Expr, weight: Rational) -> None:
         """Add to the form something that is at least `weight * expr`."""
         for factor, part in summands(expr, weight):
+            self.budget.charge(1)
             measured = _measured(part)
             field = self.field(measured)
             is_token = self.is_pinned(measured) or (field and isinstance(field.type, Ranged))
