@@ -105,7 +105,7 @@ def test_plain_limits_narrow_the_fields():
 
     _, n, s, a, kind, _ = (field.type for field in spec.fields)
     assert (n.low.data, n.high.data, s.charset.chars) == (2, 9, "ab")
-    assert (s.high.names, a.items[0].low.value, kind.values) == ({"n"}, -1, (1,))
+    assert (s.high.names, a.items[0].low.data, kind.values) == ({"n"}, -1, (1,))
     assert spec.digest != SUBTASKS.digest
 
 

@@ -33,7 +33,8 @@ def change_values(scene: Scene) -> None:
     like = dice.pick([other for other in columns if _alike(column, other)])
     operation = dice.pick(values.OPERATIONS)
     runs = column.runs(document)
-    if not runs:
+    if not any(holder[key] != [] for holder, key in runs):
+        resize(scene)  # so that there are values to change
         return
     start, stop = dice.stretch(len(runs))
     others = like.runs(document)
@@ -97,14 +98,14 @@ def _is_label(column: Column) -> bool:
     return isinstance(column.scalar, Int) and not column.scalar.high.is_literal
 
 
-def _some_axis(scene: Scene, axes: Sequence[Axis]) -> tuple[Axis, Path, int] | None:
+def _some_axis(scene: Scene, axes: Sequence[Axis], least: int = 1) -> tuple[Axis, Path, int] | None:
     axis = scene.dice.pick(axes) if axes else None
     found = axis.paths(scene.document) if axis else []
     if axis is None or not found:
         return None
     path = scene.dice.pick(found)
     length = axis.length(scene.document, path)
-    return (axis, path, length) if length > 0 else None
+    return (axis, path, length) if length >= least else None
 
 
 def _listed(scene: Scene) -> list[Axis]:
@@ -150,7 +151,7 @@ def cut_rows(scene: Scene) -> None:
 
 def resize(scene: Scene) -> None:
     """A notable count of about the present size; rows repeat to fill it."""
-    if found := _some_axis(scene, scene.layout.axes):
+    if found := _some_axis(scene, scene.layout.axes, least=0):
         axis, path, length = found
         count = scene.dice.notable(1, 2 * length + 2)
         if axis.counter:

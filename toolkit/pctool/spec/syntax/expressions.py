@@ -11,8 +11,6 @@ from typing import Any, Literal, TypeAlias, assert_never
 
 from pctool.spec.syntax.types import BOOL, UNBOUNDED, Span, Type, enclosing
 
-__all__ = ["Span", "Type"]  # TEMPORARY
-
 Rational = int | Fraction
 Value: TypeAlias = "Rational | str | list[Value] | tuple[Value, ...] | set[Value] | None"
 Target: TypeAlias = "str | tuple[Target, ...]"
