@@ -8,7 +8,7 @@ from pctool.inputs.mutate import values
 from pctool.inputs.mutate.dice import Dice
 from pctool.inputs.mutate.layout import Axis, Column, Layout, Path, Relative, Slot, paths, slots
 from pctool.inputs.mutate.reuse import pairings, reuse
-from pctool.inputs.mutate.rows import cut, first_label, keep_rows, relabel, run_of, set_count
+from pctool.inputs.mutate.row_edits import cut, first_label, keep_rows, relabel, run_of, set_count
 from pctool.spec.syntax.tree import Int
 from pctool.spec.validate.document import Document
 

@@ -4,7 +4,7 @@ from contextlib import suppress
 from typing import Any
 
 from pctool.inputs.mutate.layout import Layout, Path, layout_of, paths
-from pctool.inputs.mutate.rows import keep_rows, run_of
+from pctool.inputs.mutate.row_edits import keep_rows, run_of
 from pctool.inputs.refit import refit
 from pctool.spec.predicates.record import Columns
 from pctool.spec.syntax.expressions import Expr, number

@@ -4,7 +4,14 @@ from collections.abc import Callable, Iterator
 from functools import partial
 
 from pctool.inputs.mutate.layout import Axis, Column, Layout, Path, paths
-from pctool.inputs.mutate.rows import contract, cut, drop_mentions, keep_rows, run_of, set_count
+from pctool.inputs.mutate.row_edits import (
+    contract,
+    cut,
+    drop_mentions,
+    keep_rows,
+    run_of,
+    set_count,
+)
 from pctool.spec.syntax.tree import Int
 from pctool.spec.validate.document import Document
 

@@ -3,10 +3,11 @@
 import ast
 
 from pctool.spec.analysis.spans import arithmetic_span, number_type
+from pctool.spec.parse import queries
 from pctool.spec.parse.functions import Mistyped
-from pctool.spec.syntax.expressions import ArithmeticOp, CompareOp
+from pctool.spec.syntax.expressions import ArithmeticOp, Compare, CompareOp, Contains, Expr
 from pctool.spec.syntax.signature import meets
-from pctool.spec.syntax.types import Type, enclosing, joined
+from pctool.spec.syntax.types import BOOL, Type, element_of, enclosing, is_hashable, joined
 
 SYMBOLS: dict[type, ArithmeticOp] = {
     ast.Add: "+",
@@ -17,7 +18,7 @@ SYMBOLS: dict[type, ArithmeticOp] = {
     ast.Mod: "%",
     ast.Pow: "**",
 }
-COMPARISON_OPS: dict[type, CompareOp] = {
+_COMPARISONS: dict[type, CompareOp] = {
     ast.Lt: "<",
     ast.LtE: "<=",
     ast.Gt: ">",
@@ -70,3 +71,22 @@ def _sequence_type(op: str, left: Type, right: Type, fault: str) -> Type:
     raise Mistyped(
         fault, "use len(), sum() or a comprehension to get numbers from a list or a string"
     )
+
+
+def comparison(symbol: ast.cmpop, left: Expr, right: Expr) -> Expr:
+    """One comparison of a chain."""
+    if isinstance(symbol, ast.Is | ast.IsNot):
+        raise Mistyped("`is` is not part of the language", "use == or !=")
+    op, negated = _COMPARISONS.get(type(symbol)), isinstance(symbol, ast.NotIn)
+    word = op or f"{'not ' * negated}in"
+    text = f"{left.text} {word} {right.text}"
+    other = right.type if op else element_of(right.type)
+    hashed = not op and (right.type.kind == "set" or queries.members(right))
+    if hashed and not right.type.items:  # state that nothing is added to
+        other = left.type
+    if not (other and joined(left.type, other)) or (hashed and not is_hashable(left.type)):
+        remedy = "compare like with like; for each item of a list, use all(... for x in a)"
+        raise Mistyped(f"can't work out {left.type} {word} {right.type}", remedy)
+    if op:
+        return Compare(op, left, right, type=BOOL, text=text)
+    return Contains(left, right, negated, type=BOOL, text=text)

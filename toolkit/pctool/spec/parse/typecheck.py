@@ -14,7 +14,7 @@ from pctool.base.text import escape
 from pctool.spec.analysis.spans import arithmetic_span, negated
 from pctool.spec.parse import queries
 from pctool.spec.parse.functions import FUNCTIONS, Mistyped, result_type
-from pctool.spec.parse.operators import COMPARISON_OPS, SYMBOLS, binary_type, refusal
+from pctool.spec.parse.operators import SYMBOLS, binary_type, comparison, refusal
 from pctool.spec.predicates.registry import PREDICATES
 from pctool.spec.syntax.expressions import (
     ABSENT,
@@ -22,11 +22,9 @@ from pctool.spec.syntax.expressions import (
     Call,
     Clause,
     Collection,
-    Compare,
     Comprehension,
     Conditional,
     Constant,
-    Contains,
     Expr,
     Index,
     Logic,
@@ -49,7 +47,6 @@ from pctool.spec.syntax.types import (
     all_joined,
     element_of,
     is_hashable,
-    joined,
     list_of,
     tuple_of,
 )
@@ -216,7 +213,7 @@ class TypeChecker:
 
     def _on_Compare(self, node: ast.Compare) -> Expr:
         operands = pairwise(map(self, (node.left, *node.comparators)))
-        links = [_link(op, *pair) for op, pair in zip(node.ops, operands, strict=True)]
+        links = [comparison(op, *pair) for op, pair in zip(node.ops, operands, strict=True)]
         if len(links) == 1:
             return links[0]
         return Logic("and", tuple(self.finished(node, one, one.text) for one in links), type=BOOL)
@@ -362,25 +359,6 @@ class TypeChecker:
         if len(args) == 3 and args[2].span == Span(0, 0):
             raise self.source.error(call, "the step of range() is zero", "use another step")
         return [*[literal(0)] * (len(args) == 1), *args, literal(1)][:3]
-
-
-def _link(symbol: ast.cmpop, left: Expr, right: Expr) -> Expr:
-    """One comparison of a chain."""
-    if isinstance(symbol, ast.Is | ast.IsNot):
-        raise Mistyped("`is` is not part of the language", "use == or !=")
-    op, negated = COMPARISON_OPS.get(type(symbol)), isinstance(symbol, ast.NotIn)
-    word = op or f"{'not ' * negated}in"
-    text = f"{left.text} {word} {right.text}"
-    other = right.type if op else element_of(right.type)
-    hashed = not op and (right.type.kind == "set" or queries.members(right))
-    if hashed and not right.type.items:  # state that nothing is added to
-        other = left.type
-    if not (other and joined(left.type, other)) or (hashed and not is_hashable(left.type)):
-        remedy = "compare like with like; for each item of a list, use all(... for x in a)"
-        raise Mistyped(f"can't work out {left.type} {word} {right.type}", remedy)
-    if op:
-        return Compare(op, left, right, type=BOOL, text=text)
-    return Contains(left, right, negated, type=BOOL, text=text)
 
 
 def _common(values: Sequence[Expr]) -> Type:
