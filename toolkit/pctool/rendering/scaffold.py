@@ -9,7 +9,7 @@ from pctool.contest.stub import Returns, Stub, function_from
 from pctool.rendering.jinja import templates_in
 from pctool.rendering.starters.divider import editable_lines
 from pctool.rendering.starters.render import render_starter
-from pctool.spec.syntax.parser import parse_spec
+from pctool.spec.parse.parser import parse_spec
 
 
 def contest_files(title: str) -> dict[str, str]:
