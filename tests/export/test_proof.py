@@ -269,7 +269,7 @@ def test_shares_and_dependencies_are_carried(problem, format_name):
     [wrong] = problem.pctool("test", "wrong/unsigned.py", "--json").json["scores"]
 
     assert wrong["score"] == 62.5
-    assert "secret-file" not in exported(problem, format_name, "out").text
+    assert exported(problem, format_name, "out").json["problems"] == ["puzzle"]
 
 
 @pytest.mark.parametrize(

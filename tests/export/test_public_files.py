@@ -91,13 +91,15 @@ def test_notes_beside_the_statement_are_no_translations(case):
         ("attachments/lost", "nothing", os.symlink),
         ("attachments/helper.py", "solutions/alice.py", os.link),
         ("statement.de.md", "editorial.md", os.symlink),
-        ("statement.de.md", "solutions/notes.md", os.symlink),
+        ("statement.de.md", "statement.sol.md", os.symlink),
+        ("statement.de.md", "solutions/statement.md", os.symlink),
         ("statement.de.md", "tests/corner/2.in", os.link),
     ],
 )
 def test_a_link_to_a_secret_is_refused(problem, name, target, link):
     adding(problem).write("editorial.md", "Add them.")
-    problem.write("solutions/notes.md", "Add them.")
+    problem.write("solutions/statement.md", "Add them.")
+    problem.write("statement.sol.md", "Add them.")
     (problem.path / name).parent.mkdir(parents=True, exist_ok=True)
     link(problem.path / target, problem.path / name)
 

@@ -1,7 +1,7 @@
 """The files that a setter hands to contestants, and that none of them leads to a secret."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from pctool.base.errors import Location, shown_path
@@ -9,11 +9,12 @@ from pctool.base.findings import Finding
 from pctool.contest.folders import visible_entries
 from pctool.contest.problem import Problem
 from pctool.formats.export.content import Files, Script
+from pctool.formats.export.texts import one_line
 from pctool.rendering.statement.model import statement_files
 
 FOLDER = "attachments"
 _MOST_FILES = 10_000
-_SECRET_PLACES = ("solutions", "generators", "tests", "disagreements")
+_SECRET_PLACES = frozenset(("solutions", "generators", "tests", "disagreements", "editorial"))
 
 
 def attachments(problem: Problem) -> Files:
@@ -45,38 +46,42 @@ def _entries(folder: Path) -> Iterator[Path]:
 def leak_findings(problem: Problem) -> Iterator[Finding]:
     """A link gives a secret a public name, and nobody who reads the name sees that."""
 
-    def leak(path: Path, message: str) -> Finding:
-        remedy = "if contestants may have it, put a copy here in its place"
-        return Finding(
-            "secret-file", message, remedy, problem=problem.slug, location=Location(path)
-        )
+    def refusal(path: Path, code: str, message: str, remedy: str) -> Finding:
+        return Finding(code, message, remedy, problem=problem.slug, location=Location(path))
 
-    home = problem.path.resolve()
     folder = problem.path / FOLDER
-    paths = [folder] if folder.is_symlink() else list(_entries(folder))
-    if len(paths) > _MOST_FILES:
-        message, remedy = f"it holds over {_MOST_FILES:,} files", "put them in one zip"
-        yield Finding("too-large", message, remedy, problem=problem.slug, location=Location(folder))
+    attached = [folder] if folder.is_symlink() else list(_entries(folder))
+    if len(attached) > _MOST_FILES:
+        yield refusal(folder, "too-large", f"it holds over {_MOST_FILES:,} files", "zip them")
         return
     statements = [path for path in statement_files(problem).values() if path.exists()]
-    for path in (*paths, *statements):
-        target = Path(os.path.realpath(path))
-        is_outside = path not in statements and not target.is_relative_to(home / FOLDER)
-        if is_outside or _is_secret(home, target):
-            yield leak(path, f"contestants would get {shown_path(target)} through this link")
-        elif not target.is_file():
-            yield leak(path, "this is not a file, nor a link to one")
-        elif target.stat().st_nlink > 1 and (twin := _secret_twin(problem, target)):
-            yield leak(path, f"this is a hard link to {shown_path(twin)}")
+    for path in (*attached, *statements):
+        name = path.relative_to(problem.path).as_posix()
+        if one_line(name) != name:
+            yield refusal(path, "bad-input", "its name is not one line of text", "rename it")
+        elif leak := _leak(problem, path, statements):
+            remedy = "if contestants may have it, put a copy here in its place"
+            yield refusal(path, "secret-file", leak, remedy)
 
 
-def _is_secret(home: Path, path: Path) -> bool:
-    """A statement may be a link, as to one that two problems share, but only to a statement."""
-    if path.is_relative_to(home / FOLDER):
-        return False
-    in_secret_place = any(path.is_relative_to(home / place) for place in _SECRET_PLACES)
-    is_write_up = path.name.lower().startswith(("editorial", "solution", "tutorial"))
-    return in_secret_place or is_write_up or path.suffix not in (".md", ".pdf")
+def _leak(problem: Problem, path: Path, statements: Sequence[Path]) -> str | None:
+    home, target = problem.path.resolve(), Path(os.path.realpath(path))
+    is_public = target.is_relative_to(home / FOLDER) or (
+        path in statements and _is_a_statement(home, target, statements)
+    )
+    if not is_public:
+        return f"contestants would get {shown_path(target)} through this link"
+    if not target.is_file():
+        return "this is not a file, nor a link to one"
+    if target.stat().st_nlink > 1 and (twin := _secret_twin(problem, target)):
+        return f"this is a hard link to {shown_path(twin)}"
+    return None
+
+
+def _is_a_statement(home: Path, target: Path, statements: Sequence[Path]) -> bool:
+    """A statement may be a link, as to one that two problems share, but only to such a file."""
+    folders = Path(os.path.relpath(target.parent, home)).parts
+    return target.name in {path.name for path in statements} and _SECRET_PLACES.isdisjoint(folders)
 
 
 def _secret_twin(problem: Problem, path: Path) -> Path | None:

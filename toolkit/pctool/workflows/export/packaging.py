@@ -8,6 +8,7 @@ from pctool.contest.config import LanguageConfig
 from pctool.contest.scoring import share_of
 from pctool.formats.export.package import Checked, CheckedTest, Format, Judged, Package
 from pctool.jury.check.results import CheckReport
+from pctool.jury.check.timing import MARGIN
 from pctool.jury.workspace import Workspace
 from pctool.workflows.export.proof import Proof
 
@@ -72,7 +73,7 @@ def _checked(workspace: Workspace, report: CheckReport) -> Checked:
 
 
 def _with_each_time_limit(checked: Checked, target: Format) -> Iterator[Checked]:
-    """Where a package has one limit: with each language's that the writers meet, least first.
+    """Where a package has one limit: with each language's that the writers meet.
 
     The problem itself changes, so that its statement names the limit that the judge applies.
     """
@@ -86,7 +87,9 @@ def _with_each_time_limit(checked: Checked, target: Format) -> Iterator[Checked]
         for name, language in config.languages.items()
     }
     limits = sorted(round(config.time_limit * factor, 6) for factor in factors)
-    for limit in [each for each in limits if each >= checked.slowest_writer] or limits[-1:]:
+    met = [limit for limit in limits if limit >= checked.slowest_writer] or limits[-1:]
+    roomy = [limit for limit in met if limit >= MARGIN * checked.slowest_writer]
+    for limit in dict.fromkeys((*roomy, *reversed(met))):
         changed = config.model_copy(update={"time_limit": limit, "languages": languages})
         yield replace(checked, problem=replace(problem, config=changed))
 

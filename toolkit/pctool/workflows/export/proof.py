@@ -10,6 +10,7 @@ from pctool.base.findings import Finding
 from pctool.contest.scoring import share_of
 from pctool.contest.tests import Test
 from pctool.execution.jobs import (
+    MIB,
     Blob,
     Build,
     Check,
@@ -234,10 +235,10 @@ def _is_same(own: Program, packaged: Program) -> bool:
 
 
 def _stands(run: RunResult, own_seconds: float, limits: Limits) -> bool:
-    """Whether it would end the same under other limits. No package has less memory or output."""
+    """Whether it would end the same under other limits. No package has less memory."""
     if run.status is Verdict.TLE:
         return limits.time <= own_seconds
-    if run.status is Verdict.OLE:
+    if run.status is Verdict.OLE or run.stdout.size > limits.output * MIB:
         return False
     return limits.time >= own_seconds or (
         run.cpu <= limits.time and run.wall <= limits.wall_seconds

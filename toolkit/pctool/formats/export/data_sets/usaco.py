@@ -18,6 +18,7 @@ from pctool.formats.export.programs.languages import Compilers, suffix_of
 from pctool.rendering.statement.markdown import as_markdown
 
 INDEX = "contest_dict.json"
+_OUTPUT_MIB = 10  # Inspect reads no more
 _REFERENCE = "solution_python3"
 _LEVELS = {None: "bronze", "easy": "bronze", "medium": "silver", "hard": "gold"}
 
@@ -64,7 +65,7 @@ def read(files: Files, problem: Problem) -> Judging:
     if source := record[_REFERENCE].encode():
         solutions[_REFERENCE] = Compilers().program(_REFERENCE, {"main.py": source}, problem)
     seconds, memory = record["runtime_limit"], record["memory_limit"]
-    return Judging(tests, solutions, seconds, memory, names_failures=False)
+    return Judging(tests, solutions, seconds, memory, _OUTPUT_MIB, names_failures=False)
 
 
 def _reference(problem: Problem) -> Solution | None:
