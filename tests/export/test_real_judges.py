@@ -118,7 +118,7 @@ def test_verifyproblem_gives_shares_the_scores_that_pctool_gives(problem, tmp_pa
     report = real_judges.verifyproblem(tmp_path / "sum", tmp_path)
 
     assert re.search(r"accepted/alice.py .* OK: AC \(100\)", report)
-    assert re.search(r"partially_accepted/unsigned.py .* OK: AC \(62.5\)", report)
+    assert re.search(r"unsigned.py .*AC\(30\)\S* +AC\(10\)\S* +AC\(22.50\)\S* +WA +62", report)
 
 
 def test_dmoj_passes_a_share_only_in_a_batch_that_takes_one(problem, tmp_path):
