@@ -21,6 +21,8 @@ def ready(contest):
     """Two problems that pass `check`."""
     second = add_problem(contest, "02-plus", "languages: {python: {time_factor: 1.1}}")
     for problem in (Folder(contest.path / "problems/01-sum"), second):
+        problem.write("tests/corner/zero.in", "5 -5")
+        problem.write("tests/corner/zero.ans", "0")
         problem.write("solutions/alice.py", RIGHT)
         problem.write("solutions/bob.py", ALSO_RIGHT)
         problem.write("solutions/wrong/unsigned.py", UNSIGNED)
@@ -36,7 +38,7 @@ def test_usaco_goes_out_and_comes_back(ready, folder):
     assert ready.pctool("export", "--format", "usaco", "--out", "../set").exit_code == 0
     records = json.loads(folder.read("set/contest_dict.json"))
     facts = [(r["cp_id"], r["runtime_limit"], r["num_tests"]) for r in records.values()]
-    assert facts == [(1, 5, 2), (2, 6, 2)]
+    assert facts == [(1, 5, 3), (2, 6, 3)]
     assert folder.read("set/usaco_v3/tests/2_plus/2.out") == "-408\n"
 
     result, back = imported(folder, "set")

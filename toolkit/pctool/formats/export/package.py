@@ -18,6 +18,7 @@ from pctool.execution.jobs import Verdict
 from pctool.formats.export.content import Content, Files
 from pctool.formats.export.judging import Judging
 from pctool.rendering.statement.model import Statement, load_statements
+from pctool.rendering.statement.samples import load_sample
 
 
 @dataclass(frozen=True)
@@ -61,6 +62,17 @@ class Checked:
     @property
     def samples(self) -> list[CheckedTest]:
         return [test for test in self.tests if test.is_sample]
+
+    def sides(self, test: CheckedTest) -> tuple[bytes, bytes] | None:
+        """What the judge and the solution write in an interactive sample, if that was typed."""
+        sample = load_sample(self.problem, test.test)
+        if sample is None:
+            return None
+        judges, solutions = (
+            "".join(f"{turn.text}\n" for turn in sample.turns if turn.is_judges == side).encode()
+            for side in (True, False)
+        )
+        return judges, solutions
 
     @property
     def slowest_writer(self) -> float:

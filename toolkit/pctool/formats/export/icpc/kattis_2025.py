@@ -20,7 +20,6 @@ from pctool.formats.export.programs.solutions import icpc_submission, named_solu
 from pctool.formats.export.starters import starters
 from pctool.formats.export.subtasks import Subtask, subtasks
 from pctool.formats.export.texts import as_yaml, whole_if_possible
-from pctool.rendering.statement.samples import load_sample
 
 _LANGUAGE_CODES = {"python": "python3"}
 
@@ -93,14 +92,13 @@ def _time_limits(seconds: float) -> dict[str, object]:
 
 def _add_downloads(package: Package, checked: Checked) -> None:
     """An interaction must name two files to download. They hold its two sides, and no secret."""
-    tests = {test.test.name: test.test for test in checked.samples}
+    tests = {test.test.name: test for test in checked.samples}
     for shown in [each for each in package.public if each.file.endswith(".interaction")]:
         test, base = tests[shown.test or ""], shown.file.removesuffix(".interaction")
-        sample = load_sample(checked.problem, test)
-        assert sample is not None
-        for suffix, is_judges in ((".in", True), (".ans", False)):
-            side = "".join(f"{t.text}\n" for t in sample.turns if t.is_judges == is_judges)
-            package.publish("sample", "", {f"{base}{suffix}.download": side.encode()}, test)
+        names = (f"{base}.in.download", f"{base}.ans.download")
+        package.publish(
+            "sample", "", dict(zip(names, checked.sides(test) or (), strict=True)), test.test
+        )
 
 
 def _add_group_settings(

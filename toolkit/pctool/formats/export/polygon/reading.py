@@ -59,7 +59,8 @@ def shown_files(files: Files) -> Iterator[str]:
     root = fromstring(bytes_of(files["problem.xml"]))
     yield from (name for name in files if name.startswith(("statement", "attachments/")))
     for given, answer, test in _tests(root):
-        if "sample" in test.attrib:
+        example = f"/example.{posixpath.basename(given)}"
+        if "sample" in test.attrib and not any(name.endswith(example) for name in files):
             yield from (given, answer)
 
 

@@ -12,6 +12,7 @@ from pctool.execution.languages.definitions import PYTHON
 from pctool.execution.languages.programs import Program, program_from_source
 from pctool.execution.languages.sources import java_file_name
 from pctool.formats.export.attachments import attachments
+from pctool.formats.export.content import Files
 from pctool.formats.export.package import (
     Checked,
     CheckedTest,
@@ -34,6 +35,7 @@ from pctool.formats.export.programs.languages import (
 from pctool.formats.export.programs.solutions import lone_solutions
 from pctool.formats.export.subtasks import Subtask, least_group_refusals, share_refusals, subtasks
 from pctool.formats.export.texts import as_xml, whole_if_possible
+from pctool.formats.polygon import LANGUAGE_NAMES
 from pctool.spec.validate.standalone import standalone_validator
 
 _TAGS = {
@@ -115,19 +117,33 @@ def _add_tests(package: Package, checked: Checked, judging: Element) -> None:
         SubElement(testset, tag).text = str(value)
     tests = SubElement(testset, "tests")
     for number, (test, group) in enumerate(runs, 1):
-        files = {f"{number:02}": test.input, f"{number:02}.a": test.answer}
+        files: Files = {f"{number:02}": test.input, f"{number:02}.a": test.answer}
         package.add("tests", files)
         element = SubElement(tests, "test", method="manual", description=file_name(test.test.name))
-        # A sample's files are shown, and an interactor's are secret. The statement has the talk.
-        if test.is_sample and group is None and checked.problem.interactor is None:
+        if test.is_sample and group is None and _publish_sample(package, checked, test, files):
             element.set("sample", "true")  # p2d would take sample="false" for a sample too
-            package.publish("sample", "tests", files, test.test)
         if groups:
             element.set("group", group.name if group else samples_group)
             element.set("points", str(_points(test, group) if group else 0))
     if groups:
         shown = [Subtask(samples_group, 0, (), ())] if checked.samples else []
         _add_groups(SubElement(testset, "groups"), [*shown, *groups])
+
+
+def _publish_sample(package: Package, checked: Checked, test: CheckedTest, files: Files) -> bool:
+    """An interactor's files are secret, so the two sides of the interaction are shown instead."""
+    if checked.problem.interactor is None:
+        package.publish("sample", "tests", files, test.test)
+        return True
+    sides = checked.sides(test)
+    if sides is None:
+        return False
+    examples = {f"example.{name}": side for name, side in zip(files, sides, strict=True)}
+    for statement in checked.statements:
+        language = LANGUAGE_NAMES.get(statement.language, statement.language)
+        for folder in ("statements", "statement-sections"):
+            package.publish("sample", f"{folder}/{language}", examples, test.test)
+    return True
 
 
 def _points(test: CheckedTest, group: Subtask) -> float:
