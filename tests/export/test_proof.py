@@ -308,6 +308,14 @@ def test_what_the_judge_would_miss_by_itself_is_carried(case, name, format_name)
 
 
 @slow
+def test_silence_is_wrong_where_the_interactor_only_relays(case):
+    problem = case("interactor-then-tokens")
+    problem.write("solutions/wrong/silent.py", "input()")
+
+    assert "wrong_answer/silent.py" in " ".join(package(problem, "kattis-legacy").snapshot())
+
+
+@slow
 def test_the_bridge_takes_the_call_of_dmoj_5_and_of_dmoj_4(case, monkeypatch):
     out = package(case("interactor-then-tokens"), "dmoj")
     dmoj = SimpleNamespace(

@@ -5,6 +5,7 @@ interactor's whenever it rejects without having seen a failed solution's end of 
 """
 
 import os
+import re
 import select
 from collections.abc import Callable
 from dataclasses import replace
@@ -22,6 +23,7 @@ from pctool.execution.jobs import (
     Verdict,
 )
 from pctool.execution.judging.checkers import check, jury_failure, jury_verdict
+from pctool.execution.languages.programs import Program
 from pctool.execution.process.builds import build
 from pctool.execution.process.runs import Process, compile_error, jury_run, left_file, prepared
 from pctool.execution.process.streams import Excerpt, Pump
@@ -33,6 +35,19 @@ _BUSY_SHARE = 0.2  # of its time; an interactor that only starts and then waits 
 # Those of _ok, quitp and _pc, but for the few that _pc shares with rejections.
 _TESTLIB_EARNING = frozenset(range(151)) - {1, 2, 3, 4, 8}
 _BACKLOG_BYTES = 1 << 16
+_WRITES_FOR_CHECKER = re.compile(
+    rb"""\btout\s*(?:<<|\.(?:write|put)\b)"""
+    rb"""|\bopen\(\s*(?:sys\.)?argv\[2\]\s*,\s*["'][wa]b?["']\s*\)(?!\s*\.close|\s*:)"""
+)
+
+
+def writes_for_checker(interactor: Program) -> bool:
+    """By its source, as testlib makes the file even for an interactor that never writes to it.
+
+    Where one does write, an empty file is an output like any other.
+    """
+    own = (data for name, data in interactor.files.items() if not name.endswith("testlib.h"))
+    return any(map(_WRITES_FOR_CHECKER.search, own))
 
 
 def interact(worker: Worker, job: Judge, interactor: Interactor) -> JudgeResult:
@@ -93,7 +108,8 @@ def _converse(
         repeat = job if slept and not waited else _with_more_wall_time(job)
         failure = JudgeResult(result.status, result.message, result)
         return failure, repeat if solution.is_borderline() else None
-    checkable = job.checker.program or (result.stdout.size and job.answer.size)
+    has_output = testlib and (result.stdout.size or writes_for_checker(interactor.program))
+    checkable = job.checker.program or (has_output and job.answer.size)
     if _earns(said) and testlib and checkable:
         checked = check(worker, Check(job.checker, job.input, result.stdout, job.answer))
         if said.verdict is Verdict.AC:

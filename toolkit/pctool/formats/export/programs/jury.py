@@ -10,6 +10,7 @@ from pctool.contest.per_test import is_named
 from pctool.contest.problem import Problem
 from pctool.execution.jobs import Checker, Convention, Interactor
 from pctool.execution.judging.checkers import PYTHON_CHECKER
+from pctool.execution.judging.interaction import writes_for_checker
 from pctool.execution.languages.definitions import CPP
 from pctool.execution.languages.programs import Program, program_from_source
 from pctool.formats.export.package import Checked
@@ -40,6 +41,10 @@ class JuryProgram:
     # In place of `call`, by an input's SHA-256. Only a validator has several for one input.
     by_input: Mapping[str, tuple[Call, ...]] = field(default_factory=dict)
     gives_shares: bool = False
+
+    @property
+    def writes_for_checker(self) -> bool:
+        return writes_for_checker(self.program)
 
 
 def beyond_plain_text(problem: Problem) -> Iterator[str]:
@@ -77,7 +82,7 @@ def _gives_shares(part: Checker | Interactor) -> bool:
 def checker_of(problem: Problem) -> JuryProgram:
     checker = problem.checker
     if checker.program is None:
-        return comparison(checker, after_interactor=problem.interactor is not None)
+        return comparison(checker, interactor_of(problem))
     if checker.protocol != "python":
         return _called("checker", checker, checker.protocol)
     program, entry = checker.program, PurePosixPath(checker.program.entry)
@@ -115,9 +120,9 @@ def validators_of(checked: Checked) -> Iterator[JuryProgram]:
         yield JuryProgram("validator", validator.program, config.protocol, call, by_input)
 
 
-def comparison(checker: Checker, after_interactor: bool = False) -> JuryProgram:
+def comparison(checker: Checker, interactor: JuryProgram | None = None) -> JuryProgram:
     """A built-in checker as a program, for judges that lack it."""
-    return _compiled("compare.cpp.j2", checker=checker, after_interactor=after_interactor)
+    return _compiled("compare.cpp.j2", checker=checker, interactor=interactor)
 
 
 def accepting_checker() -> JuryProgram:
