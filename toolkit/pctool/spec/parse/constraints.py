@@ -25,36 +25,36 @@ class PlacedLimit:
 
 
 @dataclass(frozen=True, eq=False)
-class Clause:
+class Conjunct:
     source: Source
     node: ast.expr
 
 
-def parse_clauses(expressions: Sequence[str], location: Location) -> list[Clause]:
+def parse_conjuncts(expressions: Sequence[str], location: Location) -> list[Conjunct]:
     """The constraints, split at `and`."""
-    clauses = []
+    conjuncts = []
     for text in expressions:
         source = Source(text.strip().replace("\n", " "), location.path, location)
         match source.statements:
             case [ast.Expr(value=ast.BoolOp(op=ast.And(), values=parts))]:
-                clauses += [Clause(source, part) for part in parts]
+                conjuncts += [Conjunct(source, part) for part in parts]
             case [ast.Expr(value=whole)]:
-                clauses.append(Clause(source, whole))
+                conjuncts.append(Conjunct(source, whole))
             case _:
                 remedy = "write one condition, like n <= 1000 or k == 1"
                 raise source.error_at(None, None, "this is not an expression", remedy)
-    return clauses
+    return conjuncts
 
 
 @dataclass
 class Constraints:
     """The first parse finds `limits`; a second one, given them as `known`, narrows the fields."""
 
-    clauses: Sequence[Clause]
+    conjuncts: Sequence[Conjunct]
     budget: Meter
     known: Sequence[PlacedLimit] = ()
     limits: list[PlacedLimit] = field(default_factory=list)
-    placed: list[Clause] = field(default_factory=list)
+    placed: list[Conjunct] = field(default_factory=list)
 
     def mark(self) -> int:
         return len(self.placed)
@@ -67,15 +67,17 @@ class Constraints:
         Those that went inside it, since `mark`, are left out.
         """
         asserts = []
-        for clause in self.clauses:
-            if clause in self.placed[mark:]:
+        for conjunct in self.conjuncts:
+            if conjunct in self.placed[mark:]:
                 continue
             try:
-                condition = TypeChecker(clause.source, scope, self.budget).condition(clause.node)
+                condition = TypeChecker(conjunct.source, scope, self.budget).condition(
+                    conjunct.node
+                )
             except SpecError:
                 continue
-            if condition.names & fresh or (clause not in self.placed and not condition.names):
-                self.placed.append(clause)
+            if condition.names & fresh or (conjunct not in self.placed and not condition.names):
+                self.placed.append(conjunct)
                 around = tuple(loop.line for loop in loops)
                 self.limits += [PlacedLimit(one, around) for one in limits_in(condition)]
                 message = f"the constraint `{excerpt(condition.text)}` fails"
@@ -83,11 +85,11 @@ class Constraints:
         return asserts
 
     def check_all_placed(self, scope: Scope) -> None:
-        for clause in self.clauses:
-            if clause not in self.placed:
-                TypeChecker(clause.source, scope, self.budget).condition(clause.node)
+        for conjunct in self.conjuncts:
+            if conjunct not in self.placed:
+                TypeChecker(conjunct.source, scope, self.budget).condition(conjunct.node)
                 remedy = "use only names that are known together at some point of the spec"
-                raise clause.source.error(clause.node, "it fits nowhere in the spec", remedy)
+                raise conjunct.source.error(conjunct.node, "it fits nowhere in the spec", remedy)
 
     def narrow(
         self, name: str, field_type: FieldType, scope: Scope, loops: Sequence[Loop]

@@ -5,15 +5,15 @@ from collections.abc import Iterator, Sequence
 from decimal import Decimal
 
 from pctool.base.files import digest_values
-from pctool.spec.parse.constraints import Clause
+from pctool.spec.parse.constraints import Conjunct
 from pctool.spec.syntax.source import Source
 
 _IGNORED = ("ctx", "kind", "msg", "simple", "type_comment")
 
 
-def meaning_digest(source: Source, clauses: Sequence[Clause]) -> str:
+def meaning_digest(source: Source, conjuncts: Sequence[Conjunct]) -> str:
     """Comments, messages, brackets, quotes and the layout of the text have no part in it."""
-    constraints = [list(_outline(clause.source, clause.node)) for clause in clauses]
+    constraints = [list(_outline(conjunct.source, conjunct.node)) for conjunct in conjuncts]
     return digest_values(list(_outline(source, source.statements)), constraints)
 
 

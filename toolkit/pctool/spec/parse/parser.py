@@ -9,7 +9,7 @@ from pathlib import Path
 from pctool.base.errors import Location
 from pctool.base.files import digest_values
 from pctool.base.text import read_text
-from pctool.spec.parse.constraints import Constraints, PlacedLimit, parse_clauses
+from pctool.spec.parse.constraints import Constraints, PlacedLimit, parse_conjuncts
 from pctool.spec.parse.meaning import meaning_digest
 from pctool.spec.parse.state import letters_of
 from pctool.spec.parse.state_types import Inference
@@ -66,8 +66,8 @@ def expanded(call: Expr) -> Expr | None:
 def _parse(
     source: Source, expressions: tuple[str, ...], location: Location, known: Sequence[PlacedLimit]
 ) -> tuple[Spec, Sequence[PlacedLimit]]:
-    clauses = parse_clauses(expressions, location)
-    parser, body = _until_settled(source, Constraints(clauses, Meter(LOAD_STEPS), known))
+    conjuncts = parse_conjuncts(expressions, location)
+    parser, body = _until_settled(source, Constraints(conjuncts, Meter(LOAD_STEPS), known))
     constraints = parser.constraints
     if not parser.fields:
         raise source.error_at(1, None, "the spec has no field", "declare one, like n: int(1, 100)")
@@ -77,7 +77,7 @@ def _parse(
         path=source.path,
         source=source.text,
         digest=digest_values(_trimmed(source.text), expressions),
-        meaning=meaning_digest(source, clauses),
+        meaning=meaning_digest(source, conjuncts),
         constants=parser.constants,
         body=body,
         fields=tuple(parser.fields),
