@@ -26,7 +26,8 @@ from pctool.spec.syntax.tree import (
     fields_in,
     walk,
 )
-from pctool.spec.validate.evaluate import compile_change, compile_expression
+from pctool.spec.validate.evaluate import compile_expression
+from pctool.spec.validate.runtime.state import Multiset, Queue, Set, Stack, UnionFind
 from pctool.spec.validate.validator import validate
 
 _AWKWARD_NAMES = (
@@ -296,12 +297,26 @@ def _lines(block, values, rng):
         elif isinstance(statement, Assert) and not _value(statement.condition, values):
             raise ValueError("the assert fails")
         elif isinstance(statement, State | Action):
-            compile_change(statement)(values)
+            _change(statement, values)
         elif isinstance(statement, For):
             yield from _rounds(statement, values, rng)
         elif isinstance(statement, If | Match):
             values.update(_unread(statement))
             yield from _chosen(statement, values, rng)
+
+
+_KINDS = {"set": Set, "multiset": Multiset, "stack": Stack, "queue": Queue, "union_find": UnionFind}
+
+
+def _change(statement, values):
+    args = [_value(arg, values) for arg in statement.args]
+    name = statement.name if isinstance(statement, State) else statement.state
+    if statement.kind == "counter":
+        values[name] = args[0]
+    elif isinstance(statement, State):
+        values[name] = _KINDS[statement.kind](name, *args)
+    else:
+        getattr(values[name], statement.op)(*args)
 
 
 def _chosen(statement, values, rng):

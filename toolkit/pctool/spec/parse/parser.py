@@ -91,12 +91,15 @@ def _parse(
 
 def _until_settled(source: Source, constraints: Constraints) -> tuple[Parser, Block]:
     """Parse until the types of the state are known. With no state, that is once."""
-    inference, budget = Inference(), Meter(LOAD_STEPS)
+    # Strings come only from constants and fields.
+    nodes = (node for statement in source.statements for node in ast.walk(statement))
+    texts = [n.value for n in nodes if isinstance(n, ast.Constant) and isinstance(n.value, str)]
+    inference, budget = Inference(letters=frozenset("".join(texts))), Meter(LOAD_STEPS)
     for _ in range(MAX_PARSES):
         fresh = replace(constraints, budget=Meter(LOAD_STEPS), limits=[], placed=[])
         parser = Parser(source, budget, fresh, inference)
         body = parser.block(source.statements)
-        improved = inference.improved(letters_of((), parser.fields))
+        improved = inference.improved(letters_of(parser.fields))
         if improved is None:
             for error in (*inference.errors, *inference.last_errors):
                 raise error

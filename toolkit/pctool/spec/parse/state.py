@@ -241,7 +241,7 @@ class StateParser:
             )
             return Int(*map(queries.direct, ends))
         if member.kind == "str":
-            letters = self.inference.letters | letters_of(source.statements, fields)
+            letters = self.inference.letters | letters_of(fields)
             charset = CharSet.of(char for char in letters if not char.isspace())
             if charset.chars:
                 low, high = (literal(max(end, 1)) for end in (member.span.low, member.span.high))
@@ -266,10 +266,9 @@ def membership(field: Field) -> Assert:
     return Assert(test, message, field.line)
 
 
-def letters_of(statements: Sequence[ast.stmt], fields: Iterable[Field]) -> frozenset[str]:
-    """Every character that a string can hold: strings come only from fields and constants."""
-    nodes = (node for statement in statements for node in ast.walk(statement))
-    texts = [n.value for n in nodes if isinstance(n, ast.Constant) and isinstance(n.value, str)]
+def letters_of(fields: Iterable[Field]) -> frozenset[str]:
+    """Every character that the fields can hold."""
+    texts: list[str] = []
     for scalar in (scalar for field in fields for scalar in field.scalars):
         if isinstance(scalar, OneOf):
             texts += [value for value in scalar.values if isinstance(value, str)]

@@ -6,7 +6,6 @@ from typing import Any
 
 from pctool.spec.predicates.registry import PREDICATES
 from pctool.spec.syntax.expressions import Expr
-from pctool.spec.syntax.tree import Action, State
 from pctool.spec.validate.emit import Emitter, check_name, variable
 from pctool.spec.validate.runtime import matchers, meter, numerals, reader, state, tokens
 from pctool.spec.validate.runtime.meter import Meter
@@ -38,25 +37,10 @@ def compile_expression(expr: Expr) -> Evaluator:
     of `runtime.meter.NO_VALUE` when there is no value, and `TooCostly` beyond the limits.
     """
     emit = Emitter()
-    return _over_values(emit, expr.names, f"return {emit(expr)}")
-
-
-def compile_change(statement: State | Action) -> Callable[[dict[str, Any]], None]:
-    """A function that declares or changes state among the values. It raises as expressions do."""
-    emit = Emitter()
-    name = statement.name if isinstance(statement, State) else statement.state
-    used = frozenset([name] * isinstance(statement, Action)).union(
-        *(a.names for a in statement.args)
-    )
-    return _over_values(
-        emit, used, f"{emit.change(statement)}; values[{name!r}] = {variable(name)}"
-    )
-
-
-def _over_values(emit: Emitter, names: frozenset[str], last_line: str) -> Evaluator:
-    lines = [f"{variable(name)} = values[{name!r}]" for name in sorted(names)]
-    lines += ["meter = Meter()"] * ("meter" in last_line)
-    body = "".join(f"    {line}\n" for line in [*lines, last_line])
+    result = emit(expr)
+    lines = [f"{variable(name)} = values[{name!r}]" for name in sorted(expr.names)]
+    lines += ["meter = Meter()"] * ("meter" in result)
+    body = "".join(f"    {line}\n" for line in [*lines, f"return {result}"])
     return _function(f"{emit.definitions()}def evaluate(values):\n{body}")
 
 
