@@ -17,6 +17,7 @@ from types import SimpleNamespace
 HERE = Path(__file__).parent
 given, answer, feedback, module, command, settings = sys.argv[1:]
 given, answer, settings = Path(given).read_bytes(), Path(answer).read_bytes(), json.loads(settings)
+tempfile.tempdir = os.path.abspath(feedback)  # the one folder that is this run's own
 
 
 class Program:
