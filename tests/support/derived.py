@@ -4,9 +4,10 @@ from pathlib import Path
 
 from pctool.base.parameters import Restriction
 from pctool.inputs.generate import generate
+from pctool.inputs.generate.draw.effort import Effort
 from pctool.search.proposal import Proposal
 from pctool.spec.syntax.parser import parse_spec
-from pctool.spec.validate.validator import validate
+from pctool.spec.validate.validator import read_document, validate
 from support.contest_specs import SPECS
 
 
@@ -20,9 +21,16 @@ def restriction(value):
     return Restriction(*value) if isinstance(value, list) else Restriction(choices=(value,))
 
 
-def made(spec, params, seed=0):
+def made(spec, params, seed=0, effort=None):
     """A draw in any shape under these `params`, which must be valid."""
     restrictions = {name: restriction(value) for name, value in params.items()}
-    data = generate(spec, restrictions, Proposal(seed, restrictions, draw_seed=seed).choose, seed)
+    choose = Proposal(seed, restrictions, draw_seed=seed).choose
+    data = generate(spec, restrictions, choose, seed, effort)
     assert validate(spec, data) is None, (params, seed, data[:200])
     return data
+
+
+def drawn(spec, params):
+    """The values of one draw from a spec or its source, and the work that it took."""
+    spec, effort = spec_of(spec) if isinstance(spec, str) else spec, Effort()
+    return read_document(spec, made(spec, params, 0, effort)), effort.spent

@@ -1,8 +1,9 @@
 """Moving an edited document's values back within their types, their counts and the state."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from decimal import Decimal
-from itertools import cycle, islice
+from functools import cached_property
+from itertools import chain, cycle, islice
 from random import Random
 from typing import Any
 
@@ -50,6 +51,10 @@ class _Refit(Rounds):
         }
         self.journal, self.row, self.attempt = journal, 0, 0
 
+    @cached_property
+    def real(self) -> Callable[[], float]:
+        return Random(self.count).random
+
     def old_value(self, name: str) -> Any:
         return self.old[name][self.row] if name in self.old else None
 
@@ -85,7 +90,7 @@ class _Refit(Rounds):
                     raise Stuck(step.origin)
                 old = len(old) if isinstance(old, str) else 0
             if self.attempt and step.name in self.loop.selectors:  # Its branch failed.
-                options = _options(step, low, high)
+                options = list(islice(_options(step, low, high), _TRIES))
                 old = options[self.attempt % len(options)] if options else old
             return _nearest(step, old, low, high)
 
@@ -95,9 +100,8 @@ class _Refit(Rounds):
         """Some member of its pool, or else a value nearby."""
         others = _options(step, low, high, value)
         if step.member:
-            real = Random(self.row).random
-            members = (member_of(step.member, values, "random", real) for _ in range(_TRIES))
-            others = [m for m in members if m is not None and _nearest(step, m, low, high) == m]
+            members = (member_of(step.member, values, "random", self.real) for _ in range(_TRIES))
+            others = (m for m in members if m is not None and _nearest(step, m, low, high) == m)
         for other in others:
             if test(other) is None:
                 return other
@@ -117,13 +121,15 @@ class _Refit(Rounds):
                     roll_back(self.journal, mark)
 
 
-def _options(step: Leaf, low: int, high: int, near: Any = None) -> list[Any]:
-    if isinstance(step, Number):
+def _options(step: Leaf, low: int, high: int, near: Any = None) -> Iterator[Any]:
+    if isinstance(step, Symbol):
+        yield from step.values
+    elif isinstance(step, Number):
         middle = low if near is None else in_units(step, near)
-        around = [middle + sign * by for by in range(4 * _TRIES) for sign in (1, -1)]
-        units = dict.fromkeys(step.choices or [*around, low, high])
-        return [stored(step, unit) for unit in units if low <= unit <= high] or [low]
-    return list(step.values) if isinstance(step, Symbol) else []
+        around = (middle + (turn + 1) // 2 * (-1) ** turn for turn in range(8 * _TRIES))
+        for units in step.choices or chain(around, (low, high) if near is not None else ()):
+            if low <= units <= high:
+                yield stored(step, units)
 
 
 def _nearest(step: Leaf, old: Any, low: int, high: int) -> Any:

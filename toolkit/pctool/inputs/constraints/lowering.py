@@ -219,6 +219,7 @@ def _loop(statement: tree.For, scope: _Scope, facts: list[Fact]) -> list[Step]:
         body=body,
         fields=_visible(body),
         is_cases=isinstance(loop, tree.Cases),
+        is_indexed=loop.index is not None and loop.index in tree.names_used(statement.body),
         computed={step.name: step.value for step in lets if step.name not in scope.stateful},
     )
     return [*steps, repeat]

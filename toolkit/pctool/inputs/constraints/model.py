@@ -99,6 +99,13 @@ def furthest(
     return beyond(width if is_possible(width) else last_true(0, width, is_possible))
 
 
+@lru_cache(maxsize=256)
+def fits(spec: Spec, restrictions: tuple[tuple[str, Restriction], ...]) -> bool:
+    """Whether these restrictions on fields leave an input of a size that needs no forcing."""
+    lowered = lower(spec, dict(restrictions))
+    return Costs(False).largest(lowered) <= MOST_BYTES or least_bytes(lowered) <= MOST_BYTES
+
+
 def least_bytes(lowered: Block) -> int:
     """About the size of the smallest input, with each number at its widest."""
     context = Context(_sizes(lowered), Costs(False))

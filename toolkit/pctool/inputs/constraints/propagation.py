@@ -121,6 +121,9 @@ def propagate(
     if allowance is not None:
         plain, varying = context.costs.split(block)
         pool.add([Fact(minus(allowance, plain), _SIZE, "soft")])
+        parts = context.costs.parts(block)
+        fair = algebra.divided(allowance, literal(max(1, len(parts))))
+        pool.add(Fact(minus(fair, part), _SIZE, "balancing") for part in parts if len(parts) > 1)
         each = algebra.divided(allowance, literal(max(1, len(varying))))
         lengths = {step.length.name for step in block.steps if isinstance(step, String)}
         costless = costless if varying else block.names - plain.names - lengths

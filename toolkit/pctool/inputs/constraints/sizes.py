@@ -1,9 +1,10 @@
 """How large an input is, as an expression in its sizes, and how large it may get."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 
 from pctool.inputs.rows.steps import Block, Choice, Number, Repeat, Step, String, Symbol
-from pctool.spec.analysis.algebra import combine, times
+from pctool.spec.analysis.algebra import combine, plus, times
 from pctool.spec.syntax.expressions import Expr, literal
 from pctool.spec.syntax.types import UNBOUNDED
 
@@ -24,6 +25,14 @@ class Costs:
         varying = [step for step in block.steps if self.varies(step)]
         plain = [(1, self._plain(step)) for step in block.steps if not self.varies(step)]
         return combine(plain), varying
+
+    def parts(self, block: Block) -> list[Expr]:
+        """The costs that grow with the sizes, summed where the same sizes decide them."""
+        found: dict[frozenset[str], Expr] = {}
+        for cost in (self._plain(step) for step in block.steps if not self.varies(step)):
+            if cost.names:
+                found[cost.names] = plus(found.get(cost.names, literal(0)), cost)
+        return list(found.values())
 
     def varies(self, step: Step) -> bool:
         if isinstance(step, Choice):
@@ -63,6 +72,13 @@ class Costs:
         if isinstance(step, Symbol):
             return literal(1 if self.counts_values else max(len(str(v)) for v in step.values) + 1)
         return literal(0)
+
+
+@lru_cache(maxsize=1024)
+def loop_bytes(loop: Repeat) -> int:
+    """Of the numbers and symbols that each round has, at their widest; at least 1."""
+    tokens = tuple(step for step in loop.body.steps if isinstance(step, Number | Symbol))
+    return max(1, Costs(False).largest(Block(tokens)))
 
 
 def default_budget(block: Block) -> int:

@@ -92,9 +92,16 @@ def _apart(condition: Expr) -> Query | None:
     return None
 
 
-def joins_components(first: Number, second: Number) -> bool:
-    pairs = (query.args for check in second.checks if (query := _apart(check.expr)))
-    return any(a.names | b.names == {first.name, second.name} for a, b in pairs)
+def joins_components(first: Number, second: Number, block: Block) -> bool:
+    """Whether two fields are an edge that a union-find is asked about, and then given."""
+    names = {first.name, second.name}
+    asked = [part for check in second.checks for part in subexpressions(check.expr)]
+    states = {p.state for p in asked if isinstance(p, Query) and p.op in ("same", "find")}
+    actions = [step.action for step in block.steps if isinstance(step, Change)]
+    unions = [action.args for action in actions if action.state in states]
+    return any(names <= u.names | v.names for u, v in unions) or any(
+        names == query.names - {query.state} for c in second.checks if (query := _apart(c.expr))
+    )
 
 
 def with_members(block: Block) -> Block:

@@ -45,7 +45,7 @@ def with_guesses(block: Block, loop: Repeat) -> Block:
             continue
         guess = _plain(loop, *pair)
         if "unlike" not in guess.rules and pair[0].scale == pair[1].scale and not pair[0].is_parent:
-            if joins_components(*pair):
+            if joins_components(*pair, block):
                 guess = replace(guess, kind="tree", rules=guess.rules | {"partial"})
             if not any(step.member for step in pair):
                 found.append(_with_weight(guess, block))

@@ -123,6 +123,9 @@ def room_for_sums(loop: Repeat, origin: Origin) -> Iterator[Fact]:
             for ceiling in budget.total.highs if least.span.low > -UNBOUNDED else ():
                 slack = minus(ceiling, times(count, least))
                 yield Fact(slack, budget.origin, "soft" if budget.soft else "hard")
+                if not (budget.soft or loop.is_cases or ceiling.names & count.names):
+                    # With the most rounds that a sum has room for, all of them would be alike.
+                    yield Fact(minus(slack, times(count, least)), budget.origin, "balancing")
         for most in budget.each.highs:
             for floor in budget.total.lows if most.span.high < UNBOUNDED else ():
                 yield Fact(minus(times(count, most), floor), budget.origin)

@@ -6,8 +6,9 @@ from contextlib import contextmanager, nullcontext, suppress
 
 from pctool.base.errors import Location, UserError
 from pctool.base.parameters import Chooser, Parameter, Restriction
-from pctool.inputs.constraints.model import ALLOWANCE, Model, furthest, model_of, too_large
+from pctool.inputs.constraints.model import ALLOWANCE, Model, fits, furthest, model_of, too_large
 from pctool.inputs.constraints.sizes import MOST_FORCED_BYTES
+from pctool.inputs.generate.draw.effort import Effort
 from pctool.inputs.generate.draw.rounds import Draw, RandomRounds, TooLarge
 from pctool.inputs.generate.draw.settings import Settings
 from pctool.inputs.generate.exhaustive import exhaustive
@@ -21,7 +22,7 @@ from pctool.spec.validate.writer import write_document
 # A file is redrawn at least and at most this often, and in between until the effort is spent.
 _FEWEST_TRIES = 6
 _MOST_TRIES = 300
-_LEAST_EFFORT = 400_000
+_LEAST_EFFORT = 200_000
 _EFFORT_PER_VALUE = 100
 _MOST_EFFORT = 1_500_000
 
@@ -40,22 +41,32 @@ def _without_collection() -> Iterator[None]:
 
 @_without_collection()
 def generate(
-    spec: Spec, restrictions: Mapping[str, Restriction], choose: Chooser, seed: int
+    spec: Spec,
+    restrictions: Mapping[str, Restriction],
+    choose: Chooser,
+    seed: int,
+    effort: Effort | None = None,
 ) -> bytes:
-    """A valid input, the same for the same answers and seed; else a UserError that says why."""
+    """A valid input, the same for the same answers and seed; else a UserError that says why.
+
+    `effort` is left with the work that it took.
+    """
     check_restrictions(spec, restrictions)
     settings, model = Settings(seed, restrictions, choose), model_of(spec, restrictions)
+    draw = Draw(settings, effort or Effort())
     try:
         if settings.option("cases/exhaustive", "int", 0, 1):
             with suppress(Stuck):
-                draw = Draw(settings, MOST_FORCED_BYTES)
                 if data := exhaustive(spec, model.block, _given(model, settings), draw):
                     return data
         # The analysis may allow an end that no input reaches; then each round's own end must do.
         if ends := _ends(spec, model, settings):
-            with suppress(UserError):
-                return _written(spec, model_of(spec, {**restrictions, **ends}), settings, 2)
-        return _written(spec, model, settings, _MOST_TRIES)
+            try:
+                return _written(spec, model_of(spec, {**restrictions, **ends}), draw, 2)
+            except UserError as error:
+                if error.code == "too-large":
+                    raise
+        return _written(spec, model, draw, _MOST_TRIES)
     except TooLarge as error:
         raise too_large(spec, error.origin, error.size, MOST_FORCED_BYTES) from None
 
@@ -69,7 +80,9 @@ def _ends(spec: Spec, model: Model, settings: Settings) -> dict[str, Restriction
         sizes = tuple(dict.fromkeys(step.label for step, _ in steps if step.is_size))
         label = str(settings.asked(Parameter("input/peak", "choice", choices=sizes)))
         top = max(step.unknown.span.high for step, _ in steps if step.label == label)
-        ends = {} if label in fields else {label: Restriction(choices=(top,))}
+        peak = {label: Restriction(choices=(top,))}
+        if label not in fields and fits(spec, tuple((fields | peak).items())):
+            ends = peak
     for step, loops in steps:
         # A bound that moves with the round, as in p: int(1, i), has no one end.
         moves = any(loop.position.name in f.expr.names for loop in loops for f in step.declared)
@@ -84,10 +97,11 @@ def _given(model: Model, settings: Settings) -> dict[str, int]:
     return {ALLOWANCE: int(settings.option("input/size", "int", 1, 10**18) or model.allowance)}
 
 
-def _written(spec: Spec, model: Model, settings: Settings, tries: int) -> bytes:
+def _written(spec: Spec, model: Model, draw: Draw, tries: int) -> bytes:
+    settings = draw.settings
     size = int(settings.option("input/size", "int", 1, 10**18) or _MOST_EFFORT)
     patience = min(_MOST_EFFORT, _LEAST_EFFORT + _EFFORT_PER_VALUE * size)
-    draw = Draw(settings, MOST_FORCED_BYTES // 2)
+    draw.caps, draw.blamed = {}, set()
     causes: list[Origin] = []
     for draw.file_attempt in range(tries):
         if draw.file_attempt >= _FEWEST_TRIES and draw.effort.spent > patience:

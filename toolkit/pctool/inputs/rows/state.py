@@ -131,7 +131,9 @@ class Components(UnionFind):
         return vertex
 
     def component(self, vertex: int) -> list[int]:
-        root = self._root(super().find(vertex))  # which only checks the vertex, as it has no links
+        if not self.start <= vertex < self.stop:
+            super().find(vertex)  # It raises the error.
+        root = self._root(vertex)
         return self.vertices.get(root) or [root]
 
     def find(self, vertex: int) -> int:

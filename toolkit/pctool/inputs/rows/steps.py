@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any, Literal
 
 from pctool.base.parameters import Value
@@ -226,6 +226,7 @@ class Repeat(Step):
     fields: tuple[str, ...]  # what it adds to the block around it
     items: tuple[Name, ...] = ()  # an array's element, as the variables of the body
     is_cases: bool = False
+    is_indexed: bool = False  # whether the spec names its index
     is_once: bool = False  # no loop at all, but the one round that is the whole file
     computed: dict[str, Expr] = field(default_factory=dict)  # the value of each `Let` in a round
     budgets: tuple[Budget, ...] = ()
@@ -312,6 +313,7 @@ def names_of(step: Step) -> frozenset[str]:
     return frozenset([step.name] if isinstance(step, Leaf | Compute) else [])
 
 
+@lru_cache(maxsize=4096)
 def changed_by(step: Step) -> frozenset[str]:
     """The state that a step sets up or changes, at any depth."""
     steps = walk_steps(Block((step,)))

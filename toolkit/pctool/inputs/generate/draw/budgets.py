@@ -20,6 +20,9 @@ def allotted(loop: Repeat, count: int, values: Values, settings: Settings) -> di
             most = max(least, min(most, cap))
         columns |= {budget.share: [most] * count, budget.due: [least] * count}
         for name, parts in _parts(budget, least, most, count, values, loop.label, settings).items():
+            if parts[0] == parts[-1]:
+                columns[name] = parts
+                continue
             order = order or orders.listed(settings.knobs(loop.label), list(range(count)))
             columns[name] = [parts[place] for place in order]
     return columns
@@ -72,6 +75,8 @@ def _parts(
         raise Stuck(budget.origin)
     if least <= -UNBOUNDED or (ceiling >= count * most and floor <= count * least):
         return {}
+    if ceiling == count * least:
+        return {budget.share: [least] * count}
     knobs = Knobs(settings, label, "listing", {"listing": "ordered"})
     if ceiling >= count * most:
         return {budget.due: arrays.partition(knobs, floor, count, least, most)}

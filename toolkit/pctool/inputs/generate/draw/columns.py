@@ -4,28 +4,32 @@ A column is drawn in the widest range that any round has. Each round then fits i
 """
 
 from collections import Counter
-from collections.abc import Collection
 from typing import Any
 
 from pcgen.scales import geometric, scale
 from pctool.inputs.generate.draw import counts, numbers, totals
 from pctool.inputs.generate.draw.numbers import Column, Fit
-from pctool.inputs.generate.draw.operations import steer
+from pctool.inputs.generate.draw.operations import branch_of, steer
 from pctool.inputs.generate.draw.reuse import reuse
 from pctool.inputs.generate.draw.settings import Settings
 from pctool.inputs.generate.draw.structures import Ranges, structure_columns
 from pctool.inputs.rows.interpreter import Picker, Stuck
 from pctool.inputs.rows.steps import Block, Choice, Leaf, Number, Repeat, Reuse, Step, Symbol
-from pctool.inputs.rows.values import Values, branch_taken, in_units, near_zero, range_of, stored
+from pctool.inputs.rows.values import Values, in_units, near_zero, range_of, stored
 
 _FITS: dict[str, Fit] = {"tree": "parent", "balanced": "parent", "echo": "clamp"}
 _FITS |= {"numbers": "keep", "colliding": "keep"}
 _MOST_SELECTED = 100  # values of a field that picks a branch, for their branches to be counted
+_FEW_ROUNDS = 10
 _KEEP_STRUCTURE = 3  # retries of a round before it gives up its edge or corner
 
 
 class Columns:
-    def __init__(self, loop: Repeat, count: int, values: Values, settings: Settings) -> None:
+    def __init__(
+        self, loop: Repeat, count: int, values: Values, settings: Settings, crowded: set[Leaf]
+    ) -> None:
+        self.crowded = crowded
+        self.stand_in: int | None = None  # an earlier round whose reused values this one tries
         self.loop, self.count, self.values, self.settings = loop, count, values, settings
         self.attempt = 0  # of the present round; only the first takes what was proposed
         self.drawn: dict[Step, Column] = {}
@@ -42,6 +46,7 @@ class Columns:
 
     def redraw(self, row: int, attempt: int) -> None:
         self.attempt = attempt
+        self.stand_in = self.settings.random.integer(0, row) if attempt % 2 == 0 else None
         for step, values in self.wholes.items():
             column = self.drawn[step]
             is_counted = any(quota.name == step.name for quota in self.loop.quotas)
@@ -49,6 +54,8 @@ class Columns:
             if not (is_counted or is_arranged or self._is_kept(column)):
                 low, high = self._range(step) if isinstance(step, Number) else (0, 0)
                 values[row] = self._fresh(step, low, high, column.span)
+                if column.shape == "reused" and self.stand_in is not None:
+                    values[row] = values[self.stand_in]
 
     def picker(self, step: Leaf) -> Picker:
         if isinstance(step, Number) and step.is_size:
@@ -61,7 +68,9 @@ class Columns:
 
         def pick(slot: int, low: int, high: int, _values: Values) -> Any:
             if not size or (self.attempt and not self._is_kept(column)):
-                return self._fresh(step, low, high, span)
+                if column.shape != "reused" or self.stand_in is None:
+                    return self._fresh(step, low, high, span)
+                slot = self.stand_in
             value = proposed[slot % size]
             if not number:
                 return value
@@ -108,7 +117,7 @@ class Columns:
             return numbers.finished(step, stream.pick(step.choices), low, high)
         if self.attempt % 4 == 3:  # An assert may admit only small values.
             low, high = near_zero(low, high, geometric(stream.real(), 1, high - low + 1))
-        elif span and self.attempt <= 2:
+        elif span and (self.attempt <= 2 or step in self.crowded):
             low, high = near_zero(low, high, span)
         return stored(step, stream.integer(low, high))
 
@@ -163,6 +172,8 @@ class Columns:
         span, spare = 0, size * step.distinct
         if settings.span and not step.is_parent:
             span = (settings.span + spare) * step.scale
+        elif step in self.crowded and size > _FEW_ROUNDS:  # Large values left later ones no room.
+            span = max(2, (high - low) // size) + spare
         elif settings.attempt % 4 == 3 and not step.is_parent:
             span = geometric(settings.random.real(), 1, high - low) + spare
         low, high = near_zero(low, high, span) if span else (low, high)
@@ -180,22 +191,24 @@ class Columns:
         if reuse(found, drawn, self.values, self.settings.knobs(label)):
             for step, column in zip(found.steps, columns, strict=True):
                 column.edit(column.values, *self._range(step))
+                column.shape = "reused"
 
     def _branch_sizes(self, choice: Choice, block: Block, size: int) -> list[int]:
         """About how many rounds take each branch, once the mix of operations is settled."""
         selector = block.step(choice.selector or "")
         column = self.drawn.get(selector) if selector else None
-        kinds: Collection[Any] = set(column.values) if column else ()
-        if not selector or not column or len(kinds) > _MOST_SELECTED:
+        if not isinstance(selector, Symbol | Number) or not column:
             return [size] * len(choice.blocks)
-        if isinstance(selector, Symbol):
-            kinds = selector.values
-        elif column.high - column.low < _MOST_SELECTED and isinstance(selector, Number):
-            kinds = selector.choices or range(column.low, column.high + 1)
-        taken = {kind: branch_taken(choice, {selector.name: kind}) for kind in kinds}
-        steer(column.values, selector.label, choice, taken, self.values, self.settings)
-        found = Counter(map(taken.get, column.values))
-        return [found[index] for index in range(len(choice.blocks))]
+        options = selector.values if isinstance(selector, Symbol) else selector.choices
+        if not options and column.high - column.low >= _MOST_SELECTED:
+            return [size] * len(choice.blocks)
+        kinds = options or range(column.low, column.high + 1)
+        steer(column.values, kinds, selector.label, choice, self.values, self.settings)
+        sizes = [0] * len(choice.blocks)
+        for kind, rounds in Counter(column.values).items():
+            if (branch := branch_of(choice, kind)) is not None:
+                sizes[branch] += rounds
+        return sizes
 
 
 def _within_quotas(pick: Picker, quotas: counts.Counts) -> Picker:

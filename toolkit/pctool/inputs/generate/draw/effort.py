@@ -7,8 +7,8 @@ from pctool.spec.validate.runtime.meter import Meter
 
 # In units of about one value drawn or one condition tested.
 _ALLOWED = 200_000  # for one try at a file, besides what its values earn
-_ALLOWED_PER_VALUE = 12
-_ON_ONE_FAILURE = 100_000
+_ALLOWED_PER_VALUE = 10
+_ON_ONE_FAILURE = 40_000
 _STEPS_PER_UNIT = 8  # of the meter, which counts the work inside expressions
 _MOST_STEPS = 150_000_000
 _TRIES, _FEWEST_TRIES = 60, 6

@@ -1,4 +1,4 @@
-"""Drawing numbers and symbols in the shapes that their knobs ask for."""
+"""Drawing columns of numbers and symbols in the shapes that their knobs ask for."""
 
 from bisect import bisect_right
 from collections.abc import Sequence
@@ -8,18 +8,14 @@ from typing import Any, Literal, TypeVar
 
 from pcgen import Error, arrays, attacks, numbers, orders, trees
 from pcgen.knobs import Knobs
-from pcgen.scales import geometric, scale
-from pctool.base.parameters import Parameter
 from pctool.inputs.generate.draw.settings import Settings
 from pctool.inputs.generate.draw.shapes import MOST_KINDS, SYMBOL_ORDERS, number_shapes
-from pctool.inputs.rows.interpreter import Picker, Stuck
+from pctool.inputs.rows.interpreter import Stuck
 from pctool.inputs.rows.steps import Number, Symbol
-from pctool.inputs.rows.values import Values, as_number, near_zero, stored
+from pctool.inputs.rows.values import Values, stored
 
 T = TypeVar("T")
 
-CHEAP = 300_000  # effort
-_LOG_SCALE_FROM = 1000
 
 # How a value gets into a round's range: to the same place in it as in the column's; likewise
 # unless it is there already; by the least move; or as a distance from the first round's top.
@@ -32,7 +28,7 @@ class Column:
     low: int = 0
     high: int = 0
     fit: Fit = "clamp"
-    shape: str = ""  # for a part of a structure, "asserted" or "guessed"
+    shape: str = ""  # for a part of a structure, "asserted" or "guessed"; or "reused"
     span: int = 0  # how many values near zero a round may take, or 0 for all
 
     def edit(self, values: list[int], low: int, high: int) -> None:
@@ -40,28 +36,6 @@ class Column:
         if min(values) < low or max(values) > high:
             values = [low if value < low else high if value > high else value for value in values]
         self.values, self.fit = values, "keep" if self.fit == "scale" else self.fit
-
-
-def single_picker(
-    step: Number | Symbol, settings: Settings, cap: tuple[int | None, bool]
-) -> Picker:
-    """A field outside all loops is a parameter itself."""
-
-    def pick(_slot: int, low: int, high: int, _values: Values) -> Any:
-        if isinstance(step, Symbol):
-            return _single_symbol(step, settings)
-        if step.end or low == high:
-            return finished(step, high if step.end == "max" else low, low, high)
-        if settings.span and not step.is_size and not step.choices:
-            low, high = near_zero(low, high, settings.span * step.scale)
-        value = _single(step, low, high, settings)
-        if cap[0] is not None and settings.attempt % 3:
-            value = max(low, min(value, cap[0]))
-        elif settings.attempt > 1:
-            value = _moved(step, value, low, high, settings, cap[1])
-        return finished(step, value, low, high)
-
-    return pick
 
 
 def finished(step: Number, units: int, low: int, high: int) -> Any:
@@ -72,57 +46,6 @@ def finished(step: Number, units: int, low: int, high: int) -> Any:
     if not allowed:
         raise Stuck(step.origin)
     return stored(step, min(allowed, key=lambda choice: abs(choice - units)))
-
-
-def _single(step: Number, low: int, high: int, settings: Settings) -> int:
-    label, restriction = step.label, settings.restrictions.get(step.label)
-    choices = tuple(choice for choice in step.choices if low <= choice <= high)
-    special = None
-    if restriction is None and f"{label}/at" not in settings.restrictions:
-        shape = settings.shape(label, number_shapes(step, is_top=True))
-        special = _special(shape, 1, low, high, settings.knobs(label))
-    if special:
-        value = special[0]
-    elif f"{label}/at" in settings.restrictions:
-        value = scale(float(settings.option(f"{label}/at", "float", 0, 1) or 0), low, high)
-    elif settings.plain and restriction is None:
-        value = settings.stream(label).integer(low, high)
-    else:
-        if label not in settings.values:
-            settings.values[label] = settings.choose(_parameter(step, low, high, choices))
-        value = round((as_number(settings.values[label]) or 0) * step.scale)
-    return min(max(value, low), high)
-
-
-def _parameter(step: Number, low: int, high: int, choices: tuple[int, ...]) -> Parameter:
-    unit = step.scale
-    if choices:
-        listed = tuple(choice / unit if step.digits else choice for choice in choices)
-        return Parameter(step.label, "choice", choices=listed)
-    if step.digits:
-        return Parameter(step.label, "float", low / unit, high / unit)
-    return Parameter(step.label, "int", low, high, log=low >= 0 and high >= _LOG_SCALE_FROM)
-
-
-def _moved(step: Number, value: int, low: int, high: int, settings: Settings, costly: bool) -> int:
-    """After a failure: nearby at first, and for a size, smaller once trying has grown costly."""
-    stream = settings.random
-    if step.is_size and costly:
-        return geometric(stream.real() / 2, low, value)
-    if settings.attempt % 3:
-        reach = settings.attempt**2
-        return stream.integer(max(low, value - reach), min(high, value + reach))
-    return geometric(stream.real(), low, high)
-
-
-def _single_symbol(step: Symbol, settings: Settings) -> Any:
-    values = few_symbols(step, settings)
-    if len(values) == 1 or settings.plain or settings.attempt:
-        return settings.knobs(step.label).stream.pick(values)
-    if step.label not in settings.values:
-        parameter = Parameter(step.label, "choice", choices=values)
-        settings.values[step.label] = settings.choose(parameter)
-    return settings.values[step.label] if settings.values[step.label] in values else values[0]
 
 
 def few_symbols(step: Symbol, settings: Settings) -> tuple[Any, ...]:
@@ -136,8 +59,8 @@ def number_column(
     """The values, and the shape that they have. A parent is given as a distance from the root."""
     knobs, shape = settings.knobs(step.label), settings.shape(step.label, number_shapes(step))
     distinct = step.distinct and size <= high - low + 1
-    if special := _special(shape, size, low, high, knobs):
-        column = special
+    if found := special(shape, size, low, high, knobs):
+        column = found
     elif shape in ("tree", "balanced"):
         return _parents(shape, size, step.label, settings), shape
     elif shape == "echo" and step.echo:
@@ -165,7 +88,7 @@ def _sample(knobs: Knobs, size: int, low: int, high: int) -> list[int]:
     return list(range(low, high + 1)) if is_all else knobs.stream.sample(size, low, high)
 
 
-def _special(shape: str, size: int, low: int, high: int, knobs: Knobs) -> list[int] | None:
+def special(shape: str, size: int, low: int, high: int, knobs: Knobs) -> list[int] | None:
     """Numbers of a troublesome kind, if the shape is one and the range has any."""
     try:
         if shape == "numbers":

@@ -1,5 +1,7 @@
 """Ordering the operations on a container so that it grows as large as its knobs say."""
 
+from collections.abc import Sequence
+from functools import lru_cache
 from typing import Any
 
 from pcgen.scales import scale
@@ -7,16 +9,36 @@ from pctool.inputs.constraints.state import growth
 from pctool.inputs.generate.draw.settings import Settings
 from pctool.inputs.generate.draw.shapes import OPTIONS
 from pctool.inputs.rows.steps import Choice, containers_of
-from pctool.inputs.rows.values import Values
+from pctool.inputs.rows.values import Values, branch_taken
 
 _FILLING = 0.4  # The largest peak, as a share of the operations: it leaves time to drain.
 
 
+@lru_cache(maxsize=4096)
+def branch_of(choice: Choice, kind: Any) -> int | None:
+    """The branch that this value of its selector takes."""
+    return branch_taken(choice, {choice.selector or "": kind})
+
+
+@lru_cache(maxsize=256)
+def _effects(choice: Choice, kinds: Sequence[Any]) -> tuple[str, dict[Any, int]] | None:
+    """The first container that may both grow and shrink, and which way each kind moves it."""
+    for state in containers_of(choice):
+        spans = [growth(block.steps, state) for block in choice.blocks]
+        signs: dict[int | None, int] = {
+            index: max(-1, min(1, span.low + span.high)) for index, span in enumerate(spans)
+        }
+        effects = {kind: signs.get(branch_of(choice, kind), 0) for kind in kinds}
+        if {1, -1} <= set(effects.values()):
+            return state, effects
+    return None
+
+
 def steer(
     kinds: list[Any],
+    options: Sequence[Any],
     label: str,
     choice: Choice,
-    taken: dict[Any, int | None],
     values: Values,
     settings: Settings,
 ) -> None:
@@ -25,20 +47,13 @@ def steer(
     A `steady` container fills up to its peak and stays about there; in `waves` it is emptied each
     time. Left `free`, an even mix would never hold more than the square root of its operations.
     """
-    for state in containers_of(choice):
-        spans = [growth(block.steps, state) for block in choice.blocks]
-        effects = {
-            kind: 0 if index is None else max(-1, min(1, spans[index].low + spans[index].high))
-            for kind, index in taken.items()
-        }
-        adding, removing = ([k for k in effects if effects[k] == sign] for sign in (1, -1))
-        if adding and removing:
-            break
-    else:
+    if len(kinds) < 2 or (found := _effects(choice, options)) is None:
         return
+    state, effects = found
+    adding, removing = ([kind for kind in effects if effects[kind] == sign] for sign in (1, -1))
     # A plan that sets the mix, and says nothing of the container, gets just that mix.
     named = {f"{state}/course", f"{state}/peak"} & settings.restrictions.keys()
-    if not named and any(name.startswith(f"{label}/") for name in settings.restrictions):
+    if not named and label in settings.tuned:
         return
     knobs = settings.knobs(state)
     course = knobs.choice("course", *OPTIONS["course"].split())

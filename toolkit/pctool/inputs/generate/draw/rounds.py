@@ -1,27 +1,45 @@
 """The interpreter's values by chance. What fails is redrawn: a field, then its round or loop."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from itertools import islice
 from typing import Any, TypeVar
 
-from pctool.inputs.generate.draw import budgets, numbers
+from pctool.inputs.constraints.per_round import looks_back_in
+from pctool.inputs.constraints.sizes import MOST_FORCED_BYTES, loop_bytes
+from pctool.inputs.generate.draw import budgets
 from pctool.inputs.generate.draw.adjust import Adjuster
 from pctool.inputs.generate.draw.columns import Columns
 from pctool.inputs.generate.draw.effort import Effort
 from pctool.inputs.generate.draw.settings import Settings
+from pctool.inputs.generate.draw.singles import Setback, single_picker
 from pctool.inputs.generate.draw.strings import Strings, is_string_of, mirrored
 from pctool.inputs.rows.interpreter import Picker, Rounds, Stuck, Test
 from pctool.inputs.rows.state import PICKS, member_of, roll_back, whole_member
-from pctool.inputs.rows.steps import Leaf, Member, Number, Origin, Repeat, String, Symbol
+from pctool.inputs.rows.steps import (
+    Declare,
+    Leaf,
+    Member,
+    Number,
+    Origin,
+    Repeat,
+    String,
+    Symbol,
+    changed_by,
+)
 from pctool.inputs.rows.values import Values, in_units, stored
 from pctool.spec.syntax.expressions import Query
+from pctool.spec.validate.runtime.numerals import brief
 
 T = TypeVar("T")
 
-_SETUP = 50  # the effort of beginning a loop
+_SETUP = 100  # the effort of beginning a loop
 _MEMBER_TRIES = 20
 _STRING_TRIES = 8
+_MOST_LOOPS = 3000  # Each is slow to begin, so later cases are copies of earlier ones.
+_CHEAP = 120_000  # effort
+_TRIES_ON_BLAMED = 3
+_FEW_CASES = 10
 _FEW_FAILURES = 100
 
 
@@ -37,14 +55,21 @@ class Draw:
     """What all the loops of one input share."""
 
     settings: Settings
-    most_bytes: int
-    effort: Effort = field(default_factory=Effort)
+    effort: Effort
     file_attempt: int = 0
+    loops: int = 0  # how many were begun
     caps: dict[str, int] = field(default_factory=dict)  # on sizes, by how far their loops got
+    blamed: set[str] = field(default_factory=set)  # the sizes of the loops that failed
+    crowded: set[Leaf] = field(default_factory=set)  # numbers that earlier rounds left no room
+
+    def setback(self, name: str) -> Setback:
+        # The sizes of a loop that failed shrink first, as the others may be innocent.
+        is_blamed = name in self.blamed or not self.blamed or self.file_attempt > _TRIES_ON_BLAMED
+        return Setback(self.caps.get(name), is_blamed, self.effort.spent > _CHEAP)
 
     def make_room(self, size: int, origin: Origin) -> None:
         self.effort.bytes += size
-        if self.effort.bytes > self.most_bytes:
+        if self.effort.bytes > MOST_FORCED_BYTES:
             raise TooLarge(origin, self.effort.bytes)
 
 
@@ -54,18 +79,19 @@ class RandomRounds(Rounds):
         self.is_retry = self.settings.attempt != draw.file_attempt
         width = max(1, len(loop.body.steps))
         if not self.is_retry:
-            draw.make_room(
-                2 * count * len(loop.outputs) or count, Origin(f"{count} of {loop.label}")
-            )
+            line = next((s.origin.line for s in loop.body.steps if isinstance(s, Leaf)), None)
+            what = Origin(f"an input with {brief(count)} rounds of {loop.label}", line)
+            draw.make_room(count * loop_bytes(loop), what)
         self.effort.draw(_SETUP + count * width, self.is_retry)
         super().__init__(loop, count, values)
         self.columns |= budgets.allotted(loop, count, values, self.settings)
-        self.proposed = Columns(loop, count, values, self.settings)
+        self.proposed = Columns(loop, count, values, self.settings, draw.crowded)
         self.strings: dict[Leaf, Strings] = {}
         self.adjusters: dict[Leaf, Adjuster] = {}
         self.tuples: dict[int, Any] = {}  # by pool, the member that this round's fields are from
 
     def open(self, loop: Repeat, count: int, values: Values) -> Rounds:
+        self.draw.loops += 1
         return RandomRounds(loop, count, values, self.draw)
 
     def column(self, step: Leaf) -> list[Any]:
@@ -78,7 +104,7 @@ class RandomRounds(Rounds):
             pick = self.strings[step].pick
         elif self.loop.is_once:
             assert isinstance(step, Number | Symbol)
-            pick = numbers.single_picker(step, self.settings, self.cap_on(step))
+            pick = single_picker(step, self.settings, self.draw.setback(step.name))
         else:
             pick = self.proposed.picker(step)
         return self.member_picker(step, step.member, pick) if step.member else pick
@@ -87,10 +113,6 @@ class RandomRounds(Rounds):
         is_retry = self.settings.attempt != self.draw.file_attempt
         self.effort.draw(4 + length // 2, is_retry)
         self.draw.make_room(0 if is_retry else length, origin)
-
-    def cap_on(self, step: Leaf) -> tuple[int | None, bool]:
-        """The most that a size may be on this try, and whether trying has grown costly."""
-        return self.draw.caps.get(step.name), self.effort.spent > numbers.CHEAP
 
     def member_picker(self, step: Leaf, member: Member, otherwise: Picker) -> Picker:
         pool, real, which = member.pool, self.settings.stream(step.label).real, "random"
@@ -123,6 +145,8 @@ class RandomRounds(Rounds):
                 self.adjusters[step] = Adjuster(step, stream, self.effort)
             if (other := self.adjusters[step].adjusted(value, low, high, test, values)) is not None:
                 return other
+            if any(looks_back_in(check.expr, self.loop) for check in step.checks):
+                self.draw.crowded.add(step)
         elif isinstance(step, Symbol):
             start = stream.integer(0, len(step.values) - 1)
             for other in step.values[start:] + step.values[:start]:
@@ -142,7 +166,7 @@ class RandomRounds(Rounds):
             return
         journal, failures = self.effort.journal, 0
         rows = self.settings.each_case(self.count) if self.loop.is_cases else range(self.count)
-        for row in rows:
+        for row in self.unless_copied(rows) if self.may_copy() else rows:
             mark = len(journal)
             try:
                 make_round(row)
@@ -151,7 +175,29 @@ class RandomRounds(Rounds):
                 self.retry(make_round, row, mark, stuck)
                 # A shape that mostly fails only doubles the work.
                 self.proposed.attempt = int(failures > _FEW_FAILURES + row // 2)
+                self.proposed.stand_in = None
         self.finish()
+
+    def may_copy(self) -> bool:
+        """Whether a case may stand in for any other that has the same shares of the budgets."""
+        loop = self.loop
+        is_free = not (loop.is_indexed or loop.quotas or loop.varieties or self.settings.attempt)
+        own = {step.name for step in loop.body.steps if isinstance(step, Declare)}
+        return loop.is_cases and is_free and changed_by(loop) <= own
+
+    def unless_copied(self, rows: Iterable[int]) -> Iterator[int]:
+        shares = [self.columns[name] for b in self.loop.budgets for name in (b.share, b.due)]
+        outputs = [self.columns[name] for name in self.loop.outputs]
+        drawn: dict[tuple[int, ...], list[int]] = {}
+        for row in rows:
+            alike = drawn.setdefault(tuple(column[row] for column in shares), [])
+            if self.draw.loops > _MOST_LOOPS and len(alike) > _FEW_CASES:
+                earlier = self.settings.random.pick(alike)
+                for column in outputs:
+                    column[row] = column[earlier]
+            else:
+                alike.append(row)
+                yield row
 
     def retry(self, make_round: Callable[[int], None], row: int, mark: int, stuck: Stuck) -> None:
         has_rare_values = any(step.unique for step in self.loop.body.steps)
@@ -186,6 +232,7 @@ class RandomRounds(Rounds):
                     return make_loop()
             except Stuck as stuck:
                 failure = stuck
+        self.draw.blamed |= loop.count.names
         raise failure
 
     def finish(self) -> None:

@@ -9,13 +9,15 @@ from re import sub
 from pctool.base.errors import UserError
 from pctool.base.parameters import Parameter, Restriction, Value
 from pctool.inputs.constraints.lowering import lower
-from pctool.inputs.constraints.model import furthest, least_bytes, model_of, too_large
+from pctool.inputs.constraints.model import Model, furthest, least_bytes, model_of, too_large
 from pctool.inputs.constraints.sizes import MOST_BYTES, Costs
+from pctool.inputs.generate.draw.effort import Effort
 from pctool.inputs.generate.generator import generate
 from pctool.inputs.generate.parameters import parameter_names
 from pctool.inputs.generate.plan import presets
 from pctool.inputs.generate.plan.branches import Branch, branches
 from pctool.inputs.generate.plan.presets import Knobs, Outline, Preset
+from pctool.inputs.generate.plan.work import microseconds
 from pctool.inputs.rows.steps import Block, Origin
 from pctool.spec.syntax.tree import Spec
 from pctool.spec.validate.runtime.numerals import brief
@@ -24,12 +26,13 @@ MOST_TESTS = 60
 _MOST_TRIED = 2 * MOST_TESTS
 _TRIAL_SIZE = 400  # values in the draft that shows whether two presets give the same input
 _TRIAL_SEEDS = 3
-_MOST_FAILURES = 3  # of drafts, each of which takes all the effort that an input may have
+# Drafts that take more effort than this meet an assert only by chance. Large tests would then
+# shrink to the same few small inputs, each after a long search.
+_MOST_EFFORT = 1_000_000
 _OF_SCALE = ("/at", "/size", "/peak", "/defects")
 _SIZES_OF_A_BRANCH = ("smallest", "largest", "largest-high-values", "tiny-2", "medium")
-_SUITE_VALUES = 12 * 10**6  # in the tests at full size
-_LATER_VALUES = 3 * 10**6  # in the large tests after those
-_FULL_SIZE_TESTS = 3  # However large they are.
+_FULL_SIZE_SECONDS = 18  # for the tests at full size
+_LATER_SECONDS = 4  # for the large tests after those
 
 
 @dataclass(frozen=True)
@@ -50,22 +53,22 @@ def default_plan(spec: Spec) -> tuple[DefaultTest, ...]:
     is_small = Costs(True).largest(model.block) <= 10 * _TRIAL_SIZE
     chosen: dict[str, Preset] = {}
     seen: set[object] = set()
-    failures = 0
+    effort = 0
     for preset in _presets(model.block, outline):
         name = sub("[^a-z0-9]+", "-", preset.name.lower()).strip("-")
         knobs = {name: value for name, value in preset.knobs.items() if name in known}
         if len(chosen) == MOST_TESTS:
             break
-        if name in chosen:
+        is_hard = effort > _MOST_EFFORT
+        if name in chosen or (is_hard and preset.is_large and name != "largest"):
             continue
         # A test that can't be made stays in the plan, so that `gen` says why.
-        drafts = _drafts(spec, knobs, is_small) if failures < _MOST_FAILURES else []
-        failures += not drafts
+        drafts, spent = _drafts(spec, knobs, is_small, 1 if is_hard else _TRIAL_SEEDS)
+        effort += spent
         if not drafts or _is_new(drafts, seen, name.startswith(("smallest", "largest"))):
             seen.update(drafts)
             chosen[name] = replace(preset, name=name, knobs=knobs)
-    share = min(1.0, model.allowance / max(1, outline.largest_bytes))
-    sized = _within_budget(list(chosen.values()), max(1, int(outline.largest_values * share)))
+    sized = _within_budget(list(chosen.values()), model, outline.has_large_cases)
     return tuple(DefaultTest(each.name, each.about, _fixed(each.knobs)) for each in sized)
 
 
@@ -82,11 +85,14 @@ def _refuse_huge_sizes(spec: Spec, outline: Outline) -> None:
             raise too_large(spec, what, size, MOST_BYTES)
 
 
-def _within_budget(chosen: list[Preset], values: int) -> Iterator[Preset]:
-    """The first large tests keep their full size, and the rest share what is left."""
+def _within_budget(chosen: list[Preset], model: Model, one_case: bool) -> Iterator[Preset]:
+    """The first large tests keep their full size, and the rest share what time is left."""
+    share = min(1.0, model.allowance / max(1, Costs(False).largest(model.block, one_case)))
+    values = int(Costs(True).largest(model.block, one_case) * share)
+    seconds = max(0.001, microseconds(model.file, one_case) * share / 10**6)
     large = [each for each in chosen if each.is_large and "input/size" not in each.knobs]
-    later = large[max(_FULL_SIZE_TESTS, _SUITE_VALUES // values) :]
-    size = max(_TRIAL_SIZE, _LATER_VALUES // max(1, len(later)))
+    later = large[max(1, int(_FULL_SIZE_SECONDS / seconds)) :]
+    size = max(_TRIAL_SIZE, int(values * _LATER_SECONDS / seconds / max(1, len(later))))
     for each in chosen:
         is_cut = each in later and size < values and "input/peak" not in each.knobs
         yield replace(each, knobs=each.knobs | {"input/size": size}) if is_cut else each
@@ -122,23 +128,24 @@ def _fixed(knobs: Knobs) -> dict[str, Restriction]:
     return {name: Restriction(choices=(value,)) for name, value in knobs.items()}
 
 
-def _drafts(spec: Spec, knobs: Knobs, is_small: bool) -> list[object]:
-    """What a preset gives on a few seeds, or small copies of that. Empty if it gives nothing."""
+def _drafts(spec: Spec, knobs: Knobs, is_small: bool, seeds: int) -> tuple[list[object], int]:
+    """What a preset gives on a few seeds, or a small copy of that, and the effort it took."""
     if "cases/exhaustive" in knobs:
-        return ["exhaustive"]
+        return ["exhaustive"], 0
     size = int(knobs.get("input/size", 0))
     is_whole = is_small or 0 < size <= _TRIAL_SIZE
     # A small copy can't show what these knobs do.
     unseen = () if is_whole else sorted(k for k in knobs.items() if k[0].endswith(_OF_SCALE))
     if not is_whole:
         knobs = {k: v for k, v in knobs.items() if k != "input/peak"} | {"input/size": _TRIAL_SIZE}
+    efforts = [Effort() for _ in range(seeds if is_whole else 1)]
     try:
-        seeds = range(_TRIAL_SEEDS if is_whole else 1)
-        return [(generate(spec, _fixed(knobs), _middle, seed), *unseen) for seed in seeds]
+        inputs = [generate(spec, _fixed(knobs), _middle, *each) for each in enumerate(efforts)]
     except UserError as error:
         if error.code == "too-large":
             raise
-        return []
+        inputs = []
+    return [(data, *unseen) for data in inputs], sum(effort.spent for effort in efforts)
 
 
 def _is_new(drafts: list[object], seen: set[object], essential: bool) -> bool:

@@ -51,7 +51,6 @@ class Outline:
     cases: Repeat | None
     count: str | None  # the size that is the number of cases
     largest_bytes: int
-    largest_values: int
 
     @property
     def has_large_cases(self) -> bool:
@@ -101,7 +100,6 @@ def outline(block: Block) -> Outline:
         cases=cases,
         count=counts[0] if counts else None,
         largest_bytes=Costs(False).largest(block, one_case=summed),
-        largest_values=min(Costs(True).largest(block, one_case=True), 4 * 10**6),
     )
 
 
@@ -156,7 +154,7 @@ def by_size(outline: Outline) -> Iterator[Preset]:
         knobs = _sized(outline, 0) | _on(step.label, {"at": 1.0}) | {"input/peak": step.label}
         about = f"{step.label} at its upper bound, the other sizes as small as that allows"
         yield Preset(f"largest-{step.label}-only", about, knobs)
-    for step in inner if len(inner) > 1 and any(map(_shares_a_bound, inner)) else ():
+    for step in inner if any(map(_shares_a_bound, inner)) else ():
         knobs = large | {"input/balance": 0, "input/peak": step.label}
         about = f"{step.label} at its upper bound, the other sizes as large as that allows"
         yield Preset(f"largest-{step.label}-first", about, knobs)
