@@ -58,7 +58,7 @@ def test_an_entrys_constraints_are_met_by_construction(source, where, size):
         (ARRAY + "\nassert n % 7 == 0", {"n": "max"}, {"n": 2996}),
         (ARRAY, {"n": 2, "d": "max"}, {"d": [10**6] * 2}),
         ("parents", {"n": 4, "p": "max"}, {"p": [1, 2, 3]}),
-        ("arrays-in-cases", {"n": "min", "cases": "max"}, {"n": [1] * 10**4}),
+        ("arrays-in-cases", {"n": "max", "cases": "min"}, {"n": [200_000]}),
         ('s: word(3, 40, "ab")', {"len(s)": "max", "s": "a"}, {"s": "a" * 40}),
     ],
 )
@@ -76,6 +76,7 @@ def test_a_disc_with_too_few_points_gets_about_as_many_as_fit():
     assert 500 < drawn(DISC, {"n/at": 1, "R": 20, "input/plain": 1})[0]["n"] <= 1257
 
 
+@pytest.mark.slow
 def test_a_tree_with_ordered_ends_and_queries_takes_linear_work():
     source = """n: int(2, 10**5); q: int(1, 10**5)
 for _ in range(n - 1):
@@ -112,6 +113,7 @@ assert all(
     assert drawn(source, {"n/at": 1, "input/plain": 1})[0]["n"] == 150
 
 
+@pytest.mark.slow
 def test_a_chain_of_400_fields_is_planned_with_few_drafts(case):
     source = (case("chained-fields").path / "input.spec").read_text()
     plan = default_plan(spec_of(source))

@@ -59,7 +59,7 @@ s = set()
 for _ in range(q):
     match op:
         case "+": x: int(1, 10**9); assert x not in s; s.add(x)
-        case "merge": a: member(s); s.remove(a); b: member(s); s.remove(b); s.add(a)""",
+        case "merge": a: member(s); b: member(s); assert a != b; s.remove(a); s.remove(b)""",
 }
 
 

@@ -203,7 +203,7 @@ class Columns:
         if not options and column.high - column.low >= _MOST_SELECTED:
             return [size] * len(choice.blocks)
         kinds = options or range(column.low, column.high + 1)
-        steer(column.values, kinds, selector.label, choice, self.values, self.settings)
+        steer(column.values, kinds, selector, choice, self.values, self.settings)
         sizes = [0] * len(choice.blocks)
         for kind, rounds in Counter(column.values).items():
             if (branch := branch_of(choice, kind)) is not None:

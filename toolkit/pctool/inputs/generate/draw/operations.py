@@ -8,8 +8,9 @@ from pcgen.scales import scale
 from pctool.inputs.constraints.state import growth
 from pctool.inputs.generate.draw.settings import Settings
 from pctool.inputs.generate.draw.shapes import OPTIONS
-from pctool.inputs.rows.steps import Choice, containers_of
-from pctool.inputs.rows.values import Values, branch_taken
+from pctool.inputs.rows.state import new_container
+from pctool.inputs.rows.steps import Choice, Leaf, containers_of
+from pctool.inputs.rows.values import Values, branch_taken, evaluate
 
 _FILLING = 0.4  # The largest peak, as a share of the operations: it leaves time to drain.
 
@@ -34,10 +35,20 @@ def _effects(choice: Choice, kinds: Sequence[Any]) -> tuple[str, dict[Any, int]]
     return None
 
 
+@lru_cache(maxsize=256)
+def _needing_members(selector: Leaf, kinds: Sequence[Any], state: str) -> set[Any]:
+    """The kinds of operation that an empty container does not allow."""
+    tests = [check.expr for check in selector.checks if check.expr.names == {selector.name, state}]
+    empty = new_container("stack", state, [])
+    return {
+        k for k in kinds if not all(evaluate(t, {selector.name: k, state: empty}) for t in tests)
+    }
+
+
 def steer(
     kinds: list[Any],
     options: Sequence[Any],
-    label: str,
+    selector: Leaf,
     choice: Choice,
     values: Values,
     settings: Settings,
@@ -53,7 +64,7 @@ def steer(
     adding, removing = ([kind for kind in effects if effects[kind] == sign] for sign in (1, -1))
     # A plan that sets the mix, and says nothing of the container, gets just that mix.
     named = {f"{state}/course", f"{state}/peak"} & settings.restrictions.keys()
-    if not named and label in settings.tuned:
+    if not named and selector.label in settings.tuned:
         return
     knobs = settings.knobs(state)
     course = knobs.choice("course", *OPTIONS["course"].split())
@@ -63,8 +74,9 @@ def steer(
     changes = sum(effects.get(kind, 0) != 0 for kind in kinds)
     peak = scale(knobs.level("peak"), 1, size + max(2, int(_FILLING * changes)))
     direction, pick = 1, knobs.stream.pick
+    needy = _needing_members(selector, options, state)
     for row, kind in enumerate(kinds):
-        if effect := effects.get(kind, 0):
+        if (effect := effects.get(kind, 0)) or (size <= 0 and kind in needy):
             if size >= peak:
                 direction = -1 if course == "waves" else 0
             elif size <= 0:

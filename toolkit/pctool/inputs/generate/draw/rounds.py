@@ -131,34 +131,31 @@ class RandomRounds(Rounds):
         return pick
 
     def fix(self, step: Leaf, value: Any, low: int, high: int, test: Test, values: Values) -> Any:
-        stream = self.settings.random
-        if step.member:
-            self.effort.counted += _MEMBER_TRIES
-            for _ in range(_MEMBER_TRIES if step.member.place is None else 0):
-                other = _typed(
-                    step, member_of(step.member, values, "random", stream.real), low, high
-                )
-                if other is not None and test(other) is None:
-                    return other
-        elif isinstance(step, Number):
+        if isinstance(step, Number) and not step.member:
             if step not in self.adjusters:
-                self.adjusters[step] = Adjuster(step, stream, self.effort)
-            if (other := self.adjusters[step].adjusted(value, low, high, test, values)) is not None:
-                return other
-            if any(looks_back_in(check.expr, self.loop) for check in step.checks):
+                self.adjusters[step] = Adjuster(step, self.settings.random, self.effort)
+            found = self.adjusters[step].adjusted(value, low, high, test, values)
+            if found is None and any(looks_back_in(c.expr, self.loop) for c in step.checks):
                 self.draw.crowded.add(step)
+        else:
+            others = self.others(step, low, high, values)
+            found = next((o for o in others if o is not None and test(o) is None), None)
+        return super().fix(step, value, low, high, test, values) if found is None else found
+
+    def others(self, step: Leaf, low: int, high: int, values: Values) -> Iterator[Any]:
+        stream, outer = self.settings.random, self.settings.attempt
+        if step.member:
+            for _ in range(_MEMBER_TRIES if step.member.place is None else 0):
+                self.effort.counted += 2
+                yield _typed(step, member_of(step.member, values, "random", stream.real), low, high)
         elif isinstance(step, Symbol):
             start = stream.integer(0, len(step.values) - 1)
-            for other in step.values[start:] + step.values[:start]:
-                if test(other) is None:
-                    return other
+            yield from step.values[start:] + step.values[:start]
         else:
-            for attempt in islice(self.effort.attempts(self.settings.attempt), _STRING_TRIES):
-                with self.settings.redrawing(attempt + self.settings.attempt):
-                    other = self.strings[step].again(low, high)
-                if test(other) is None:
-                    return other
-        return super().fix(step, value, low, high, test, values)
+            for attempt in islice(self.effort.attempts(outer), _STRING_TRIES):
+                with self.settings.redrawing(attempt + outer):
+                    text = self.strings[step].again(low, high)
+                yield text
 
     def run(self, make_round: Callable[[int], None]) -> None:
         if self.loop.is_once:
