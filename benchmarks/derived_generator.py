@@ -15,7 +15,7 @@ from pathlib import Path
 from pctool.base.parameters import Restriction
 from pctool.inputs.generate import generate
 from pctool.search.proposal import draw
-from pctool.spec.syntax.parser import parse_spec
+from pctool.spec.parse.parser import parse_spec
 from pctool.spec.validate.validator import validate
 
 EDGES = "for _ in range(m):\n    u: int(1, n); v: int(1, n)\n"

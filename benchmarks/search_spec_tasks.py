@@ -9,7 +9,7 @@ from pctool.base.errors import UserError
 from pctool.base.parameters import Restriction
 from pctool.inputs.generate import generate
 from pctool.search.goals import Goal
-from pctool.spec.syntax.parser import parse_spec
+from pctool.spec.parse.parser import parse_spec
 
 EDGES = "for _ in range({}):\n    u: int(1, n); v: int(1, n)\n"
 TREE = "n: int(2, 400)\n" + EDGES.format("n - 1") + "assert tree(n, u, v)"

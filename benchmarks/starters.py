@@ -15,7 +15,7 @@ from pathlib import Path
 
 from pctool.contest.stub import Returns, Stub
 from pctool.rendering.starters.render import render_starter
-from pctool.spec.syntax.parser import parse_spec
+from pctool.spec.parse.parser import parse_spec
 
 STUB = Stub("solve", Returns("int"), "Benchmark", "starter", "Derived")
 # The spec of each layout, and how many integers it has on a line (0: all of them).

@@ -6,7 +6,7 @@ from pctool.base.parameters import Restriction
 from pctool.inputs.generate import generate
 from pctool.inputs.generate.draw.effort import Effort
 from pctool.search.proposal import Proposal
-from pctool.spec.syntax.parser import parse_spec
+from pctool.spec.parse.parser import parse_spec
 from pctool.spec.validate.validator import read_document, validate
 from support.contest_specs import SPECS
 

@@ -6,7 +6,7 @@ import pytest
 
 from pctool.rendering.report.charts import picture
 from pctool.rendering.report.figures import Graph, Grid, Points, figure_in
-from pctool.spec.syntax.parser import parse_spec
+from pctool.spec.parse.parser import parse_spec
 from pctool.spec.validate.validator import read_document
 from support import halving
 from support.browser import evaluated

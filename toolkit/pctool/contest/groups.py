@@ -40,7 +40,7 @@ def load_groups(problem: Problem) -> tuple[Group, ...]:
 
 
 def _narrowed_spec(problem: Problem, index: int) -> Spec | None:
-    from pctool.spec.syntax.parser import with_constraints
+    from pctool.spec.parse.parser import with_constraints
 
     constraints = problem.config.groups[index].constraints
     location = problem.locate("groups", index, "constraints")

@@ -51,7 +51,7 @@ class Problem:
 
     @cached_property
     def spec(self) -> Spec | None:
-        from pctool.spec.syntax.parser import load_spec
+        from pctool.spec.parse.parser import load_spec
 
         return load_spec(self.path / SPEC_NAME) if (self.path / SPEC_NAME).exists() else None
 

@@ -24,7 +24,7 @@ from pctool.jury.validation import invalidities
 from pctool.jury.workspace import Workspace
 from pctool.search.proposal import Proposal
 from pctool.spec.infer.draft import draft_spec
-from pctool.spec.syntax.parser import parse_spec
+from pctool.spec.parse.parser import parse_spec
 from pctool.spec.syntax.tree import Spec
 from pctool.workflows.harden.recipes import SEEDS, Lean, Recipe, Source
 from pctool.workflows.harden.specimens import Specimen, grouped
