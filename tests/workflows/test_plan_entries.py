@@ -245,7 +245,10 @@ def test_the_tests_of_an_entry_that_asks_for_an_output_differ(problem):
     assert sorted(tokens(problem, f"a-00{i}") for i in (1, 2, 3)) == [["1"], ["2"], ["3"]]
 
 
-@pytest.mark.parametrize("entries", ["", "generate: [{name: a, count: 9, params: {n: 1e9}}]"])
+@pytest.mark.parametrize(
+    "entries",
+    ["", *(f"generate: [{{name: a, count: 9, params: {{n: {n}}}}}]" for n in ("1e9", "max"))],
+)
 def test_inputs_that_would_be_too_large_are_refused_once(case, entries):
     problem = case("billion-array-gen")
     problem.write("problem.yaml", problem.read("problem.yaml") + entries)
