@@ -34,6 +34,17 @@ for _ in range(q):
         case "in": x: int(1, 1000); cash += x
         case "out": x: int(1, 1000); cash -= x
     assert 0 <= cash <= 5000""",
+    "prefix sums of an array": """q: int(1, 2000)
+a: array(q, int(-9, 9))
+total = 0
+for i in range(q):
+    total += a[i]
+    assert total >= 0
+assert total == 0""",
+    "times that rise": """q: int(1, 2000)
+last = 0
+for _ in range(q):
+    t: int(last + 1, 10**9); last = t""",
     "a small queue": """q: int(1, 2000)
 line = queue()
 for _ in range(q):

@@ -7,6 +7,7 @@ from pctool.inputs.constraints import per_round, sequences, strings, sums
 from pctool.inputs.constraints.structures import with_guesses
 from pctool.inputs.rows.steps import (
     Block,
+    Change,
     Choice,
     Fact,
     Number,
@@ -20,7 +21,15 @@ from pctool.spec.analysis.algebra import minus, plus, smaller, substitute, times
 from pctool.spec.analysis.spans import extreme
 from pctool.spec.predicates.record import Edges
 from pctool.spec.predicates.registry import claim
-from pctool.spec.syntax.expressions import Expr, compare, conjuncts, literal, number
+from pctool.spec.syntax.expressions import (
+    Expr,
+    compare,
+    conjuncts,
+    literal,
+    named,
+    number,
+    structure,
+)
 
 
 def with_condition(loop: Repeat, fact: Fact) -> Repeat:
@@ -63,10 +72,25 @@ def classified(loop: Repeat) -> Repeat:
         else step
         for step in loop.body.steps
     ]
+    steps = [_as_ordered(step, loop) for step in steps]
     row = steps[-1] if len(steps) == 2 and not loop.is_cases else None
     if isinstance(row, String) and row.fixed_length and not row.fixed_length.names & loop.inner:
         steps[-1] = replace(row, in_grid=True)
     return sequences.kept_in_line(replace(loop, body=replace(loop.body, steps=tuple(steps))))
+
+
+def _as_ordered(step: Step, loop: Repeat) -> Step:
+    """`t: int(last + 1, T); last = t` is a sorted column. Drawn freely, it would soon be at T."""
+    if not isinstance(step, Number) or step.is_size or step.choices:
+        return step
+    for action in (each.action for each in loop.body.steps if isinstance(each, Change)):
+        if action.kind == "counter" and structure(action.args[0]) == structure(step.unknown):
+            last = named(action.state, step.unknown.type)
+            for order, bounds in ((1, step.lows), (-1, step.highs)):
+                gaps = [number(minus(bound.expr, last)) for bound in bounds]
+                if steps := [order * gap for gap in gaps if gap is not None and order * gap >= 0]:
+                    return replace(step, order=order, distinct=max(steps) > 0)
+    return step
 
 
 def guessed(block: Block, loop: Repeat) -> Block:

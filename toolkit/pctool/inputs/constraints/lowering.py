@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
+from itertools import takewhile
 from typing import assert_never
 
 from pctool.base.parameters import Restriction, Value
@@ -22,13 +23,15 @@ from pctool.inputs.rows.steps import (
     Step,
     String,
     Symbol,
+    changed_by,
     names_of,
 )
 from pctool.inputs.rows.values import as_number
-from pctool.spec.analysis.algebra import minus, opened, plus, substitute, times, whole
+from pctool.spec.analysis.algebra import minus, opened, plus, rewrite, substitute, times, whole
 from pctool.spec.syntax import tree
 from pctool.spec.syntax.expressions import (
     Expr,
+    Index,
     Name,
     compare,
     conjuncts,
@@ -54,6 +57,8 @@ class _Scope:
     aliases: dict[str, Expr] = field(default_factory=dict)  # `Let`s and indices, written out
     stateful: set[str] = field(default_factory=set)  # state, and the `Let`s that read it
     earlier: list[tuple[str, tree.Scalar, bool]] = field(default_factory=list)  # and if a list
+    # In a fused loop: its index, and for each list the field that stands for the list's element.
+    lookups: tuple[str, Mapping[str, Expr]] = ("", {})
 
     def inner(self, loops: int) -> "_Scope":
         return replace(
@@ -61,7 +66,13 @@ class _Scope:
         )
 
     def expr(self, expr: Expr) -> Expr:
-        return substitute(expr, self.aliases)
+        def looked_up(part: Expr) -> Expr | None:
+            match part:
+                case Index(Name(name), Name(index)) if index == self.lookups[0]:
+                    return self.lookups[1].get(name)
+            return None
+
+        return substitute(rewrite(expr, looked_up) if self.lookups[0] else expr, self.aliases)
 
 
 def lower(spec: tree.Spec, restrictions: Mapping[str, Restriction]) -> Block:
@@ -101,7 +112,10 @@ def _size_fields(spec: tree.Spec) -> frozenset[str]:
 
 def _block(statements: tree.Block, scope: _Scope) -> Block:
     facts: list[Fact] = []
-    steps = [step for statement in statements for step in _steps(statement, scope, facts)]
+    steps: list[Step] = []
+    for statement in statements:
+        fused = _fused(statement, steps, scope) if isinstance(statement, tree.For) else None
+        steps = fused or [*steps, *_steps(statement, scope, facts)]
     return Block(tuple(steps), tuple(facts))
 
 
@@ -223,6 +237,38 @@ def _loop(statement: tree.For, scope: _Scope, facts: list[Fact]) -> list[Step]:
         computed={step.name: step.value for step in lets if step.name not in scope.stateful},
     )
     return [*steps, repeat]
+
+
+def _fused(statement: tree.For, steps: list[Step], scope: _Scope) -> list[Step] | None:
+    """The steps with a loop that only looks at `a[i]` made part of the loop that reads `a`.
+
+    That is how a spec keeps state over an array. Apart, the array would be drawn blind to it.
+    """
+    between = [*takewhile(lambda step: isinstance(step, Declare), reversed(steps))][::-1]
+    *before, loop = steps[: len(steps) - len(between)] or [None]
+    head, kinds = statement.loop, (tree.Assert, tree.Action, tree.If)
+    if not isinstance(loop, Repeat) or not isinstance(head, tree.Range) or head.index is None:
+        return None
+    rounds = (head.start, head.step, scope.expr(head.count))
+    if structure(rounds) != structure((literal(0), literal(1), loop.count)) or changed_by(loop):
+        return None
+    if len(loop.items) > 1 or not all(isinstance(s, kinds) for s in tree.walk(statement.body)):
+        return None
+    elements: dict[str, Expr] = {
+        name: named(variable, tree.value_type(scope.spec.declarations(name)[0].scalars[0]))
+        for name, variable in zip(loop.fields, loop.outputs, strict=True)
+        if isinstance(loop.body.step(variable), Number | Symbol)
+    }
+    blind = replace(scope, lookups=(head.index, dict.fromkeys(elements, literal(0))))
+    other_uses = [*map(blind.expr, tree.expressions_in(statement.body))]
+    other_uses += [arg for step in between if isinstance(step, Declare) for arg in step.state.args]
+    if any(expr.names.intersection(loop.fields) for expr in other_uses):
+        return None
+    inner = replace(scope.inner(1), lookups=(head.index, elements))
+    inner.aliases[head.index] = loop.position
+    added = _block(statement.body, inner)
+    body = Block(loop.body.steps + added.steps, loop.body.facts + added.facts)
+    return [*filter(None, before), *between, replace(loop, body=body, is_indexed=True)]
 
 
 def _frozen(expr: Expr, name: str, steps: list[Step], scope: _Scope) -> Expr:

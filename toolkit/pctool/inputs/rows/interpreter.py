@@ -13,7 +13,7 @@ from itertools import count as counter
 from typing import Any, TypeVar
 
 from pcgen.scales import last_true
-from pctool.inputs.rows.state import Journal, new_container
+from pctool.inputs.rows.state import POOL, Journal, new_container
 from pctool.inputs.rows.steps import (
     Block,
     Change,
@@ -37,11 +37,12 @@ from pctool.spec.syntax.expressions import (
     Contains,
     Expr,
     Index,
+    Query,
     literal,
     named,
     number,
 )
-from pctool.spec.syntax.types import Type
+from pctool.spec.syntax.types import Type, list_of
 from pctool.spec.validate.emit import literal_source, variable
 from pctool.spec.validate.evaluate import execute
 from pctool.spec.validate.program import Program
@@ -327,7 +328,20 @@ class _RowProgram(Program):
 
     def leaf(self, step: Leaf, slot: str, known: list[str]) -> None:
         frame, name, pick = self.frames[-1], variable(step.name), self.fresh("pick")
-        itself, reads = self.refer(step), set(step.member.pool.names if step.member else ())
+        itself, reads = self.refer(step), set[str]()
+        if (
+            step.member
+            and isinstance(pool := step.member.pool, Query)
+            and pool.op in ("items", "same")
+        ):
+            reads = set(pool.names)
+        elif step.member:
+            items, known, reads = step.member.pool, [*known, POOL], {POOL}
+            if items.type.kind == "set":
+                items = Call(
+                    "sorted", (items, literal(False)), type=list_of(items.type.items[0], items.span)
+                )
+            self.guarded(step.origin, f"{variable(POOL)} = {self.source(items)}")
         frame.setup.append(f"{pick} = {frame.rounds}.picker({itself})")
         ends = "low, high"  # A string finds those of its length in them.
         if isinstance(step, Number):

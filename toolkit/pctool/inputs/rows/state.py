@@ -13,6 +13,7 @@ from pctool.spec.validate.runtime.state import Multiset, Queue, Set, Stack, Unio
 # The calls that undo each change so far, so that a round which fails can be made again.
 Journal = list[tuple[Callable[[Any], Any], Any]]
 
+POOL = "member__pool"  # among the values that a field reads: its pool, if that is a list
 PICKS = ("random", "oldest", "newest", "least", "greatest")
 
 
@@ -43,8 +44,7 @@ def whole_member(pool: Expr, values: Values, which: str, real: Callable[[], floa
             items = values[pool.state].component(evaluate(pool.args[0], values) or 0)
             return items[int(real() * len(items))]
         return None
-    items = evaluate(pool, values)
-    items = sorted(items) if isinstance(items, set) else items
+    items = values[POOL]
     return items[int(real() * len(items))] if items else None
 
 
