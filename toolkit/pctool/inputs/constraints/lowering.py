@@ -245,7 +245,8 @@ def _fused(statement: tree.For, steps: list[Step], scope: _Scope) -> list[Step] 
     That is how a spec keeps state over an array. Apart, the array would be drawn blind to it.
     """
     between = [*takewhile(lambda step: isinstance(step, Declare), reversed(steps))][::-1]
-    *before, loop = steps[: len(steps) - len(between)] or [None]
+    before = steps[: len(steps) - len(between)]
+    loop = before.pop() if before else None
     head, kinds = statement.loop, (tree.Assert, tree.Action, tree.If)
     if not isinstance(loop, Repeat) or not isinstance(head, tree.Range) or head.index is None:
         return None
@@ -268,7 +269,7 @@ def _fused(statement: tree.For, steps: list[Step], scope: _Scope) -> list[Step] 
     inner.aliases[head.index] = loop.position
     added = _block(statement.body, inner)
     body = Block(loop.body.steps + added.steps, loop.body.facts + added.facts)
-    return [*filter(None, before), *between, replace(loop, body=body, is_indexed=True)]
+    return [*before, *between, replace(loop, body=body, is_indexed=True)]
 
 
 def _frozen(expr: Expr, name: str, steps: list[Step], scope: _Scope) -> Expr:

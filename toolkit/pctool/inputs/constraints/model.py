@@ -1,21 +1,20 @@
 """A spec analysed once for each set of restrictions on its fields."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
 from pcgen.scales import last_true
 from pctool.base.errors import Location, UserError
 from pctool.base.parameters import Restriction
 from pctool.inputs.constraints.lowering import lower, once
-from pctool.inputs.constraints.propagation import Context, propagate
+from pctool.inputs.constraints.propagation import Context, propagate, propagate_file
 from pctool.inputs.constraints.reuse import with_reuses
 from pctool.inputs.constraints.sizes import MOST_BYTES, MOST_FORCED_BYTES, Costs, default_budget
-from pctool.inputs.rows.steps import Block, Fact, Number, Origin, Repeat, String, walk_steps
+from pctool.inputs.rows.steps import Block, Fact, Origin, Repeat, String, walk_steps
 from pctool.inputs.rows.values import evaluate
 from pctool.spec.analysis.algebra import whole
 from pctool.spec.syntax.tree import Spec
-from pctool.spec.syntax.types import Span
 
 ALLOWANCE = "input__size"
 
@@ -50,14 +49,14 @@ def _model(
 ) -> Model:
     lowered, costs = lower(spec, dict(restrictions)), Costs(counts_values)
     restricted = ", ".join(name for name, _ in restrictions)
-    block, needs = propagate(lowered, Context(_sizes(lowered), costs))
-    if unmet := _unmet(needs):
+    block, needs = propagate_file(lowered)
+    if cause := unmet(needs):
         if restricted:
             remedy, code = f"loosen what `params` asks of {restricted}", "parameter-out-of-range"
         else:
             remedy, code = "check the bounds in the spec", "cannot-generate"
-        message = f"no input can meet {unmet.text}"
-        raise UserError(Location(spec.path, unmet.line), message, remedy, code)
+        message = f"no input can meet {cause.text}"
+        raise UserError(Location(spec.path, cause.line), message, remedy, code)
     summed = any(
         isinstance(step, Repeat) and step.is_cases and any(b.total.highs for b in step.budgets)
         for step in block.steps
@@ -71,7 +70,7 @@ def _model(
     if counts_values:
         budget = budget * costs.largest(lowered) // max(1, largest)
     if counts_values or largest > budget:
-        block, _ = propagate(lowered, Context(_sizes(lowered), costs), whole(ALLOWANCE, 0))
+        block, _ = propagate_file(lowered, whole(ALLOWANCE, 0), counts_values)
     return Model(once(with_reuses(block)), budget)
 
 
@@ -81,35 +80,9 @@ def repair_model(spec: Spec) -> Repeat:
     return once(propagate(lower(spec, {}), Context(frozenset(), Costs(False), draws=False))[0])
 
 
-@lru_cache(maxsize=256)
-def furthest(
-    spec: Spec, others: tuple[tuple[str, Restriction], ...], label: str, span: Span, end: str
-) -> Restriction:
-    """A number held to the greatest or least value that the analysis finds nothing against."""
-
-    def beyond(distance: int) -> Restriction:
-        low, high = (span.low + distance, None) if end == "max" else (None, span.high - distance)
-        return replace(dict(others).get(label, Restriction()), low=low, high=high)
-
-    def is_possible(distance: int) -> bool:
-        lowered = lower(spec, dict(others) | {label: beyond(distance)})
-        return not _unmet(propagate(lowered, Context(_sizes(lowered), Costs(False)))[1])
-
-    width = span.high - span.low
-    return beyond(width if is_possible(width) else last_true(0, width, is_possible))
-
-
-@lru_cache(maxsize=256)
-def fits(spec: Spec, restrictions: tuple[tuple[str, Restriction], ...]) -> bool:
-    """Whether these restrictions on fields leave an input of a size that needs no forcing."""
-    lowered = lower(spec, dict(restrictions))
-    return Costs(False).largest(lowered) <= MOST_BYTES or least_bytes(lowered) <= MOST_BYTES
-
-
 def least_bytes(lowered: Block) -> int:
     """About the size of the smallest input, with each number at its widest."""
-    context = Context(_sizes(lowered), Costs(False))
-    needs = propagate(lowered, context, whole(ALLOWANCE, 0))[1]
+    needs = propagate_file(lowered, whole(ALLOWANCE, 0))[1]
     slacks = [
         fact.expr for fact in needs if fact.expr.names <= {ALLOWANCE} and fact.strength == "soft"
     ]
@@ -135,10 +108,5 @@ def too_large(
     )
 
 
-def _sizes(block: Block) -> frozenset[str]:
-    steps = (step for step, _ in walk_steps(block))
-    return frozenset(step.name for step in steps if isinstance(step, Number) and step.is_size)
-
-
-def _unmet(needs: list[Fact]) -> Origin | None:
+def unmet(needs: list[Fact]) -> Origin | None:
     return next((f.origin for f in needs if f.strength == "hard" and f.expr.span.high < 0), None)

@@ -30,6 +30,7 @@ from pctool.inputs.rows.steps import (
     String,
     changed_by,
     names_of,
+    walk_steps,
 )
 from pctool.spec.analysis import algebra
 from pctool.spec.analysis.algebra import minus, substitute, whole
@@ -108,6 +109,16 @@ class _Pool:
 
 def _slacks(condition: Expr) -> list[Expr]:
     return [*algebra.slacks(sums.as_count(condition)), *state.needs_of(condition)]
+
+
+def propagate_file(
+    block: Block, allowance: Expr | None = None, counts_values: bool = False
+) -> tuple[Block, list[Fact]]:
+    """`allowance` limits the file's bytes, or with `counts_values` its values."""
+    sizes = (
+        step.name for step, _ in walk_steps(block) if isinstance(step, Number) and step.is_size
+    )
+    return propagate(block, Context(frozenset(sizes), Costs(counts_values)), allowance)
 
 
 def propagate(

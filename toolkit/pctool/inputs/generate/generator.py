@@ -5,16 +5,17 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, nullcontext, suppress
 
 from pctool.base.errors import Location, UserError
-from pctool.base.parameters import Chooser, Parameter, Restriction
-from pctool.inputs.constraints.model import ALLOWANCE, Model, fits, furthest, model_of, too_large
+from pctool.base.parameters import Chooser, Restriction
+from pctool.inputs.constraints.model import ALLOWANCE, Model, model_of, too_large
 from pctool.inputs.constraints.sizes import MOST_FORCED_BYTES
 from pctool.inputs.generate.draw.effort import Effort
 from pctool.inputs.generate.draw.rounds import Draw, RandomRounds, TooLarge
 from pctool.inputs.generate.draw.settings import Settings
+from pctool.inputs.generate.ends import held_to_ends
 from pctool.inputs.generate.exhaustive import exhaustive
 from pctool.inputs.generate.parameters import check_restrictions
 from pctool.inputs.rows.interpreter import Stuck, interpret
-from pctool.inputs.rows.steps import Number, Origin, walk_steps
+from pctool.inputs.rows.steps import Origin
 from pctool.spec.syntax.tree import Spec
 from pctool.spec.validate.validator import validate
 from pctool.spec.validate.writer import write_document
@@ -60,7 +61,7 @@ def generate(
                 if data := exhaustive(spec, model.block, _given(model, settings), draw):
                     return data
         # The analysis may allow an end that no input reaches; then each round's own end must do.
-        if ends := _ends(spec, model, settings):
+        if ends := held_to_ends(spec, model, settings):
             try:
                 return _written(spec, model_of(spec, {**restrictions, **ends}), draw, 2)
             except UserError as error:
@@ -69,28 +70,6 @@ def generate(
         return _written(spec, model, draw, _MOST_TRIES)
     except TooLarge as error:
         raise too_large(spec, error.origin, error.size, MOST_FORCED_BYTES) from None
-
-
-def _ends(spec: Spec, model: Model, settings: Settings) -> dict[str, Restriction]:
-    """Restrictions that make earlier fields leave room for `min`, `max` and `input/peak`."""
-    steps = [(step, loops) for step, loops in walk_steps(model.block) if isinstance(step, Number)]
-    fields = {name: each for name, each in settings.restrictions.items() if "/" not in name}
-    ends: dict[str, Restriction] = {}
-    if "input/peak" in settings.restrictions:
-        sizes = tuple(dict.fromkeys(step.label for step, _ in steps if step.is_size))
-        label = str(settings.asked(Parameter("input/peak", "choice", choices=sizes)))
-        top = max(step.unknown.span.high for step, _ in steps if step.label == label)
-        peak = {label: Restriction(choices=(top,))}
-        if label not in fields and fits(spec, tuple((fields | peak).items())):
-            ends = peak
-    for step, loops in steps:
-        # A bound that moves with the round, as in p: int(1, i), has no one end.
-        moves = any(loop.position.name in f.expr.names for loop in loops for f in step.declared)
-        if step.end and not moves and not step.digits and step.unknown.span.bounded:
-            ends[step.label] = furthest(
-                spec, tuple((fields | ends).items()), step.label, step.unknown.span, step.end
-            )
-    return ends
 
 
 def _given(model: Model, settings: Settings) -> dict[str, int]:

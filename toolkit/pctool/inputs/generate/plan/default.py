@@ -8,19 +8,18 @@ from re import sub
 
 from pctool.base.errors import UserError
 from pctool.base.parameters import Parameter, Restriction, Value
-from pctool.inputs.constraints.lowering import lower
-from pctool.inputs.constraints.model import Model, furthest, least_bytes, model_of, too_large
+from pctool.inputs.constraints.model import Model, model_of
 from pctool.inputs.constraints.sizes import MOST_BYTES, Costs
 from pctool.inputs.generate.draw.effort import Effort
+from pctool.inputs.generate.ends import refuse_huge_sizes
 from pctool.inputs.generate.generator import generate
 from pctool.inputs.generate.parameters import parameter_names
 from pctool.inputs.generate.plan import presets
 from pctool.inputs.generate.plan.branches import Branch, branches
 from pctool.inputs.generate.plan.presets import Knobs, Outline, Preset
 from pctool.inputs.generate.plan.work import microseconds
-from pctool.inputs.rows.steps import Block, Origin
+from pctool.inputs.rows.steps import Block
 from pctool.spec.syntax.tree import Spec
-from pctool.spec.validate.runtime.numerals import brief
 
 MOST_TESTS = 60
 _MOST_TRIED = 2 * MOST_TESTS
@@ -48,7 +47,7 @@ def default_plan(spec: Spec) -> tuple[DefaultTest, ...]:
     model = model_of(spec, {})
     outline = presets.outline(model.block)
     if outline.largest_bytes > MOST_BYTES:
-        _refuse_huge_sizes(spec, outline)
+        refuse_huge_sizes(spec, outline.sizes)
     known = set(parameter_names(spec))
     is_small = Costs(True).largest(model.block) <= 10 * _TRIAL_SIZE
     chosen: dict[str, Preset] = {}
@@ -70,19 +69,6 @@ def default_plan(spec: Spec) -> tuple[DefaultTest, ...]:
             chosen[name] = replace(preset, name=name, knobs=knobs)
     sized = _within_budget(list(chosen.values()), model, outline.has_large_cases)
     return tuple(DefaultTest(each.name, each.about, _fixed(each.knobs)) for each in sized)
-
-
-def _refuse_huge_sizes(spec: Spec, outline: Outline) -> None:
-    """Tests that stop far short of a bound which the setter wrote down would not test it."""
-    for step in outline.sizes:
-        span = step.unknown.span
-        highs = [fact.expr for fact in step.highs if fact.strength == "hard"]
-        if any(high.names and high.span.high <= span.high for high in highs):
-            continue  # Other fields bound it, as in m: int(1, n * n), and no one expects the top.
-        top = furthest(spec, (), step.label, span, "max")
-        if (size := least_bytes(lower(spec, {step.label: top}))) > MOST_BYTES:
-            what = Origin(f"an input with {step.label} = {brief(top.low)}", step.origin.line)
-            raise too_large(spec, what, size, MOST_BYTES)
 
 
 def _within_budget(chosen: list[Preset], model: Model, one_case: bool) -> Iterator[Preset]:
