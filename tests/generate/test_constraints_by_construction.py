@@ -7,6 +7,7 @@ import pytest
 
 from pctool.base.errors import Location, UserError
 from pctool.inputs.generate import default_plan
+from pctool.inputs.generate.draw.effort import Effort
 from pctool.spec.parse.parser import with_constraints
 from support.derived import drawn, made, spec_of
 
@@ -139,6 +140,25 @@ def test_a_huge_input_is_refused_with_its_size(source, size):
         default_plan(spec_of(source))
     assert caught.value.code == "too-large"
     assert size in caught.value.message
+
+
+@pytest.mark.parametrize(
+    ("head", "sides", "params"),
+    [
+        ("d: int(1, 3000); h: int(1, 3000); w: int(1, 3000)", "d h w", dict.fromkeys("dhw", 3000)),
+        ("d: int(1, 3000); h: int(1, 3000); w: int(1, 3000)", "d h w", dict.fromkeys("dhw", "max")),
+        ("d: int(1, 3000); h: int(d, 3000); w: int(h, 3000)", "d h w", {"d": 3000}),
+        ("a: array(3, int(1, 3000))", "a[0] a[1] a[2]", {"a": 3000}),
+    ],
+)
+@pytest.mark.parametrize("row", ['word({w}, {w}, ".#")', "array({w}, int(0, 1))"])
+def test_modest_sizes_whose_product_is_huge_are_refused_unmade(head, sides, params, row):
+    (d, h, w), effort = sides.split(), Effort()
+    loops = f"for _ in range({d}):\n    for _ in range({h}):\n        row: {row.format(w=w)}"
+    with pytest.raises(UserError, match=r"takes about (27|54) GB") as caught:
+        made(spec_of(f"{head}\n{loops}"), params, 0, effort)
+    assert caught.value.code == "too-large"
+    assert effort.spent < 20_000
 
 
 def test_a_huge_bound_is_no_fault_where_the_plan_or_other_fields_keep_inputs_small():

@@ -4,15 +4,19 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
-from pcgen.scales import last_true
 from pctool.base.errors import Location, UserError
 from pctool.base.parameters import Restriction
 from pctool.inputs.constraints.lowering import lower, once
 from pctool.inputs.constraints.propagation import Context, propagate, propagate_file
 from pctool.inputs.constraints.reuse import with_reuses
-from pctool.inputs.constraints.sizes import MOST_BYTES, MOST_FORCED_BYTES, Costs, default_budget
+from pctool.inputs.constraints.sizes import (
+    MOST_BYTES,
+    MOST_FORCED_BYTES,
+    Costs,
+    default_budget,
+    least_bytes,
+)
 from pctool.inputs.rows.steps import Block, Fact, Origin, Repeat, String, walk_steps
-from pctool.inputs.rows.values import evaluate
 from pctool.spec.analysis.algebra import whole
 from pctool.spec.syntax.tree import Spec
 
@@ -63,7 +67,7 @@ def _model(
     )
     budget = MOST_BYTES if summed else default_budget(lowered)
     largest = Costs(False).largest(lowered)
-    if largest > MOST_FORCED_BYTES and (least := least_bytes(lowered)) > MOST_FORCED_BYTES:
+    if largest > MOST_FORCED_BYTES and (least := least_bytes(block)) > MOST_FORCED_BYTES:
         what = f"the smallest input that {'`params`' if restricted else 'the spec'} allows"
         loosen = f"loosen what `params` asks of {restricted}" if restricted else None
         raise too_large(spec, Origin(what), least, MOST_FORCED_BYTES, loosen)
@@ -78,19 +82,6 @@ def _model(
 def repair_model(spec: Spec) -> Repeat:
     """The file with only its fields' types and its state to keep to."""
     return once(propagate(lower(spec, {}), Context(frozenset(), Costs(False), draws=False))[0])
-
-
-def least_bytes(lowered: Block) -> int:
-    """About the size of the smallest input, with each number at its widest."""
-    needs = propagate_file(lowered, whole(ALLOWANCE, 0))[1]
-    slacks = [
-        fact.expr for fact in needs if fact.expr.names <= {ALLOWANCE} and fact.strength == "soft"
-    ]
-
-    def is_too_little(size: int) -> bool:
-        return any((evaluate(slack, {ALLOWANCE: size}) or 0) < 0 for slack in slacks)
-
-    return last_true(0, 10**18, is_too_little) + 1
 
 
 def too_large(

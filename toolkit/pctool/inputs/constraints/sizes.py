@@ -4,7 +4,8 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from pctool.inputs.rows.steps import Block, Choice, Number, Repeat, Step, String, Symbol
-from pctool.spec.analysis.algebra import combine, plus, times
+from pctool.inputs.rows.values import evaluate, rounded
+from pctool.spec.analysis.algebra import combine, plus, times, trend
 from pctool.spec.syntax.expressions import Expr, literal
 from pctool.spec.syntax.types import UNBOUNDED
 
@@ -79,6 +80,34 @@ def loop_bytes(loop: Repeat) -> int:
     """Of the numbers and symbols that each round has, at their widest; at least 1."""
     tokens = tuple(step for step in loop.body.steps if isinstance(step, Number | Symbol))
     return max(1, Costs(False).largest(Block(tokens)))
+
+
+def least_bytes(block: Block, least: dict[str, int] | None = None) -> int:
+    """About the size of a propagated block's smallest input, with each number at its widest.
+
+    `least` has the least value of each earlier number.
+    """
+    known, total = dict(least or {}), 0
+
+    def lowest(expr: Expr) -> int:
+        if not all(name in known and trend(expr, name) == 1 for name in expr.names):
+            return expr.span.low
+        return rounded(evaluate(expr, known), True)
+
+    for step in block.steps:
+        if isinstance(step, Repeat):
+            rounds = max(0, lowest(step.count))
+            middle = {step.position.name: rounds // 2}
+            total += rounds * max(1, least_bytes(step.body, known | middle))
+        elif isinstance(step, Choice):
+            total += min(least_bytes(inner, known) for inner in step.blocks)
+        elif isinstance(step, String):
+            total += known[step.length.name]
+        else:
+            total += Costs(False).largest(Block((step,)))
+        if isinstance(step, Number) and not step.digits:
+            known[step.name] = max(lowest(fact.expr) for fact in step.lows)
+    return total
 
 
 def default_budget(block: Block) -> int:

@@ -6,9 +6,9 @@ from functools import lru_cache
 from pcgen.scales import last_true
 from pctool.base.parameters import Parameter, Restriction
 from pctool.inputs.constraints.lowering import lower
-from pctool.inputs.constraints.model import Model, least_bytes, too_large, unmet
+from pctool.inputs.constraints.model import Model, too_large, unmet
 from pctool.inputs.constraints.propagation import propagate_file
-from pctool.inputs.constraints.sizes import MOST_BYTES, Costs
+from pctool.inputs.constraints.sizes import MOST_BYTES, least_bytes
 from pctool.inputs.generate.draw.settings import Settings
 from pctool.inputs.rows.steps import Number, Origin, walk_steps
 from pctool.spec.syntax.tree import Spec
@@ -46,7 +46,7 @@ def refuse_huge_sizes(spec: Spec, sizes: list[Number]) -> None:
         if any(high.names and high.span.high <= span.high for high in highs):
             continue  # Other fields bound it, as in m: int(1, n * n), and no one expects the top.
         top = _furthest(spec, (), step.label, span, "max")
-        if (size := least_bytes(lower(spec, {step.label: top}))) > MOST_BYTES:
+        if (size := least_bytes(propagate_file(lower(spec, {step.label: top}))[0])) > MOST_BYTES:
             what = Origin(f"an input with {step.label} = {brief(top.low)}", step.origin.line)
             raise too_large(spec, what, size, MOST_BYTES)
 
@@ -73,4 +73,4 @@ def _furthest(
 def _fits(spec: Spec, restrictions: tuple[tuple[str, Restriction], ...]) -> bool:
     """Whether these restrictions on fields leave an input of a size that needs no forcing."""
     lowered = lower(spec, dict(restrictions))
-    return Costs(False).largest(lowered) <= MOST_BYTES or least_bytes(lowered) <= MOST_BYTES
+    return least_bytes(propagate_file(lowered)[0]) <= MOST_BYTES

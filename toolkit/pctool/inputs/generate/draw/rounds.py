@@ -23,6 +23,7 @@ from pctool.inputs.rows.steps import (
     Number,
     Origin,
     Repeat,
+    Step,
     String,
     Symbol,
     changed_by,
@@ -67,21 +68,31 @@ class Draw:
         is_blamed = name in self.blamed or not self.blamed or self.file_attempt > _TRIES_ON_BLAMED
         return Setback(self.caps.get(name), is_blamed, self.effort.spent > _CHEAP)
 
-    def make_room(self, size: int, origin: Origin) -> None:
+    def make_room(self, size: int, times: int, step: Step, length: int) -> None:
+        """For bytes that are about to be drawn, and that will be drawn so many times in all."""
         self.effort.bytes += size
-        if self.effort.bytes > MOST_FORCED_BYTES:
-            raise TooLarge(origin, self.effort.bytes)
+        if (total := max(self.effort.bytes, size * times)) > MOST_FORCED_BYTES:
+            raise TooLarge(
+                Origin(f"an input where {step.label} has the length {brief(length)}"), total
+            )
 
 
 class RandomRounds(Rounds):
-    def __init__(self, loop: Repeat, count: int, values: Values, draw: Draw) -> None:
+    def __init__(
+        self,
+        loop: Repeat,
+        count: int,
+        values: Values,
+        draw: Draw,
+        outer: "RandomRounds | None" = None,
+    ) -> None:
+        self.outer = outer
         self.draw, self.settings, self.effort = draw, draw.settings, draw.effort
         self.is_retry = self.settings.attempt != draw.file_attempt
         width = max(1, len(loop.body.steps))
         if not self.is_retry:
-            line = next((s.origin.line for s in loop.body.steps if isinstance(s, Leaf)), None)
-            what = Origin(f"an input with {brief(count)} rounds of {loop.label}", line)
-            draw.make_room(count * loop_bytes(loop), what)
+            times = outer.times(loop, loop.count.names) if outer else 1
+            draw.make_room(count * loop_bytes(loop), times, loop, count)
         self.effort.draw(_SETUP + count * width, self.is_retry)
         super().__init__(loop, count, values)
         self.columns |= budgets.allotted(loop, count, values, self.settings)
@@ -92,7 +103,7 @@ class RandomRounds(Rounds):
 
     def open(self, loop: Repeat, count: int, values: Values) -> Rounds:
         self.draw.loops += 1
-        return RandomRounds(loop, count, values, self.draw)
+        return RandomRounds(loop, count, values, self.draw, self)
 
     def column(self, step: Leaf) -> list[Any]:
         return self.proposed.whole(step)
@@ -109,10 +120,21 @@ class RandomRounds(Rounds):
             pick = self.proposed.picker(step)
         return self.member_picker(step, step.member, pick) if step.member else pick
 
-    def draw_letters(self, length: int, origin: Origin) -> None:
+    def times(self, step: Step, names: frozenset[str]) -> int:
+        """How often a step of this round is sure to be drawn at the size that these names give."""
+        if step not in self.loop.body.steps or names & self.loop.inner:
+            return 1
+        return self.count * (
+            self.outer.times(self.loop, names | self.loop.count.names) if self.outer else 1
+        )
+
+    def draw_letters(self, step: String, length: int) -> None:
         is_retry = self.settings.attempt != self.draw.file_attempt
         self.effort.draw(4 + length // 2, is_retry)
-        self.draw.make_room(0 if is_retry else length, origin)
+        if not is_retry:
+            is_first = step.fixed_length and not self.strings[step].drawn
+            times = self.times(step, step.ends[0].names) if is_first else 1
+            self.draw.make_room(length, times, step, length)
 
     def member_picker(self, step: Leaf, member: Member, otherwise: Picker) -> Picker:
         pool, real, which = member.pool, self.settings.stream(step.label).real, "random"

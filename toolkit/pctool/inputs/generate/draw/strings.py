@@ -14,7 +14,7 @@ from pctool.inputs.generate.draw.counts import Counts
 from pctool.inputs.generate.draw.reuse import reused_string
 from pctool.inputs.generate.draw.shapes import string_shapes
 from pctool.inputs.rows.interpreter import Stuck
-from pctool.inputs.rows.steps import Leaf, Origin, String
+from pctool.inputs.rows.steps import Leaf, String
 from pctool.inputs.rows.values import Values, evaluate
 
 _BRACKETS = ("()", "[]", "{}")
@@ -30,7 +30,7 @@ class Strings:
         step: String,
         columns: Columns,
         others: dict[Leaf, "Strings"],
-        note_length: Callable[[int, Origin], None],
+        note_length: Callable[[String, int], None],
     ) -> None:
         self.step, self.columns, self.note_length = step, columns, note_length
         self.settings, self.knobs = columns.settings, columns.settings.knobs(step.label)
@@ -58,7 +58,7 @@ class Strings:
         """A string for the round that `pick` was last asked for."""
         step, values = self.step, self.values
         length = values[step.length.name]
-        self.note_length(length, step.origin)
+        self.note_length(step, length)
         text = self._shaped(length, low, high)
         if step.quotas or step.regex or step.trim or step.order or step.distinct:
             text = _finished(step, text, values, self.knobs)
