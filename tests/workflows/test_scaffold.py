@@ -152,3 +152,22 @@ def test_starters_under_build_are_renewed_unless_they_hold_work(problem, returns
 
     assert problem.pctool("templates", "--json").finding("file-exists")
     assert problem.read("build/templates/puzzle.py") == worked
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("option", ["--checker", "--interactive"])
+def test_each_kind_of_problem_builds_and_exports_with_no_finding(folder, option):
+    assert folder.pctool("new", "mine", option).exit_code == 0
+    problem = Folder(folder.path / "mine")
+
+    for command in (["build"], ["export", "--format", "kattis-2025-09", "--out", "../package"]):
+        assert problem.pctool(*command, "--json").json["findings"] == []
+
+
+def test_an_empty_problem_is_a_draft_with_no_solution_or_test(contest):
+    assert contest.pctool("new", "blank", "--empty", "--checker").exit_code == 2
+    assert contest.pctool("new", "blank", "--empty").exit_code == 0
+
+    problem = Folder(contest.path / "problems/02-blank")
+    assert sorted(problem.snapshot()) == ["input.spec", "problem.yaml", "statement.md"]
+    assert load_yaml(problem.path / "problem.yaml").values["status"] == "draft"

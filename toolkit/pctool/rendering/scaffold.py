@@ -3,6 +3,7 @@
 import json
 import re
 from pathlib import Path
+from typing import Literal
 
 from pctool.base.resources import TEMPLATES
 from pctool.contest.stub import Returns, Stub, function_from
@@ -10,6 +11,11 @@ from pctool.rendering.jinja import templates_in
 from pctool.rendering.starters.divider import editable_lines
 from pctool.rendering.starters.render import render_starter
 from pctool.spec.parse.parser import parse_spec
+
+Kind = Literal["problem", "checker", "interactive", "empty"]  # each a folder of templates
+
+# Of the kinds that have starters.
+_RETURNS = {"problem": Returns("int"), "checker": Returns("int", depth=1)}
 
 
 def contest_files(title: str) -> dict[str, str]:
@@ -19,16 +25,20 @@ def contest_files(title: str) -> dict[str, str]:
     return _rendered("contest", title=_quoted(title)) | schemas
 
 
-def problem_files(slug: str, title: str, in_contest: bool) -> dict[str, str]:
-    """Its solutions stand on the Python starter, so that `templates --refresh` works on them."""
-    source = (TEMPLATES / "scaffold/problem/input.spec.j2").read_text()
-    stub = Stub(function_from(slug), Returns("int"), title, slug, "Problem")
+def problem_files(kind: Kind, slug: str, title: str, in_contest: bool) -> dict[str, str]:
+    starter = _starter_parts(kind, slug, title) if kind in _RETURNS else {}
+    return _rendered(kind, title=_quoted(title), in_contest=in_contest, **starter)
+
+
+def _starter_parts(kind: Kind, slug: str, title: str) -> dict[str, str]:
+    """The solutions stand on the Python starter, so that `templates --refresh` works on them."""
+    source = (TEMPLATES / f"scaffold/{kind}/input.spec.j2").read_text()
+    stub = Stub(function_from(slug), _RETURNS[kind], title, slug, "Problem")
     starter = render_starter(parse_spec(source, Path("input.spec")), stub, "python").text
-    parsing = "\n".join(starter.splitlines()[len(editable_lines(starter)) :])
-    function = re.findall(r"^def (\w+)", starter, re.MULTILINE)[0]
-    return _rendered(
-        "problem", title=_quoted(title), in_contest=in_contest, function=function, parsing=parsing
-    )
+    return {
+        "function": re.findall(r"^def (\w+)", starter, re.MULTILINE)[0],
+        "parsing": "\n".join(starter.splitlines()[len(editable_lines(starter)) :]),
+    }
 
 
 def _quoted(text: str) -> str:

@@ -8,7 +8,7 @@ from pathlib import Path
 from pctool.base.errors import Location, UserError
 from pctool.base.files import partial_path, write_atomically
 from pctool.contest.contest import CONTEST_NAME, PROBLEM_NAME, Contest, find_contest, load_contest
-from pctool.rendering.scaffold import contest_files, problem_files
+from pctool.rendering.scaffold import Kind, contest_files, problem_files
 
 FIRST_SLUG = "rising-days"
 
@@ -34,7 +34,7 @@ def init_contest(folder: Path) -> Scaffolded:
     return Scaffolded(folder, kept)
 
 
-def new_problem(here: Path, slug: str) -> Scaffolded:
+def new_problem(here: Path, slug: str, kind: Kind = "problem") -> Scaffolded:
     """The contest's next problem; outside a contest, a problem that stands alone."""
     if not re.fullmatch(r"[a-z0-9]+(-[a-z0-9]+)*", slug) or slug.isdigit() or len(slug) > 60:
         nearest = "-".join(re.findall(r"[a-z][a-z0-9]*", slug.lower()))[:60] or "two-sums"
@@ -49,7 +49,9 @@ def new_problem(here: Path, slug: str) -> Scaffolded:
     if folder.exists():
         raise UserError(Location(folder), "it exists already", "choose another slug")
     partial = partial_path(folder)
-    _write(partial, problem_files(slug, _title(slug), in_contest=contest is not None))
+    _write(partial, problem_files(kind, slug, _title(slug), in_contest=contest is not None))
+    for name in ("solutions/wrong", "tests/sample"):
+        (partial / name).mkdir(parents=True, exist_ok=True)
     partial.rename(folder)
     return Scaffolded(folder)
 

@@ -1,12 +1,15 @@
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from pctool.base.errors import Location, shown_path
+from pctool.base.errors import Location, UserError, shown_path
 from pctool.base.findings import Finding, Severity
 from pctool.cli import output
 from pctool.cli.options import JsonOption
+
+if TYPE_CHECKING:
+    from pctool.rendering.scaffold import Kind
 
 
 def init_command(
@@ -37,6 +40,13 @@ def init_command(
 
 def new_command(
     slug: Annotated[str, typer.Argument(metavar="SLUG", help="Lowercase words joined by '-'.")],
+    empty: Annotated[bool, typer.Option("--empty", help="Only the files to fill in.")] = False,
+    checker: Annotated[
+        bool, typer.Option("--checker", help="One with several right answers, and a checker.")
+    ] = False,
+    interactive: Annotated[
+        bool, typer.Option("--interactive", help="One with an interactor.")
+    ] = False,
     as_json: JsonOption = False,
 ) -> None:
     """Add a small working problem, to edit into your own.
@@ -44,12 +54,23 @@ def new_command(
     \b
     Example:
       pctool new two-sums
+      pctool new guess-it --interactive
     """
     from pctool.workflows.scaffold import new_problem
 
-    made = new_problem(Path.cwd(), slug)
+    asked: dict[Kind, bool] = {"empty": empty, "checker": checker, "interactive": interactive}
+    kinds = [kind for kind, is_asked in asked.items() if is_asked]
+    if len(kinds) > 1:
+        message = f"--{kinds[0]} and --{kinds[1]} start different problems"
+        raise UserError(None, message, "give one of them", code="usage")
+    made = new_problem(Path.cwd(), slug, *kinds)
     if not as_json:
         output.say(f"Started a problem in {shown_path(made.path)}. Next:")
         output.say(f"  cd {shown_path(made.path)}")
-        output.say("  pctool build       # it works as it is; problem.yaml says what to edit")
+        hint = (
+            "once you have written what problem.yaml lists"
+            if empty
+            else "it works as it is; problem.yaml says what to edit"
+        )
+        output.say(f"  pctool build       # {hint}")
     output.finish([], as_json, path=str(made.path))
