@@ -267,3 +267,23 @@ def test_a_file_that_cannot_count_is_not_passed_over(problem, name, target, word
     result = problem.pctool("compare")
 
     assert (result.exit_code, words in result.text) == (2, True)
+
+
+def test_each_split_is_shown_once_with_its_shrunk_input_first(problem):
+    problem.write("input.spec", "n: int(1, 99)\na: array(n, int(-999, 999))")
+    for name, total in (("alice", "sum(a)"), ("bob", "sum(a[::-1])"), ("carol", "sum({*a})")):
+        problem.write(
+            f"solutions/{name}.py", f"input(); a = [*map(int, input().split())]\nprint({total})"
+        )
+    for n in range(20, 28):
+        problem.write(f"tests/corner/{n}.in", f"{n}\n{' '.join(['777'] * n)}")
+
+    shown = problem.pctool("compare")
+
+    assert (shown.exit_code, shown.text.count("the writers disagree")) == (1, 1)
+    assert "carol.py\n    shrunk input:\n      2\n" in shown.text
+    assert "and 2 more" in shown.text
+    assert shown.text.count("777") <= 4
+    assert [f["code"] for f in problem.pctool("compare", "--json").errors].count(
+        "disagreement"
+    ) == 8

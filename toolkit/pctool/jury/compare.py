@@ -19,7 +19,7 @@ from pctool.jury.answers import (
     standing_dispute,
     unchanged,
 )
-from pctool.jury.disputes import poll_findings
+from pctool.jury.disputes import poll_findings, sides, split_key
 from pctool.jury.precision import HARMLESS_SHARE, answer_error
 from pctool.jury.validation import valid_tests
 from pctool.jury.waivers import sift
@@ -34,6 +34,8 @@ class Row:
     test: Test
     consensus: Consensus
     camps: tuple[tuple[str, ...], ...]  # of a dispute among the writers: who agrees with whom
+    split: str  # the same for all tests on which the writers fall into the same sides
+    findings: tuple[Finding, ...]
 
 
 @dataclass(frozen=True)
@@ -57,9 +59,10 @@ def compare(workspace: Workspace, names: Sequence[str] = (), lenient: bool = Fal
             hints, of_hints = hint_answers(workspace, given)
             polls, stopped = _poll_in_batches(workspace, given, writers, hints)
             explained: set[str] = set()
-            for test in filter(polls.__contains__, tests):
-                findings += _settle(workspace, test, polls[test], explained)
-                rows.append(_row(workspace, test, polls[test]))
+            # Smallest first, so that each split is explained where that is easiest.
+            settled = {t: _settle(workspace, t, poll, explained) for t, poll in polls.items()}
+            rows = [_row(workspace, t, polls[t], settled[t]) for t in tests if t in polls]
+            findings += [finding for own in settled.values() for finding in own]
             findings += [*sift(workspace, of_hints).standing, *stopped]
         _forget_deleted(workspace)
         workspace.suite.commit()
@@ -214,12 +217,15 @@ def _is_good_enough(workspace: Workspace, test: Test, earlier: Agreement, poll: 
     )
 
 
-def _row(workspace: Workspace, test: Test, poll: Consensus) -> Row:
+def _row(workspace: Workspace, test: Test, poll: Consensus, findings: list[Finding]) -> Row:
     among_writers = (
         poll.disputed and poll.question.answer is None and not workspace.problem.interactor
     )
     groups = camps(workspace, poll) if among_writers else []
-    return Row(test, poll, tuple(tuple(v.solution.name for v in camp) for camp in groups if camp))
+    names = tuple(tuple(vote.solution.name for vote in camp) for camp in groups if camp)
+    is_split = poll.disputed and poll.rejection is None
+    split = split_key(sides(workspace, poll)) if is_split else ""
+    return Row(test, poll, names, split, tuple(findings))
 
 
 def _forget_deleted(workspace: Workspace) -> None:

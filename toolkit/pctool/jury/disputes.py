@@ -5,15 +5,17 @@ from collections.abc import Sequence
 
 from pctool.base.errors import Location
 from pctool.base.findings import Finding
-from pctool.base.text import preview
 from pctool.contest.solutions import Solution
 from pctool.contest.tests import Test
 from pctool.execution.jobs import Blob, Run, Verdict
 from pctool.jury.agreement import Consensus, Vote, agree, camps
+from pctool.jury.difference import labelled
 from pctool.jury.failures import failure_finding
 from pctool.jury.validation import invalidities
 from pctool.jury.workspace import Workspace
 from pctool.spec.validate.cases import CaseFile, split_cases
+
+BEFORE_SHRINKING = "before shrinking:"
 
 _READABLE_BYTES = 60
 _SHRINK_RUNS = 300
@@ -43,8 +45,8 @@ def dispute_finding(
         return workspace.finding("wrong-answer", message, remedy, test, location=Location(path))
     split = sides(workspace, poll)
     # Shrinking takes many runs, so it is done once for each way in which the writers split.
-    detail = explain(workspace, poll, thorough=split not in explained)
-    explained.add(split)
+    detail = explain(workspace, poll, thorough=split_key(split) not in explained)
+    explained.add(split_key(split))
     wrong = [vote for vote in poll.votes if vote.verdict is Verdict.WA]
     code, blamed = "wrong-answer", wrong[0].solution.name
     if workspace.problem.interactor:
@@ -74,6 +76,11 @@ def sides(workspace: Workspace, consensus: Consensus) -> str:
     return " | ".join(_names(camp) for camp in camps(workspace, consensus) if camp)
 
 
+def split_key(split: str) -> str:
+    """The same for the same `sides`, whichever of them has the reference."""
+    return " | ".join(sorted(split.split(" | ")))
+
+
 def explain(workspace: Workspace, consensus: Consensus, thorough: bool = True) -> str:
     """Lines for a finding. A thorough one runs programs again, to find the case and shrink it."""
     dissent = next(vote for vote in consensus.votes if vote.verdict is Verdict.WA)
@@ -83,29 +90,25 @@ def explain(workspace: Workspace, consensus: Consensus, thorough: bool = True) -
     if consensus.second_run:
         runs = (("first run", dissent.run), ("second run", consensus.second_run))
         said = [(name, _excerpt(workspace, run.stdout, dissent.line)) for name, run in runs]
-        return "\n".join(line for pair in [("input", data), *said] for line in _shown(*pair))
+        return "\n".join(line for pair in [("input", data), *said] for line in labelled(*pair))
     cases = split_cases(workspace.problem.spec, data) if workspace.problem.spec else None
     index = _differing_case(workspace, consensus, dissent, cases, thorough) if cases else None
     if cases and index is not None:
-        lines = _shown(f"case {index + 1} of {len(cases.cases)}", cases.cases[index])
+        lines = labelled(f"case {index + 1} of {len(cases.cases)}", cases.cases[index])
         alone = cases.join([cases.cases[index]])
     else:
-        lines, alone = _shown("input", data), data
+        lines, alone = labelled("input", data), data
     lines += _sayings(workspace, consensus, dissent.line)
     lines.append(f"{dissent.solution.name}: {dissent.message}")
     reference = next((v for v in consensus.votes if v.verdict is Verdict.AC), None)
     if thorough and reference and len(alone) > _READABLE_BYTES:
-        lines += _shrunk(workspace, (reference.solution, dissent.solution), alone, data)
+        small = _shrunk(workspace, (reference.solution, dissent.solution), alone, data)
+        lines = [*small, BEFORE_SHRINKING, *lines] if small else lines
     return "\n".join(lines)
 
 
 def _names(camp: Sequence[Vote]) -> str:
     return ", ".join(vote.solution.name for vote in camp)
-
-
-def _shown(label: str, data: bytes) -> list[str]:
-    rows = preview(data).split("\n")
-    return [f"{label}: {rows[0]}"] if len(rows) == 1 else [f"{label}:", *(f"  {r}" for r in rows)]
 
 
 def _sayings(workspace: Workspace, consensus: Consensus, line: int | None) -> list[str]:
@@ -117,7 +120,7 @@ def _sayings(workspace: Workspace, consensus: Consensus, line: int | None) -> li
     lines = []
     for names, output in outputs:
         if output is not None:
-            lines += _shown(names, _excerpt(workspace, output, line) or b"(nothing)")
+            lines += labelled(names, _excerpt(workspace, output, line) or b"(nothing)")
     return lines
 
 
@@ -182,4 +185,4 @@ def _shrunk(workspace: Workspace, pair: Sequence[Solution], *starts: bytes) -> l
     if small == start:
         return []
     [consensus] = agree(workspace, [workspace.engine.store(small)])
-    return [*_shown("shrunk input", small), *_sayings(workspace, consensus, None)]
+    return [*labelled("shrunk input", small), *_sayings(workspace, consensus, None)]

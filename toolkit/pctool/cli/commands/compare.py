@@ -1,7 +1,10 @@
+from collections.abc import Hashable, Sequence
+from dataclasses import replace
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from pctool.base.findings import Finding
 from pctool.base.text import plural
 from pctool.cli import output
 from pctool.cli.options import (
@@ -15,7 +18,7 @@ from pctool.cli.options import (
 if TYPE_CHECKING:
     from pctool.jury.compare import Comparison, Row
 
-_MOST_AGREED_ROWS = 40
+_MOST_NAMES = 5
 
 
 def compare_command(
@@ -40,21 +43,52 @@ def compare_command(
     with open_session(problem, as_json, jobs, sandbox, scheduler) as session:
         lenient = session.require_solutions(writers or ())
         results = session.each(lambda workspace: compare(workspace, writers or (), lenient), _show)
+        if not as_json:
+            session.findings = _merged(session.findings, [row for r in results for row in r.rows])
         session.finish(tests=[_as_json(r.problem, row) for r in results for row in r.rows])
 
 
 def _show(result: "Comparison") -> None:
-    agreed = [row for row in result.rows if row.consensus.agreed]
-    hidden = {row.test for row in agreed[_MOST_AGREED_ROWS:]}
-    rows: list[list[output.Cell]] = [
-        [row.test.name, *(_cell(row, writer) for writer in result.writers), _outcome(row)]
-        for row in result.rows
-        if row.test not in hidden
-    ]
-    if rows:
-        output.table(("test", *result.writers, "answer"), rows)
-    unlisted = f" ({len(hidden)} of those are not listed)" if hidden else ""
-    output.say(f"  agreed on {len(agreed)} of {plural(len(result.rows), 'test')}{unlisted}")
+    """One line for each way in which the tests came out."""
+    alike: dict[tuple[output.Cell, ...], list[str]] = {}
+    for row in result.rows:
+        cells = (*(_cell(row, writer) for writer in result.writers), _outcome(row))
+        alike.setdefault(cells, []).append(row.test.name)
+    if alike:
+        rows = [(_listed(names, 1), *cells) for cells, names in alike.items()]
+        output.table(("tests", *result.writers, "answer"), rows)
+    agreed = sum(row.consensus.agreed for row in result.rows)
+    output.say(f"  agreed on {agreed} of {plural(len(result.rows), 'test')}")
+
+
+def _listed(names: Sequence[str], most: int) -> str:
+    return ", ".join(names[:most]) + (f" and {len(names) - most} more" if names[most:] else "")
+
+
+def _merged(findings: Sequence[Finding], rows: Sequence["Row"]) -> list[Finding]:
+    """Each split, and each way in which a writer fails, once: on its smallest test."""
+    from pctool.jury.disputes import BEFORE_SHRINKING
+
+    causes = {f: cause for row in rows for f in row.findings if (cause := _cause(row, f))}
+    alike: dict[Hashable, list[Finding]] = {}
+    for finding in findings:
+        alike.setdefault(causes.get(finding, finding), []).append(finding)
+    merged = []
+    for first, *others in alike.values():
+        detail = first.detail.partition(f"\n{BEFORE_SHRINKING}\n")[0]
+        if others and first in causes:
+            detail += f"\nalso on {_listed([str(each.test) for each in others], _MOST_NAMES)}"
+        merged.append(replace(first, detail=detail.lstrip("\n")))
+    return merged
+
+
+def _cause(row: "Row", finding: Finding) -> Hashable:
+    if finding.code in ("disagreement", "wrong-answer") and row.split:
+        return finding.problem, row.split
+    if finding.code in ("solution-failed", "checker-failed"):
+        verdicts = {vote.solution.name: vote.verdict for vote in row.consensus.votes}
+        return finding.problem, finding.solution, verdicts.get(finding.solution or "")
+    return None
 
 
 def _cell(row: "Row", writer: str) -> output.Cell:
