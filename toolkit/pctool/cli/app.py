@@ -23,6 +23,7 @@ from pctool.cli.commands import (
     judge,
     pool,
     report,
+    run,
     scaffold,
     select,
     solve,
@@ -87,7 +88,7 @@ def _add_command(name: str, command: Callable[..., None]) -> None:
     """With --no-cache, which every command takes."""
 
     @functools.wraps(command)
-    def run(no_cache: bool, **options: object) -> None:
+    def wrapper(no_cache: bool, **options: object) -> None:
         NO_CACHE.set(no_cache)
         command(**options)
 
@@ -96,8 +97,8 @@ def _add_command(name: str, command: Callable[..., None]) -> None:
         "no_cache", inspect.Parameter.KEYWORD_ONLY, default=False, annotation=NoCacheOption
     )
     parameters = [*signature.parameters.values(), flag]
-    vars(run)["__signature__"] = signature.replace(parameters=parameters)
-    app.command(name)(run)
+    vars(wrapper)["__signature__"] = signature.replace(parameters=parameters)
+    app.command(name)(wrapper)
 
 
 # In the order that --help lists them.
@@ -107,6 +108,7 @@ _add_command("doctor", doctor.doctor_command)
 _add_command("templates", templates.templates_command)
 _add_command("validate", validate.validate_command)
 _add_command("gen", gen.gen_command)
+_add_command("run", run.run_command)
 _add_command("test", test.test_command)
 _add_command("compare", compare.compare_command)
 _add_command("harden", harden.harden_command)

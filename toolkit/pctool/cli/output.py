@@ -90,7 +90,7 @@ def finish(
     if as_json:
         _print_document(findings, data)
     else:
-        _show_findings(findings)
+        show_findings(findings)
     raise Finished(INTERRUPTED_STATUS if interrupted else exit_status(findings))
 
 
@@ -131,7 +131,7 @@ def _label(finding: Finding) -> Styled:
     return Styled("error", BAD)
 
 
-def _show_findings(findings: Sequence[Finding]) -> None:
+def show_findings(findings: Sequence[Finding]) -> None:
     if not findings:
         return
     # One fault in a plan's entry fails each of its tests, and the place shown is the same.

@@ -11,6 +11,8 @@ from pctool.execution.languages.programs import Program
 
 Result_co = TypeVar("Result_co", covariant=True)
 Convention = Literal["testlib", "icpc"]
+Stream = Literal["stderr", "query", "reply"]  # a query goes to the interactor, a reply from it
+Listener = Callable[[Stream, bytes], None]  # called in a worker's thread, as the bytes come
 
 MIB = 1 << 20
 
@@ -180,6 +182,7 @@ class Run(Job[RunResult]):
     limits: Limits = Limits()
     args: tuple[str, ...] = ()
     env: Mapping[str, str] = field(default_factory=dict)
+    listener: Listener | None = None  # only on this machine, and with cache=False
 
 
 @dataclass(frozen=True)
@@ -202,6 +205,7 @@ class Judge(Job[JudgeResult]):
     interactor: Interactor | None = None
     env: Mapping[str, str] = field(default_factory=dict)
     transcript: bool = True  # repeat a failed interaction, to record it
+    listener: Listener | None = None  # as a Run's
 
     @property
     def run(self) -> Run:
@@ -211,6 +215,7 @@ class Judge(Job[JudgeResult]):
             self.input,
             self.limits,
             env=self.env,
+            listener=self.listener,
             cache=self.cache,
             alone=self.alone,
             attempt=self.attempt,

@@ -16,8 +16,10 @@ _REMEDIES = {
 
 
 def failure_finding(
-    workspace: Workspace, solution: Solution, test: Test, verdict: Verdict, message: str
+    workspace: Workspace, solution: Solution, given: Test | str, verdict: Verdict, message: str
 ) -> Finding:
+    """`given` is a test, or what to call an input that is none."""
+    test, name = (given, given.name) if isinstance(given, Test) else (None, given)
     if verdict is Verdict.JE:
         return workspace.finding(
             "checker-failed",
@@ -27,10 +29,13 @@ def failure_finding(
             solution=solution.name,
             severity=Severity.MACHINE,
         )
+    remedy = _REMEDIES.get(verdict, "correct the solution")
+    if verdict is Verdict.WA and workspace.problem.interactor:
+        remedy = "correct the solution, or the interactor if that is wrong"
     return workspace.finding(
         "wrong-answer" if verdict is Verdict.WA else "solution-failed",
-        f"{solution.name} gets {verdict} on {test.name}: {message}".removesuffix(": "),
-        _REMEDIES.get(verdict, "correct the solution"),
+        f"{solution.name} gets {verdict} on {name}: {message}".removesuffix(": "),
+        remedy,
         test,
         solution=solution.name,
     )

@@ -9,6 +9,7 @@ import re
 import select
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 
 from pctool.base.text import preview
 from pctool.execution.jobs import (
@@ -18,8 +19,10 @@ from pctool.execution.jobs import (
     Interactor,
     Judge,
     JudgeResult,
+    Listener,
     Run,
     RunResult,
+    Stream,
     Verdict,
 )
 from pctool.execution.judging.checkers import check, jury_failure, jury_verdict
@@ -59,7 +62,7 @@ def interact(worker: Worker, job: Judge, interactor: Interactor) -> JudgeResult:
         fault = jury_failure(worker, "interactor", interactor.program, compile_error(jury).message)
         return JudgeResult(Verdict.JE, fault.message, RunResult(Verdict.RTE))
     doubts = worker.doubts
-    result, repeat = _converse(worker, job, interactor, None)
+    result, repeat = _converse(worker, job, interactor, job.listener)
     if repeat:
         worker.doubts = doubts  # Only the second measurement counts.
         with worker.alone():
@@ -70,7 +73,7 @@ def interact(worker: Worker, job: Judge, interactor: Interactor) -> JudgeResult:
     transcript = _Transcript()
     recorded = job if result.verdict is Verdict.TLE else _with_more_wall_time(job)
     doubts = worker.doubts
-    again, _ = _converse(worker, recorded, interactor, transcript)
+    again, _ = _converse(worker, recorded, interactor, transcript.record)
     worker.doubts = doubts
     return replace(result, transcript=transcript.text() if again.verdict is result.verdict else "")
 
@@ -81,20 +84,20 @@ def _with_more_wall_time(job: Judge) -> Judge:
 
 
 def _converse(
-    worker: Worker, job: Judge, interactor: Interactor, transcript: "_Transcript | None"
+    worker: Worker, job: Judge, interactor: Interactor, listener: Listener | None
 ) -> tuple[JudgeResult, Judge | None]:
     """The result, and the job to measure again alone, if load may have decided it."""
     testlib = interactor.protocol == "testlib"
     names = ("input", "output", "answer") if testlib else ("input", "answer", "./")
     files = {"input": job.input, "answer": job.answer}
-    call = Run(job.program, EMPTY, job.limits, env=job.env)
+    call = Run(job.program, EMPTY, job.limits, env=job.env, listener=job.listener)
     with prepared(worker, call, build(worker, job.program)) as solution:
         # The interactor outlasts the solution, so that a deadlock is the solution's TLE.
         jury_call = jury_run(interactor.program, (*names, *interactor.args))
         wall = (solution.patience + 1) * solution.wall_limit + jury_call.limits.time
         jury_call = replace(jury_call, limits=replace(jury_call.limits, wall=wall))
         with prepared(worker, jury_call, build(worker, interactor.program), files) as jury:
-            result, said = _Conversation(solution, jury, interactor).run(transcript)
+            result, said = _Conversation(solution, jury, interactor).run(listener)
             written = left_file(jury, "output") if testlib else None
             result = replace(result, stdout=worker.store.put_file(written) if written else EMPTY)
     assert solution.report
@@ -130,11 +133,11 @@ class _Conversation:
         self._solution, self._jury, self._interactor = solution, jury, interactor
         self._failed_first = False
 
-    def run(self, transcript: "_Transcript | None") -> tuple[RunResult, CheckResult | None]:
+    def run(self, listener: Listener | None) -> tuple[RunResult, CheckResult | None]:
         """How the solution ran, and the interactor's verdict if it came to one by itself."""
         with Pump() as pump:
-            self._queries = _Channel(pump, transcript.recorder(b"> ") if transcript else None)
-            self._replies = _Channel(pump, transcript.recorder(b"< ") if transcript else None)
+            self._queries = _Channel(pump, partial(listener, "query") if listener else None)
+            self._replies = _Channel(pump, partial(listener, "reply") if listener else None)
             queries, replies = self._queries, self._replies
             self._jury.start(pump, queries.reading, replies.writing, self._jury_ended)
             self._solution.start(pump, replies.reading, queries.writing, self._solution_ended)
@@ -217,13 +220,11 @@ class _Transcript:
         self._excerpt = Excerpt(_TRANSCRIPT_BYTES, _TRANSCRIPT_BYTES)
         self._open_line: bytes | None = None
 
-    def recorder(self, mark: bytes) -> Callable[[bytes], None]:
-        def record(data: bytes) -> None:
-            start = b"" if self._open_line == mark else b"\n" + mark
-            self._excerpt.write(start + data.removesuffix(b"\n").replace(b"\n", b"\n" + mark))
-            self._open_line = None if data.endswith(b"\n") else mark
-
-        return record
+    def record(self, stream: Stream, data: bytes) -> None:
+        mark = b"> " if stream == "query" else b"< "
+        start = b"" if self._open_line == mark else b"\n" + mark
+        self._excerpt.write(start + data.removesuffix(b"\n").replace(b"\n", b"\n" + mark))
+        self._open_line = None if data.endswith(b"\n") else mark
 
     def text(self) -> str:
         return preview(self._excerpt.text().strip().encode(), lines=2 * _TRANSCRIPT_BYTES)

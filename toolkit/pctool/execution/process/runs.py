@@ -62,7 +62,7 @@ class Process:
             if on_end:
                 on_end()
 
-        stderr = pump.sink(self.stderr.write)
+        stderr = pump.sink(self._take_stderr)
         self.slot.launcher.start(self._command(stdout in pump.sinks), (stdin, stdout, stderr))
         pump.close(stderr)
         pump.once(self.slot.launcher.fileno(), ended)
@@ -108,6 +108,11 @@ class Process:
             return False
         close = self.report.ending == "exited" and self.report.cpu > _BORDERLINE * self.time_limit
         return close or self.report.ending in ("wall", "starved")
+
+    def _take_stderr(self, data: bytes) -> None:
+        self.stderr.write(data)
+        if self.job.listener:
+            self.job.listener("stderr", data)
 
     def _command(self, drained: bool) -> Command:
         job, shared, limits = self.job, self.worker.shared, self.job.limits

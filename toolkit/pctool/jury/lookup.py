@@ -1,0 +1,50 @@
+"""The solutions and the tests that a command's arguments name."""
+
+from collections.abc import Sequence
+from fnmatch import fnmatchcase
+from pathlib import Path
+
+from pctool.base.errors import UserError, suggest
+from pctool.contest.problem import Problem
+from pctool.contest.solutions import Solution, matching, named
+from pctool.contest.tests import Test
+from pctool.execution.languages.programs import load_program
+
+
+def solutions_named(problem: Problem, name: str) -> Sequence[Solution]:
+    """A writer's programs, one of the problem's solutions, or any source file."""
+    path = Path(name)
+    if path.is_file() or (path.is_dir() and not matching(problem.solutions, name)):
+        own = [s for s in problem.solutions if s.path.resolve() == path.resolve()]
+        program = load_program(path, problem.languages, name)
+        return own or [Solution(name, "writer", path.stem, path, program)]
+    return named(problem.solutions, name, None)
+
+
+def one_solution(problem: Problem, name: str) -> Solution:
+    first, *others = solutions_named(problem, name)
+    if others:
+        names = " or ".join(solution.name for solution in (first, *others))
+        message = f"'{name}' stands for several programs"
+        raise UserError(None, message, f"name one: {names}", code="unknown-solution")
+    return first
+
+
+def tests_matching(tests: Sequence[Test], name: str) -> list[Test]:
+    """By a full name, an input's path, a folder such as `sample`, a last part or a pattern."""
+    wanted = name.removeprefix("tests/").removesuffix(".in").rstrip("/")
+    if exact := [test for test in tests if test.name == wanted]:
+        return exact
+    if Path(name).is_file():
+        return [test for test in tests if test.input_path.samefile(name)]
+    return [
+        test
+        for test in tests
+        if wanted in (test.kind, test.stem)
+        or fnmatchcase(test.name if "/" in wanted else test.stem, wanted)
+    ]
+
+
+def unknown_test(tests: Sequence[Test], name: str) -> UserError:
+    remedy = suggest(name, [test.name for test in tests]) if tests else "run `pctool gen`"
+    return UserError(None, f"there is no test '{name}'", remedy, code="unknown-test")
