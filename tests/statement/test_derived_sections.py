@@ -34,7 +34,13 @@ def spec_of(source):
         ('s: word(1, 5, "a-f0-9")', "consists of digits and the characters `a` to `f`"),
         (LIST + "assert a[0] < a[n - 1]", r"$a_{1} < a_{n}$"),
         (LIST + "assert 1 <= sum(a) < 20", r"$1 \le \sum a_{i} < 20$"),
-        (LIST + "assert all(a[j] != a[j - 1] for j in range(1, n))", r"$a_{j + 1} \ne a_{j}$ for"),
+        (LIST + "assert all(a[j] != a[j - 1] for j in range(1, n))", r"$a_{j} \ne a_{j - 1}$ for"),
+        (LIST + "assert all(a[j] <= j for j in range(n))", r"$a_{j + 1} \le j$ for all $0 \le j"),
+        (
+            LIST + "assert all(a[i] < a[j] for i in range(n) for j in range(i + 1, n))",
+            r"$a_{i} < a_{j}$ for all $1 \le i \le n,\ i + 1 \le j \le n$",
+        ),
+        (LIST + "assert len(set(a)) <= 2", "The number of different $a_{i}$ is at most $2$"),
         (LIST + "assert a[-1] == 0, 'The list ends with 0'", "The list ends with 0"),
         (LIST + "K = 7\nassert sorted(a)[0] < K", "`sorted(a)[0] < 7`"),
         (LIST + "assert all(x + y < 9 for x in a for y in a)", "`all(x + y < 9 for x in a"),
@@ -48,7 +54,7 @@ def spec_of(source):
         (LISTS + "assert all(any(x == y for y in b) for x in a)", "`all(any(x == y for y in b)"),
         (QUERIES + "assert all(y != x for y in a)", "`all(y != x for y in a)`"),
         (QUERIES + "assert all(a[i] != x for i in range(n))", "`all(a[i] != x for i in range(n))`"),
-        (QUERIES + "assert all(a[j] != x for j in range(n))", r"$a_{j + 1} \ne x_{i}$ for all"),
+        (QUERIES + "assert all(a[j] != x for j in range(n))", r"$a_{j} \ne x_{i}$ for all $1"),
         (LIST + "K = 0.5\nassert sorted(a)[0] / K < 3", "`sorted(a)[0] / 0.5 < 3`"),
         (LIST + "K = 1 / 3\nassert sorted(a)[0] / K < 3", "`sorted(a)[0] / (1/3) < 3`"),
         (LIST + "K = -2\nassert sorted(a)[0] < K ** n", "`sorted(a)[0] < (-2) ** n`"),
@@ -110,6 +116,44 @@ ARMS = "for _ in range(9):\n    match t:\n"
 )
 def test_a_constraint_is_told_once_and_none_is_lost(source, rules):
     assert list(map(readable, describe_constraints(spec_of(source)))) == rules
+
+
+RANGES = LIST + "for _ in range(n):\n    l: int(1, n); r: int(l, n)\n"
+GRID = "h: int(1, 9)\nfor _ in range(h):\n    w: int(1, 9); g: array(w, int(0, 9))\n"
+
+
+@pytest.mark.parametrize(
+    ("source", "condition", "is_new"),
+    [
+        (LIST, "all(a[i] <= 9 for i in range(n))", False),
+        (LIST, "all(0 <= a[i] < 10 for i in range(len(a)))", False),
+        (LIST, "all(a[i] <= 8 for i in range(n))", True),
+        (LIST, "all(a[i] <= 9 - i for i in range(n))", True),
+        (LIST + "assert all(a[i] < 5 for i in range(n - 1))\n", "max(a) < 5", True),
+        (LIST + "assert all(a[i] < 5 for i in range(n))\n", "max(a) < 5", False),
+        (LIST + "assert distinct(a)\n", "len(set(a)) == n", False),
+        (LIST + "assert distinct(a)\n", "len(set(a)) == 3", True),
+        (RANGES, "all(l[i] <= r[i] for i in range(n))", False),
+        (RANGES, "all(x <= y for x, y in zip(l, r))", False),
+        (RANGES, "max(r) <= n", False),
+        (RANGES, "max(l) <= min(r)", True),
+        (RANGES, "all(x <= min(r) for x in l)", True),
+        (RANGES, "all(all(x <= y for y in r) for x in l)", True),
+        (RANGES, "all(l[i] <= r[j] for i in range(n) for j in range(n))", True),
+        (RANGES, "all(l[i] <= r[0] for i in range(n))", True),
+        (GRID, "all(g[i][j] <= 9 for i in range(h) for j in range(w[i]))", False),
+        (GRID, "all(x <= 9 for row in g for x in row)", False),
+        (GRID, "all(max(row) <= 9 for row in g)", False),
+        (GRID, "all(g[i][i] <= 8 for i in range(h))", True),
+    ],
+)
+def test_an_assert_on_every_element_is_told_only_if_it_says_more(source, condition, is_new):
+    before = describe_constraints(spec_of(source))
+
+    after = describe_constraints(spec_of(f"{source}assert {condition}"))
+
+    assert after[: len(before)] == before
+    assert len(after) - len(before) == is_new
 
 
 def readable(text):

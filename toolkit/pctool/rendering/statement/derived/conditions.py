@@ -29,8 +29,8 @@ def sentence(scope: Scope, expr: Expr) -> str:
         return found.predicate.wording(_Phrases(scope, found))
     match expr:
         case Call("all" | "any" as function, [Comprehension() as each]):
-            inner, ranges = scope.binding(each)
-            said = sentence(inner, each.element)
+            inner, element, ranges = scope.binding(each)
+            said = sentence(inner, element)
             if function == "all":
                 return f"{said} for all ${ranges}$" if ranges else said
             return f"{said} for some ${ranges}$" if ranges else f"{said} holds at least once"
@@ -45,6 +45,10 @@ def sentence(scope: Scope, expr: Expr) -> str:
             what = code(item.data) if isinstance(item, Constant) else formula(scope, item)
             times = f"The number of times that {what} occurs in ${scope.reference(whole).tex}$"
             return f"{times} is {_AMOUNTS[op]} {formula(scope, amount)}"
+        case Compare(op, Call("len", [Call("set", [whole])]), amount) if op in _AMOUNTS:
+            typical, ranges = scope.elements(whole)
+            among = f"${typical.tex}$" + (f" with ${ranges}$" if ranges else "")
+            return f"The number of different {among} is {_AMOUNTS[op]} {formula(scope, amount)}"
     return _of_state(scope, expr) or f"${scope.term(expr).tex}$"
 
 

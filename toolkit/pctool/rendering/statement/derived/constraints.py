@@ -66,7 +66,9 @@ class _Rule:
     def __str__(self) -> str:
         if not self.is_change:
             return ", ".join([self.text + self.moment, *map(str, reversed(self.when))])
-        text = ", ".join([*map(str, self.when), f"{'then ' * bool(self.when)}{self.text}"])
+        ways = list(map(str, self.when))
+        then = "then " * any(way.startswith("if") for way in ways)
+        text = ", ".join([*ways, then + self.text])
         return text[0].upper() + text[1:]
 
 
@@ -246,7 +248,8 @@ class _Walk:
         """State is another value after each change, and an index in each loop."""
         changes = len(self._ahead) if self._states & expr.names else None
         loops = tuple(loop.line for loop in scope.loops if loop.index in expr.names)
-        return {(key, changes, loops): slack for key, slack in facts_of(expr).items()}
+        facts = facts_of(scope.spec, expr)
+        return {(key, changes, loops): slack for key, slack in facts.items()}
 
     def _assert(self, scope: Scope, statement: Assert) -> Iterator[_Rule]:
         """The setter's message stands in for what has no wording here."""

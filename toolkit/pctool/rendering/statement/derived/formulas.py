@@ -7,6 +7,7 @@ from fractions import Fraction
 from itertools import pairwise
 from typing import Any, NamedTuple, assert_never
 
+from pctool.rendering.statement.derived.indices import counted_from_one
 from pctool.rendering.statement.derived.numbers import decimal, grouped, power_text
 from pctool.spec.syntax.expressions import (
     Arithmetic,
@@ -284,11 +285,12 @@ class Scope:
         """A list's typical element, and the range of its index unless that is the whole list."""
         if not isinstance(expr, Comprehension):
             return Term(self.reference(expr).element().tex), ""
-        scope, ranges = self.binding(expr)
-        return scope.term(expr.element), ranges
+        scope, element, ranges = self.binding(expr)
+        return scope.term(element), ranges
 
-    def binding(self, comprehension: Comprehension) -> tuple["Scope", str]:
-        """The scope inside a comprehension, and the ranges of its counters."""
+    def binding(self, comprehension: Comprehension) -> tuple["Scope", Expr, str]:
+        """The scope inside a comprehension, its element, and the ranges of its counters."""
+        comprehension = counted_from_one(comprehension, self._starts_at_one)
         scope, ranges = self, []
         # One letter for two things would pair elements that the spec leaves apart.
         taken = self._letters_in(comprehension)
@@ -314,7 +316,13 @@ class Scope:
                 raise NoFormula
             taken.add(letter)
             scope = replace(scope, bound={**(scope.bound or {}), **names})
-        return scope, r",\ ".join(ranges)
+        return scope, comprehension.element, r",\ ".join(ranges)
+
+    def _starts_at_one(self, items: Expr) -> bool:
+        try:
+            return self.reference(items).next_axis.first == 1
+        except NoFormula:
+            return False
 
     def _letters_in(self, expr: Expr) -> set[str | None]:
         """The symbols and subscripts of what an expression takes from around it."""
