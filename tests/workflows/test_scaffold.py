@@ -156,11 +156,11 @@ def test_starters_under_build_are_renewed_unless_they_hold_work(problem, returns
 
 @pytest.mark.slow
 @pytest.mark.parametrize("option", ["--checker", "--interactive"])
-def test_each_kind_of_problem_builds_and_exports_with_no_finding(folder, option):
-    assert folder.pctool("new", "mine", option).exit_code == 0
-    problem = Folder(folder.path / "mine")
+def test_each_kind_of_problem_builds_and_exports_with_no_finding(contest, option):
+    assert contest.pctool("new", "mine", option).exit_code == 0
+    problem = Folder(contest.path / "problems/02-mine")
 
-    for command in (["build"], ["export", "--format", "kattis-2025-09", "--out", "../package"]):
+    for command in (["build"], ["export", "--format", "kattis-legacy", "--out", "../../mine"]):
         assert problem.pctool(*command, "--json").json["findings"] == []
 
 
