@@ -69,6 +69,13 @@ def test_run_judges_where_there_is_an_answer(halves, given, status, verdict):
     assert ("not a valid input" in result.text) == (given == "junk.txt")
 
 
+def test_run_can_write_a_samples_answer(halves):
+    with (halves.path / "tests/sample/1.ans").open("w") as answer:
+        done = subprocess.run([*PCTOOL, "run", "alice", "sample/1"], cwd=halves.path, stdout=answer)
+
+    assert (done.returncode, halves.read("tests/sample/1.ans")) == (0, "4\n")
+
+
 def test_run_is_never_answered_from_the_cache(halves):
     halves.write("luck.py", "import os; print(os.urandom(8).hex())")
 

@@ -5,10 +5,11 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from pctool.base.errors import Location, UserError, suggest
 from pctool.base.files import digest_values
-from pctool.base.text import clean_bytes, read_bytes
+from pctool.base.text import clean_bytes, is_plain, read_bytes
 from pctool.contest.config import (
     CheckerConfig,
     InteractorConfig,
@@ -26,7 +27,9 @@ from pctool.contest.tests import Test, list_tests
 from pctool.execution.jobs import Checker, InputSettings, Interactor, Limits
 from pctool.execution.languages.definitions import Languages, stock, untrusted, with_overrides
 from pctool.execution.languages.programs import Program, load_program
-from pctool.spec.syntax.tree import Spec
+
+if TYPE_CHECKING:
+    from pctool.spec.syntax.tree import Spec
 
 SPEC_NAME = "input.spec"
 
@@ -50,7 +53,7 @@ class Problem:
         return f"{self.number} {self.config.name}"
 
     @cached_property
-    def spec(self) -> Spec | None:
+    def spec(self) -> "Spec | None":
         from pctool.spec.parse.parser import load_spec
 
         return load_spec(self.path / SPEC_NAME) if (self.path / SPEC_NAME).exists() else None
@@ -171,7 +174,7 @@ class Problem:
     def input_bytes(self, test: Test) -> bytes:
         """As programs and packages get it; the person's file is never rewritten."""
         data = clean_bytes(read_bytes(test.input_path), test.input_path)
-        if test.is_typed and self.spec is not None:
+        if test.is_typed and not is_plain(test.input_path) and self.spec is not None:
             from pctool.spec.validate.validator import tidy
 
             return tidy(self.spec, data)

@@ -1,5 +1,6 @@
 """`run`: one solution on one input, watched as it runs."""
 
+import os
 from collections import Counter
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -17,10 +18,8 @@ from pctool.jury.answers import standing_agreement
 from pctool.jury.difference import difference
 from pctool.jury.failures import failure_finding
 from pctool.jury.lookup import tests_matching, unknown_test
-from pctool.jury.validation import invalidities
 from pctool.jury.workspace import Workspace
 from pctool.spec.validate.runtime.reader import MAX_INPUT_BYTES
-from pctool.spec.validate.validator import tidy
 
 _QUICK_TO_VALIDATE_BYTES = 20_000
 _PIECE_BYTES = 1 << 20
@@ -42,7 +41,7 @@ class Ran:
     findings: tuple[Finding, ...]
 
 
-def given_by_name(workspace: Workspace, name: str) -> Given:
+def given_by_name(workspace: Workspace, name: str, stdout: os.stat_result) -> Given:
     """A test, or any file, which is read as a typed test is, with the .ans beside it."""
     every, path = workspace.problem.tests(), Path(name)
     tests = tests_matching(every, name)
@@ -60,11 +59,15 @@ def given_by_name(workspace: Workspace, name: str) -> Given:
     # The lock is only read, so that a run need not wait for a search in another terminal.
     reading = replace(workspace, held_suite=Suite(workspace.problem.path))
     has_answer = test.ans_path.is_file() or (tests and standing_agreement(reading, test, given))
-    answer = workspace.answer(test) if has_answer else None
+    # With `> NAME.ans`, the shell has just emptied the answer.
+    is_emptied = test.ans_path.is_file() and os.path.samestat(test.ans_path.stat(), stdout)
+    answer = workspace.answer(test) if has_answer and not is_emptied else None
     return Given(test.name, given, answer, test) if tests else Given(name, given, answer)
 
 
 def given_by_stream(workspace: Workspace, name: str, stream: BinaryIO) -> Given:
+    from pctool.spec.validate.validator import tidy
+
     data = bytearray()
     while piece := stream.read(_PIECE_BYTES):
         data += piece
@@ -93,12 +96,18 @@ def run_solution(workspace: Workspace, solution: Solution, given: Given, listene
     failed = judged.verdict is not Verdict.AC
     if failed and not findings:
         findings.append(_failure(workspace, solution, given, judged))
-    is_doubtful = given.test is None and (failed or given.input.size < _QUICK_TO_VALIDATE_BYTES)
-    if is_doubtful and (fault := invalidities(workspace, [given.input])[0]):
-        message = f"{given.name} is not a valid input: {fault}"
-        remedy = "correct it, as a solution may do anything on such an input"
-        findings.insert(0, workspace.warning("invalid-input", message, remedy))
+    if given.test is None and (failed or given.input.size < _QUICK_TO_VALIDATE_BYTES):
+        findings = _invalidity(workspace, given) + findings
     return Ran(judged, judged.verdict if failed or is_judged else None, tuple(findings))
+
+
+def _invalidity(workspace: Workspace, given: Given) -> list[Finding]:
+    from pctool.jury.validation import invalidities  # slow to import, and a test does not need it
+
+    [fault] = invalidities(workspace, [given.input])
+    message = f"{given.name} is not a valid input: {fault}"
+    remedy = "correct it, as a solution may do anything on such an input"
+    return [workspace.warning("invalid-input", message, remedy)] if fault else []
 
 
 def _interaction(workspace: Workspace, job: Judge, listener: Listener) -> JudgeResult:

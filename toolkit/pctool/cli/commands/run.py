@@ -50,7 +50,7 @@ def run_command(
                 output.say("Type the input, and end it with Ctrl-D.", error=True)
             given = given_by_stream(workspace, "stdin", sys.stdin.buffer)
         else:
-            given = given_by_name(workspace, source)
+            given = given_by_name(workspace, source, os.fstat(1))
         out, err = (_Echo(None if as_json else stream) for stream in (sys.stdout, sys.stderr))
         watcher = _Watcher(out, err, workspace.problem.limits.output << 20)
         ran = run_solution(workspace, chosen, given, watcher.hear)
