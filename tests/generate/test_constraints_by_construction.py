@@ -104,6 +104,13 @@ def test_a_graph_in_which_every_vertex_starts_an_edge_keeps_its_shapes(column):
     assert Counter(neighbours("ring").values()) == {2: 1000}
 
 
+def test_multiples_are_found_in_every_round_of_a_long_loop():
+    source = "for _ in range(8000):\n    b: int(10**4, 10**5); a: int(1, 10**9); assert a % b == 0"
+    document, effort = drawn(source, {"input/plain": 1})
+    assert len(set(document["b"])) > 7000
+    assert effort < 30 * 8000
+
+
 def test_things_that_must_not_overlap_are_placed_one_by_one():
     source = """n: int(1, 150)
 for _ in range(n):

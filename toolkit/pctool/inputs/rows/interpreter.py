@@ -6,7 +6,7 @@ rows, the walk is compiled to Python: a function for each loop, and inside it on
 """
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Hashable, Iterable
 from dataclasses import dataclass, field
 from functools import lru_cache
 from itertools import count as counter
@@ -41,6 +41,9 @@ from pctool.spec.syntax.expressions import (
     literal,
     named,
     number,
+    structure,
+    subexpressions,
+    target_names,
 )
 from pctool.spec.syntax.types import Type, list_of
 from pctool.spec.validate.emit import literal_source, variable
@@ -165,6 +168,8 @@ class _RowProgram(Program):
     def __init__(self) -> None:
         super().__init__()
         self.frames: list[_Frame] = []
+        self.states: set[str] = set()
+        self.lets: dict[Hashable, str] = {}  # The analysis wrote them out; this names them again.
         self.objects: dict[str, Any] = {"FAILURES": FAILURES, "NOTHING": {}}
         helpers = (Stuck, rounded, counter, new_container, _Lazy, _under_curve, _hashable)
         self.objects |= {f"row_{helper.__name__}": helper for helper in helpers}
@@ -208,12 +213,20 @@ class _RowProgram(Program):
         return Index(named(f"once__{frame.rounds}", kind), literal(place), type=kind)
 
     def source(self, expr: Expr) -> str:
+        loops = (part for part in subexpressions(expr) if isinstance(part, Comprehension))
+        bound = {n for part in loops for each in part.clauses for n in target_names(each.target)}
+
         def hoisted(part: Expr) -> Expr | None:
+            if part.names & bound and not isinstance(part, Contains):
+                return None
             match part:
+                case Call() | Comprehension() if structure(part) in self.lets:
+                    return named(self.lets[structure(part)], part.type)
                 case Call() | Comprehension() if self.is_invariant(part):
                     return self.once(self.emit(part), part.type)
                 case Contains(item, items, negated) if (
                     self.is_invariant(items)
+                    and not items.names & bound
                     and items.type.kind == "list"
                     and item.type.kind not in ("list", "set")
                     and all(member.kind != "list" for member in item.type.items)
@@ -222,7 +235,7 @@ class _RowProgram(Program):
                     kind = Type("set", items.span, items.type.items)
                     found = self.once(f"set({self.emit(items)})", kind)
                     return Contains(item, found, negated, type=part.type)
-            return part if isinstance(part, Comprehension) else None
+            return None
 
         return self.emit(rewrite(expr, hoisted))
 
@@ -256,6 +269,7 @@ class _RowProgram(Program):
 
     def block(self, block: Block, slot: str, known: list[str]) -> None:
         self.require((self.source(fact.expr), fact.origin) for fact in block.facts)
+        outer_lets = self.lets.copy()
         for step in block.steps:
             if isinstance(step, Leaf):
                 if step not in self.frames[-1].loop.independent:
@@ -269,6 +283,7 @@ class _RowProgram(Program):
                 *known,
                 *([step.name] if isinstance(step, Declare) else sorted(names_of(step))),
             ]
+        self.lets = outer_lets
 
     def statement(self, step: Step, known: list[str]) -> None:
         name = variable(step.name)
@@ -279,7 +294,10 @@ class _RowProgram(Program):
                 self.guarded(
                     Origin(f"{step.name} = {value.text}"), f"{name} = {self.source(value)}"
                 )
+                if not value.names & self.states:
+                    self.lets[structure(value)] = step.name
             case Declare(state=state):
+                self.states.add(step.name)
                 args = ", ".join(map(self.source, state.args))
                 if state.kind != "counter":
                     args = f"row_new_container({state.kind!a}, {step.name!a}, journal, {args})"

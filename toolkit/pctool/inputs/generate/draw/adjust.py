@@ -48,11 +48,10 @@ class Adjuster:
         step, units = self.step, in_units(self.step, value)
         if step.choices:
             others = iter(sorted(step.choices, key=lambda choice: abs(choice - units)))
-        elif self.tests < _CAREFUL:
-            marks = [*self.constants, *(v for v in values.values() if isinstance(v, int))]
-            others = self._nearest(units, low, high, [mark * step.scale for mark in marks])
+        elif self.tests < _CAREFUL and self.in_vain < _IN_VAIN:
+            others = self._nearest(units, low, high, values)
         else:
-            others = self._quickest(units, low, high)
+            others = self._quickest(units, low, high, values)
         tries = _TRIES if self.in_vain < _IN_VAIN and not self.effort.is_exhausted else _FEW_TRIES
         found, count, since = None, 0, self.effort.spent if self.tests < _CAREFUL else 0
         for other in islice(chain(self.displaced[:-4:-1], others), tries if low < high else 0):
@@ -72,7 +71,7 @@ class Adjuster:
             self.displaced = [*(each for each in self.displaced[-3:] if each != found), units]
         return stored(step, found)
 
-    def _nearest(self, value: int, low: int, high: int, marks: list[int]) -> Iterator[int]:
+    def _nearest(self, value: int, low: int, high: int, values: Values) -> Iterator[int]:
         """Nearest first, so that the shape survives as well as it can.
 
         A smooth condition, like `x * x + y * y <= r * r`, holds on stretches: strides find one.
@@ -82,13 +81,19 @@ class Adjuster:
             distance += 1 + (distance // 4 if self.is_smooth else 0)
             batch = [value + distance, value - distance]
             if distance == min(3, reach):
-                special = [c for m in marks for c in (m, m + 1, m - 1, *_multiples(value, m))]
-                batch += [*sorted(special, key=lambda other: abs(other - value)), low, high]
+                batch += [*self._landmarks(value, values), low, high]
             if distance > 3 and distance % 4 == 0:
                 batch += [stream.integer(low, high), geometric(stream.real(), low, high)]
             yield from (other for other in batch if low <= other <= high)
 
-    def _quickest(self, value: int, low: int, high: int) -> Iterator[int]:
+    def _landmarks(self, value: int, values: Values) -> list[int]:
+        """The numbers in the conditions, with their neighbours and multiples, nearest first."""
+        marks = [*self.constants, *(each for each in values.values() if isinstance(each, int))]
+        marks = [mark * self.step.scale for mark in marks]
+        near = {each for m in marks for each in (m, m + 1, m - 1, *_multiples(value, m))}
+        return sorted(near, key=lambda other: (abs(other - value), other))
+
+    def _quickest(self, value: int, low: int, high: int, values: Values) -> Iterator[int]:
         real, passed = self.stream.real, self.passed
         if self.is_smooth:  # Towards zero, or towards what passed before.
             goal = max(low, min(0, high))
@@ -98,9 +103,13 @@ class Adjuster:
                 yield value
         else:
             yield from (value + 1, value - 1)
-            for _ in range(3 if passed and not self.step.unique else 0):
-                yield passed[int(real() * len(passed))]
-        while True:
+            for reach in (4, 16, 64):
+                if self.step.unique or not passed:
+                    yield value + self.stream.integer(-reach, reach)
+                else:
+                    yield passed[int(real() * len(passed))]
+            yield from (each for each in self._landmarks(value, values) if low <= each <= high)
+        while True:  # The caller takes only so many.
             yield self.stream.integer(low, high)
 
 

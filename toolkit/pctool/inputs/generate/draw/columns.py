@@ -20,6 +20,7 @@ from pctool.inputs.rows.values import Values, in_units, near_zero, range_of, sto
 _FITS: dict[str, Fit] = {"tree": "parent", "balanced": "parent", "echo": "clamp"}
 _FITS |= {"numbers": "keep", "colliding": "keep"}
 _MOST_SELECTED = 100  # values of a field that picks a branch, for their branches to be counted
+_NEARBY = 30  # how far a copy of a round moves where none may repeat
 _FEW_ROUNDS = 10
 _KEEP_STRUCTURE = 3  # retries of a round before it gives up its edge or corner
 
@@ -29,7 +30,7 @@ class Columns:
         self, loop: Repeat, count: int, values: Values, settings: Settings, crowded: set[Leaf]
     ) -> None:
         self.crowded = crowded
-        self.stand_in: int | None = None  # an earlier round whose reused values this one tries
+        self.stand_in: dict[str, Any] = {}  # an earlier round, whose reused values this one tries
         self.loop, self.count, self.values, self.settings = loop, count, values, settings
         self.attempt = 0  # of the present round; only the first takes what was proposed
         self.drawn: dict[Step, Column] = {}
@@ -44,9 +45,19 @@ class Columns:
         self.wholes[step] = values
         return values
 
-    def redraw(self, row: int, attempt: int) -> None:
+    def redraw(self, row: int, attempt: int, made: dict[str, list[Any]]) -> None:
         self.attempt = attempt
-        self.stand_in = self.settings.random.integer(0, row) if attempt % 2 == 0 else None
+        self.stand_in = {}
+        if attempt % 2:  # A round that passed, or for the first one, any that was proposed.
+            reach = _NEARBY * any(step.unique for step in self.loop.body.steps)
+            other = self.settings.random.integer(0, (row or self.count) - 1)
+            for step in self.loop.body.steps:
+                column = self.drawn.get(step)
+                if column and column.shape == "reused" and isinstance(step, Number):
+                    units = in_units(step, made[step.name][other]) if row else column.values[other]
+                    low, high = self._range(step)
+                    units += self.settings.random.integer(-reach, reach)
+                    self.stand_in[step.name] = stored(step, min(max(units, low), high))
         for step, values in self.wholes.items():
             column = self.drawn[step]
             is_counted = any(quota.name == step.name for quota in self.loop.quotas)
@@ -54,8 +65,7 @@ class Columns:
             if not (is_counted or is_arranged or self._is_kept(column)):
                 low, high = self._range(step) if isinstance(step, Number) else (0, 0)
                 values[row] = self._fresh(step, low, high, column.span)
-                if column.shape == "reused" and self.stand_in is not None:
-                    values[row] = values[self.stand_in]
+                values[row] = self.stand_in.get(step.name, values[row])
 
     def picker(self, step: Leaf) -> Picker:
         if isinstance(step, Number) and step.is_size:
@@ -68,9 +78,10 @@ class Columns:
 
         def pick(slot: int, low: int, high: int, _values: Values) -> Any:
             if not size or (self.attempt and not self._is_kept(column)):
-                if column.shape != "reused" or self.stand_in is None:
-                    return self._fresh(step, low, high, span)
-                slot = self.stand_in
+                if number and step.name in self.stand_in:
+                    units = min(max(in_units(number, self.stand_in[step.name]), low), high)
+                    return numbers.finished(number, units, low, high)
+                return self._fresh(step, low, high, span)
             value = proposed[slot % size]
             if not number:
                 return value

@@ -36,6 +36,7 @@ T = TypeVar("T")
 
 _SETUP = 100  # the effort of beginning a loop
 _MEMBER_TRIES = 20
+_ROUND_TRIES = 7  # for a round of one line, however much the loop has cost so far
 _STRING_TRIES = 8
 _MOST_LOOPS = 3000  # Each is slow to begin, so later cases are copies of earlier ones.
 _CHEAP = 120_000  # effort
@@ -194,7 +195,9 @@ class RandomRounds(Rounds):
                 self.retry(make_round, row, mark, stuck)
                 # A shape that mostly fails only doubles the work.
                 self.proposed.attempt = int(failures > _FEW_FAILURES + row // 2)
-                self.proposed.stand_in = None
+                self.proposed.stand_in = {}
+        for name in self.loop.count.names:  # It had room after all.
+            self.draw.caps.pop(name, None)
         self.finish()
 
     def may_copy(self) -> bool:
@@ -219,11 +222,12 @@ class RandomRounds(Rounds):
                 yield row
 
     def retry(self, make_round: Callable[[int], None], row: int, mark: int, stuck: Stuck) -> None:
-        has_rare_values = any(step.unique for step in self.loop.body.steps)
+        patience = 10 if any(step.unique for step in self.loop.body.steps) else 1
+        sure = _ROUND_TRIES if all(isinstance(s, Leaf) for s in self.loop.body.steps) else 1
         partner = budgets.partner(self.loop, row, self.count, self.settings.random)
-        for attempt in self.effort.attempts(self.settings.attempt, 10 if has_rare_values else 1):
+        for attempt in self.effort.attempts(self.settings.attempt, patience, sure):
             roll_back(self.effort.journal, mark)
-            self.proposed.redraw(row, attempt)
+            self.proposed.redraw(row, attempt, self.columns)
             budgets.trade(self, row, partner, attempt, self.settings.random)
             try:
                 with self.settings.redrawing(attempt + self.draw.file_attempt):
@@ -239,6 +243,8 @@ class RandomRounds(Rounds):
         raise stuck
 
     def insist(self, loop: Repeat, make_loop: Callable[[], T]) -> T:
+        if self.loop.is_once:  # What earlier loops took is no reason to give this one less.
+            self.effort.renew()
         mark = len(self.effort.journal)
         try:
             return make_loop()
@@ -247,7 +253,7 @@ class RandomRounds(Rounds):
         for attempt in self.effort.attempts(self.settings.attempt):
             roll_back(self.effort.journal, mark)
             try:
-                with self.settings.redrawing(attempt + 2 * self.settings.attempt):
+                with self.settings.redrawing(attempt + 4 * self.settings.attempt):
                     return make_loop()
             except Stuck as stuck:
                 failure = stuck
