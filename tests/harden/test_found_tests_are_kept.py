@@ -15,17 +15,17 @@ def fill(problem):
 
 def test_the_only_test_that_fails_a_candidate_stays_in_a_full_suite(case):
     problem = case("harden-drops-only-killer")
-    assert harden(problem, "--candidates", "cands.jsonl", "--seconds", 8)["exposed"]
+    assert harden(problem, "--candidates", "cands.jsonl", "--trials", 200)["exposed"]
     fill(problem)
 
-    assert harden(problem, "--seconds", 1)["dropped"]
+    assert harden(problem, "--trials", 30)["dropped"]
     assert problem.pctool("judge", "cands.jsonl", "--json").json["pass_at"] == {"1": 0}
 
 
 @pytest.mark.parametrize("place", ["wrong/late.py", "late.py"])
 def test_a_test_found_for_another_reason_stays_once_it_alone_fails_a_solution(case, place):
     problem = case("harden-drops-only-killer")
-    name = harden(problem, "--seconds", 4)["added"][-1]["test"]
+    name = harden(problem, "--trials", 100)["added"][-1]["test"]
     trap = problem.read(f"tests/{name}.in").split()
     problem.write(
         f"solutions/{place}",
@@ -33,7 +33,7 @@ def test_a_test_found_for_another_reason_stays_once_it_alone_fails_a_solution(ca
     )
     fill(problem)
 
-    harden(problem, "--seconds", 1)
+    harden(problem, "--trials", 30)
 
     assert problem.pctool("test", place, "--json").finding("wrong-answer")["test"] == name
 
@@ -47,6 +47,6 @@ def test_a_solution_that_only_a_sample_fails_is_a_survivor(case):
         "input()\nline = input()\nprint(sum(map(int, line.split())) + (line == '31 41 59 26 53'))",
     )
 
-    result = problem.pctool("harden", "--seconds", 1, "--json")
+    result = problem.pctool("harden", "--trials", 30, "--json")
 
     assert result.finding("survivor")["solution"] == "wrong/shy.py"

@@ -24,21 +24,8 @@ def peak(problem):
     return problem
 
 
-def harden(problem, seconds=4):
-    """A loaded machine gets less done in a second, so a survivor earns a longer run."""
-    for budget in (seconds, 3 * seconds, 8 * seconds):
-        result = problem.pctool("harden", "--seconds", budget, "--json")
-        if "survivor" not in result.codes:
-            break
-    return result
-
-
-def harden_until(problem, is_found):
-    for seconds in (3, 10, 30):
-        result = problem.pctool("harden", "--seconds", seconds, "--json")
-        if is_found(result):
-            break
-    return result
+def harden(problem, trials=100):
+    return problem.pctool("harden", "--trials", trials, "--json")
 
 
 def killer(problem, result, index=0):
@@ -66,7 +53,7 @@ def test_a_wrong_solution_gets_a_small_agreed_test_with_its_reason(peak):
 
 def test_a_solution_that_nothing_fails_is_a_survivor(peak):
     peak.write("solutions/wrong/right.py", BY_MAX)
-    result = peak.pctool("harden", "--seconds", 1, "--json")
+    result = harden(peak, 30)
     assert result.exit_code == 1
     assert result.finding("survivor")["solution"] == "wrong/right.py"
 
@@ -79,10 +66,7 @@ def test_a_costly_solution_does_not_keep_the_others_from_the_present_tests(peak)
     peak.write("solutions/wrong/costly.py", "import time\ntime.sleep(0.3)\n" + BY_MAX)
     peak.write("solutions/wrong/floored.py", FLOORED_AT_ZERO)
 
-    for seconds in (4, 8, 16):  # A loaded machine needs more, and the costly one then does too.
-        result = peak.pctool("harden", "--seconds", seconds, "--jobs", 1, "--json")
-        if result.codes.count("survivor") == 1:
-            break
+    result = peak.pctool("harden", "--seconds", 8, "--jobs", 1, "--json")
 
     assert result.codes.count("survivor") == 1
     assert result.finding("survivor")["solution"] == "wrong/costly.py"
@@ -92,17 +76,17 @@ def test_a_costly_solution_does_not_keep_the_others_from_the_present_tests(peak)
 def test_a_split_is_saved_outside_the_tests_and_becomes_one_once_settled(peak):
     peak.write("solutions/carol.py", FLOORED_AT_ZERO)
 
-    result = harden_until(peak, lambda result: result.codes)
+    result = harden(peak)
 
     assert result.codes == ["disagreement"]
     [split] = lock(peak)["hardening"]["splits"]
     disputed = peak.read(split["file"])
-    assert "carol.py" in split["detail"]
+    assert "in the minority, though it may be right: carol.py" in split["detail"]
     assert all(int(word) < 0 for word in disputed.split()[1:])
     assert peak.pctool("compare").exit_code == 0
 
     peak.write("solutions/carol.py", BY_MAX)
-    assert peak.pctool("harden", "--seconds", 0.5).exit_code == 0
+    assert harden(peak, 1).exit_code == 0
     assert not (peak.path / split["file"]).exists()
     assert disputed.encode() in peak.snapshot("tests/found").values()
 
@@ -149,7 +133,7 @@ def test_surviving_mutants_are_diffs_and_the_starters_parsing_is_spared(peak):
         """,
     )
 
-    result = harden_until(peak, lambda result: result.json["problems"][0]["mutants"])
+    result = harden(peak)
 
     survivors = [s for s in lock(peak)["hardening"]["survivors"] if s["solution"] == "alice.py"]
     assert result.exit_code == 0
@@ -167,7 +151,7 @@ def test_a_slow_solution_is_failed_by_a_shape_that_random_inputs_lack(peak):
         + "best = a[0]\nfor i in range(n):\n    if a[i] > best:\n"
         + "        for j in range(i + 1):\n            best = max(best, a[j])\nprint(best)",
     )
-    result = harden(peak, 6)
+    result = harden(peak, 300)
     assert result.json["problems"][0]["solutions"][0]["verdict"] == "TLE"
 
 
@@ -281,7 +265,7 @@ def test_a_full_suite_keeps_only_the_most_useful_found_test(peak):
         peak.write(f"tests/corner/{number}.ans", f"{number + 2}")
     peak.write("solutions/wrong/floored.py", FLOORED_AT_ZERO)
 
-    harden(peak, 6)
+    harden(peak)
 
     [kept] = peak.path.glob("tests/found/*.in")
     assert kept.name.startswith("kill-floored")
@@ -290,11 +274,11 @@ def test_a_full_suite_keeps_only_the_most_useful_found_test(peak):
 @pytest.mark.slow
 def test_a_found_test_that_another_repeats_is_dropped(peak):
     peak.write("solutions/wrong/floored.py", FLOORED_AT_ZERO)
-    name = harden(peak, 2).json["problems"][0]["solutions"][0]["test"]
+    name = harden(peak).json["problems"][0]["solutions"][0]["test"]
     peak.write("tests/corner/typed.in", peak.read(f"tests/{name}.in"))
     peak.write("tests/corner/typed.ans", peak.read(f"tests/{name}.out"))
 
-    result = peak.pctool("harden", "--seconds", 0.1, "--json")
+    result = harden(peak, 1)
 
     assert name in result.json["problems"][0]["dropped"]
     assert not (peak.path / f"tests/{name}.in").exists()

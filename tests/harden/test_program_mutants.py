@@ -4,12 +4,8 @@ import pytest
 
 from pctool.execution.engine.engine import Engine
 from pctool.execution.instrument.mutants.constants import constants_in
-from pctool.execution.instrument.mutants.hosts import (
-    SWITCH,
-    batch_request,
-    batch_trials,
-    build_hosts,
-)
+from pctool.execution.instrument.mutants.hosts import build_hosts
+from pctool.execution.instrument.resident import SWITCH, batch_request, batch_runs
 from pctool.execution.jobs import Run
 from pctool.execution.languages.definitions import CPP, JAVA, PYTHON, C
 from pctool.execution.languages.programs import program_from_source
@@ -74,12 +70,12 @@ def number_of(host, text):
 
 
 def forked(engine, host, numbers, inputs):
-    request = engine.store(batch_request(numbers, [(data, 5) for data in inputs]))
+    request = engine.store(batch_request(inputs, 5, 60, numbers))
     report = engine.read(engine.one(Run(host.program, request)).stdout)
-    return [(t.input, t.mutant, t.output if t.ok else None) for t in batch_trials(report)]
+    return [(t.input, t.version, None if t.status else t.output) for t in batch_runs(report)]
 
 
-@pytest.mark.parametrize("language", [PYTHON, CPP, C], ids=lambda language: language.name)
+@pytest.mark.parametrize("language", [PYTHON, CPP, C, JAVA], ids=lambda language: language.name)
 def test_one_host_runs_every_mutant_on_every_input(engine, language):
     [host] = hosts_of(engine, language)
     off_by_one = number_of(host, "i <= n")

@@ -7,6 +7,8 @@ from contextlib import contextmanager
 class Task:
     """One bar. This base class shows nothing."""
 
+    is_shown = False
+
     def advance(self, steps: float = 1, note: str | None = None) -> None:
         """Count finished steps. A note, such as the best so far, replaces the last one."""
 

@@ -21,6 +21,7 @@ def progress_bars() -> Progress:
 class _Bar(Task):
     display: "rich.progress.Progress"
     task_id: "rich.progress.TaskID"
+    is_shown = True
 
     def advance(self, steps: float = 1, note: str | None = None) -> None:
         if note is not None:

@@ -16,14 +16,21 @@ from pctool.cli.options import JobsOption, JsonOption, ProblemOption
 if TYPE_CHECKING:
     from pctool.jury.workspace import Workspace
     from pctool.workflows.bulk.false_positives import Accepted, FalsePositives
-    from pctool.workflows.harden.workflow import Fate, Hardened
+    from pctool.workflows.harden import Fate, Hardened
+
+_SECONDS = 60
 
 
 def harden_command(
     problem: ProblemOption = None,
     seconds: Annotated[
-        float, typer.Option(min=0, metavar="S", help="How long to search, for each problem.")
-    ] = 60,
+        float | None,
+        typer.Option(min=0, metavar="S", help="How long to search, for each problem. Default: 60."),
+    ] = None,
+    trials: Annotated[
+        int | None,
+        typer.Option(min=1, metavar="N", help="How many inputs to try. Alone, it repeats exactly."),
+    ] = None,
     seed: Annotated[int, typer.Option(metavar="N", help="Another seed tries other inputs.")] = 0,
     candidates: Annotated[
         Path | None,
@@ -49,10 +56,11 @@ def harden_command(
     """
     from pctool.jury.roster import open_roster
     from pctool.workflows.bulk.false_positives import harden_against
-    from pctool.workflows.harden import workflow
+    from pctool.workflows.harden import Request, harden
 
-    if not 0 < seconds < float("inf"):
+    if seconds is not None and not 0 < seconds < float("inf"):
         raise UserError(None, f"--seconds {seconds} is no time to search in", "try --seconds 60")
+    request = Request(seconds or (None if trials else _SECONDS), trials, seed)
     results: list[Hardened] = []
     rates: dict[str, FalsePositives | None] = {}
     isolated = candidates is not None if sandbox is None else sandbox
@@ -64,8 +72,8 @@ def harden_command(
 
         def work(workspace: "Workspace") -> "Hardened":
             if roster is None:
-                return workflow.harden(workspace, seconds, seed)
-            result, rates[workspace.problem.slug] = harden_against(workspace, roster, seconds, seed)
+                return harden(workspace, request)
+            result, rates[workspace.problem.slug] = harden_against(workspace, roster, request)
             return result
 
         for folder in session.folders:

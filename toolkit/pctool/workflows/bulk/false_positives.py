@@ -8,7 +8,7 @@ from pctool.execution.jobs import Verdict
 from pctool.jury.exams import as_warnings, exam_of, judged
 from pctool.jury.roster import Entry, Roster
 from pctool.jury.workspace import Workspace
-from pctool.workflows.harden.workflow import Hardened, harden
+from pctool.workflows.harden import Hardened, Request, harden
 
 
 @dataclass(frozen=True)
@@ -39,12 +39,12 @@ class FalsePositives:
 
 
 def harden_against(
-    workspace: Workspace, roster: Roster, seconds: float, seed: int
+    workspace: Workspace, roster: Roster, request: Request
 ) -> tuple[Hardened, FalsePositives | None]:
     """There is no count for a problem without candidates, nor after Ctrl-C."""
     problem = workspace.problem
     if problem.slug not in roster.counts:
-        return harden(workspace, seconds, seed), None
+        return harden(workspace, request), None
     exam = exam_of(workspace)
     passing, guarded = [], []
     for entry, result in judged(workspace, exam, roster.entries(problem), "candidates"):
@@ -54,7 +54,7 @@ def harden_against(
         elif result.verdict is not Verdict.CE and exam.tests[result.passed].kind == "found":
             guarded.append(entry)
     targets = [_as_solution(workspace, entry) for entry in (*passing, *guarded)]
-    hardened = harden(workspace, seconds, seed, targets)
+    hardened = harden(workspace, request, targets)
     warnings = as_warnings(exam.faults, "the rate before leaves this out")
     hardened = replace(hardened, findings=(*hardened.findings, *warnings))
     if hardened.interrupted:

@@ -6,6 +6,7 @@ from pctool.base.errors import UserError
 from pctool.contest.lock import Tuning
 from pctool.contest.solutions import Solution
 from pctool.execution.jobs import Verdict
+from pctool.fuzz.kill import find_kill
 from pctool.jury.agreement import agree, compile_errors
 from pctool.jury.generators import Generator
 from pctool.jury.plan.planned import Planned, state_of
@@ -21,7 +22,6 @@ from pctool.workflows.gen.results import (
     unrepeatable,
     with_missed_goals,
 )
-from pctool.workflows.harden.killing import find_kill
 
 
 def kill_test(

@@ -1,24 +1,8 @@
-"""A host is one built program that can act as any of several mutants.
+"""A host is one resident program that can act as any of several mutants."""
 
-With PCTOOL_MUTANT=k in its environment it is mutant k, and 0 is the unchanged program. Without,
-it is a fork server, which runs many trials for the cost of one start. It then reads
-
-    COUNT MUTANT...
-    INPUTS
-    MILLISECONDS SIZE       and that many bytes, for each input
-
-and writes `INPUT MUTANT OK MICROSECONDS SIZE` and that many bytes of output for each trial. A
-mutant that crashes or runs out of time sits out the remaining inputs. When 0 leads the list, the
-others get ten times what it took and 40 ms more, and no trial on an input that it fails.
-"""
-
-import json
-import re
-import sys
 import warnings
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from pathlib import Path, PurePosixPath
 from random import Random
 from typing import Protocol
 
@@ -30,13 +14,12 @@ from pctool.execution.instrument.mutants.operators import (
     Edit,
     find_edits,
 )
-from pctool.execution.instrument.mutants.syntax import C_FAMILY, DIALECTS, JAVA, PYTHON
+from pctool.execution.instrument.mutants.syntax import C_FAMILY, DIALECTS, PYTHON
+from pctool.execution.instrument.resident import resident
 from pctool.execution.jobs import Build, BuildResult, Job
 from pctool.execution.languages.programs import Program
 
-SWITCH = "PCTOOL_MUTANT"
 MOST_MUTANTS = 120  # of one program
-_DRIVERS = Path(__file__).with_name("drivers")
 _BUILD_ROUNDS = 3
 _TRAP_OVERRUNS = ("-fsanitize=bounds", "-fsanitize-undefined-trap-on-error")
 
@@ -65,41 +48,7 @@ class Mutant:
 class Host:
     program: Program
     mutants: tuple[Mutant, ...]
-    forks: bool  # whether it has a fork server
     has_original: bool  # whether mutant 0 is the unchanged program
-
-
-@dataclass(frozen=True)
-class Trial:
-    input: int  # its place in the batch
-    mutant: int
-    ok: bool
-    cpu: float
-    output: bytes
-
-
-def batch_request(numbers: Sequence[int], inputs: Sequence[tuple[bytes, float]]) -> bytes:
-    """What a fork server reads, for inputs that each come with their limit in CPU seconds."""
-    head = " ".join(map(str, (len(numbers), *numbers))) + f"\n{len(inputs)}\n"
-    parts = (b"%d %d\n" % (seconds * 1000 + 1, len(data)) + data for data, seconds in inputs)
-    return head.encode() + b"".join(parts)
-
-
-def batch_trials(report: bytes) -> Iterator[Trial]:
-    """The trials in a fork server's output, which a limit may have cut short."""
-    head, at = re.compile(rb"(\d+) (\d+) ([01]) (\d+) (\d+)\n"), 0
-    while found := head.match(report, at):
-        index, mutant, ok, micros, size = map(int, found.groups())
-        at = found.end() + size
-        if at <= len(report):
-            yield Trial(index, mutant, bool(ok), micros / 1e6, report[found.end() : at])
-
-
-def plain_host(program: Program) -> Host | None:
-    """A fork server for a program as it is, where starting is slow and no compiler is needed."""
-    if program.language.family != "python":
-        return None
-    return Host(_python_host(program, {}), (), forks=True, has_original=True)
 
 
 def build_hosts(
@@ -137,21 +86,21 @@ class _Draft:
             for number, edit in self.edits.items()
         )
         if dialect is PYTHON:
-            return Host(_python_host(program, self.edits), mutants, forks=True, has_original=True)
-        if self.apart:
-            (edit,) = self.edits.values()
-            woven = edit.applied(source)
+            spans = {n: (edit.start, edit.end, edit.replacement) for n, edit in self.edits.items()}
+            built = resident(program, edits=spans)
         else:
-            woven = schemata.weave(source, dialect, self.edits)
-        files, command = {**program.files, program.entry: woven}, program.language.compile
-        if dialect is C_FAMILY:
-            server = f"pctool_fork_server{PurePosixPath(program.entry).suffix}"
-            files[server] = (_DRIVERS / "fork_server.c").read_bytes()
-            command = tuple("-O1" if word == "-O2" else word for word in command)
-            if any(edit.kind == SHORT_ARRAY for edit in self.edits.values()):
-                command += _TRAP_OVERRUNS
-        built = replace(program, files=files, language=replace(program.language, compile=command))
-        return Host(built, mutants, forks=dialect is not JAVA, has_original=not self.apart)
+            first, *_ = self.edits.values()
+            woven = (
+                first.applied(source) if self.apart else schemata.weave(source, dialect, self.edits)
+            )
+            traps = dialect is C_FAMILY and any(e.kind == SHORT_ARRAY for e in self.edits.values())
+            flags = program.language.flags + _TRAP_OVERRUNS * traps
+            files = {**program.files, program.entry: woven}
+            built = resident(
+                replace(program, files=files, language=replace(program.language, flags=flags))
+            )
+        assert built is not None, "`_drafts` makes none for such a program"
+        return Host(built, mutants, has_original=not self.apart)
 
     def without_errors(self, host: Host, compiler_output: str) -> "_Draft":
         if self.apart:
@@ -166,7 +115,7 @@ class _Draft:
 
 def _drafts(program: Program, lines: range, most_apart: int) -> Iterator[_Draft]:
     dialect = DIALECTS.get(program.language.family)
-    if dialect is None:
+    if dialect is None or resident(program) is None:
         return
     source = program.files[program.entry]
     edits = find_edits(source, dialect, lines)
@@ -190,21 +139,3 @@ def _is_python(source: bytes) -> bool:
     except (SyntaxError, ValueError):
         return False
     return True
-
-
-def _python_host(program: Program, edits: Mapping[int, Edit]) -> Program:
-    source = program.files[program.entry].decode("latin-1")
-    modules = re.findall(r"^(?:import|from) +(\w+)", source, re.MULTILINE)
-    plan = {
-        "source": source,
-        "edits": {n: (e.start, e.end, e.replacement.decode("latin-1")) for n, e in edits.items()},
-        "imports": [module for module in modules if module in sys.stdlib_module_names],
-    }
-    files = {
-        **program.files,
-        program.entry: (_DRIVERS / "fork_server.py").read_bytes(),
-        str(PurePosixPath(program.entry).with_name("pctool_mutants.json")): json.dumps(
-            plan
-        ).encode(),
-    }
-    return replace(program, files=files)

@@ -23,15 +23,17 @@ _FUNCTIONS = {"function_definition", "method_declaration", "constructor_declarat
 _MARK = re.compile(rb"/\*mutant (\d+)\*/")
 _JAVA_SWITCH = b"""
 class PctoolMutant {
-    static final int ID = Integer.parseInt(System.getenv().getOrDefault("PCTOOL_MUTANT", "0"));
+    static final int ID = Integer.getInteger("pctool.mutant", 0);
 }
 """
 # With the library's assertions, an index past the end is a crash and not a matter of luck.
 _C_SWITCH = b"""#define _GLIBCXX_ASSERTIONS 1
-#ifndef __cplusplus
+#ifdef __cplusplus
+extern "C" int pctool_mutant;
+#else
 #include <stdbool.h>
-#endif
 extern int pctool_mutant;
+#endif
 """
 
 

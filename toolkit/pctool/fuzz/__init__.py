@@ -1,0 +1,1 @@
+"""The fuzzer: one loop that makes inputs, runs programs on them, and keeps the best."""

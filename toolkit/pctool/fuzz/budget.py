@@ -1,0 +1,62 @@
+"""How much searching is left, in seconds or in inputs."""
+
+import math
+import time
+
+_FINISHING_SHARE, _MOST_FINISHING_SECONDS = 0.1, 20
+_TRIALS_PER_SECOND = 200  # only to size what is not counted in inputs, such as compilations
+
+
+class Stopped(Exception):
+    """The time is up, or the user pressed Ctrl-C."""
+
+
+class Budget:
+    """Without seconds, nothing that the fuzzer decides depends on the clock."""
+
+    def __init__(self, seconds: float | None = None, trials: int | None = None) -> None:
+        self.seconds, self.trials = seconds, trials
+        self.tried = 0
+        self.is_stopped = False
+        self.is_exhausted = False  # every input that the fuzzer can make has been tried
+        self._started = time.monotonic()
+
+    @property
+    def is_timed(self) -> bool:
+        return self.seconds is not None
+
+    @property
+    def nominal_seconds(self) -> float:
+        return self.seconds or (self.trials or 0) / _TRIALS_PER_SECOND
+
+    @property
+    def elapsed(self) -> float:
+        return time.monotonic() - self._started
+
+    @property
+    def seconds_left(self) -> float:
+        return math.inf if self.seconds is None else self.seconds - self.elapsed
+
+    @property
+    def trials_left(self) -> int | None:
+        return None if self.trials is None else max(self.trials - self.tried, 0)
+
+    @property
+    def share_spent(self) -> float:
+        by_time = self.elapsed / self.seconds if self.seconds else 0
+        return max(by_time, self.tried / self.trials if self.trials else 0)
+
+    @property
+    def is_finishing(self) -> bool:
+        """No new input is tried now, so that there is time to save the best ones."""
+        reserve = min(self.nominal_seconds * _FINISHING_SHARE, _MOST_FINISHING_SECONDS)
+        return (
+            self.is_stopped
+            or self.is_exhausted
+            or self.trials_left == 0
+            or self.seconds_left <= reserve
+        )
+
+    def check(self) -> None:
+        if self.is_stopped:
+            raise Stopped

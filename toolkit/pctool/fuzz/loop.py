@@ -1,0 +1,214 @@
+"""One turn of the loop: run a batch, read its features, and keep the best input for each."""
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from pctool.execution.instrument.resident import TIMED_OUT, ResidentRun
+from pctool.execution.jobs import EMPTY, Run, Verdict
+from pctool.execution.languages.programs import Program
+from pctool.fuzz.budget import Budget
+from pctool.fuzz.corpus import Corpus
+from pctool.fuzz.entries import Entry, Scale, note_groups
+from pctool.fuzz.feedback.answers import answer_scores, class_words
+from pctool.fuzz.feedback.traces import work_of
+from pctool.fuzz.runners import Batch, Runner, judge_job, rejected, run_batches
+from pctool.jury.validation import invalidities
+from pctool.jury.workspace import Workspace
+
+ANSWER, WORK, TIME = "answer", "work", "time"
+
+_RESIDENT_SECONDS = {Scale.SMALL: 0.25, Scale.MEDIUM: 0.5, Scale.LARGE: 1.5}  # for one run
+_BATCH_SECONDS = 1.5
+_ORDINARY_AT_ONCE = 8
+_MOST_SEEN = 2_000_000
+_ACCEPTS = {"testlib": 0, "icpc": 42}
+_TIME_STEP, _TIME_NOISE = 1.2, 0.02
+
+
+@dataclass(frozen=True)
+class Lead:
+    """A sign that a program fails on an input."""
+
+    runner: Runner
+    entry: Entry
+    verdict: Verdict
+    is_resident: bool
+
+
+class Loop:
+    def __init__(self, workspace: Workspace, budget: Budget) -> None:
+        self.workspace, self.budget = workspace, budget
+        self.corpus = Corpus()
+        problem = workspace.problem
+        self._runners: dict[str, Runner] = {}
+        self.writers = [self.runner(writer.program) for writer in problem.writers]
+        # The likeliest to be quick gives the answers.
+        order = {"c": 0, "python": 1}
+        self.reference = min(self.writers, key=lambda r: order.get(r.program.language.family, 2))
+        self.words = class_words([runner.program for runner in self.writers])
+        self._validators = [
+            (Runner(v.program, tuple(v.config.args), not problem.spec), _ACCEPTS[v.config.protocol])
+            for v in problem.validators
+        ]
+        self._seen: set[int] = set()
+
+    def runner(self, program: Program) -> Runner:
+        return self._runners.setdefault(program.name, Runner(program))
+
+    def evaluate(self, made: Sequence[Entry], scale: Scale, others: Sequence[Runner]) -> list[Lead]:
+        """Try new inputs, as far as the budget goes."""
+        if len(self._seen) > _MOST_SEEN:
+            self._seen.clear()
+        keyed = {hash((entry.input.digest, scale is Scale.FULL)): entry for entry in made}
+        keys = [key for key in keyed if key not in self._seen][: self.budget.trials_left]
+        self._seen.update(keys)
+        self.budget.tried += len(keys)
+        return self.observe(self.valid([keyed[key] for key in keys], scale), scale, others)
+
+    def valid(self, entries: Sequence[Entry], scale: Scale) -> list[Entry]:
+        """Those that the validator programs accept; their makers have seen to the spec.
+
+        Without a spec, a valid input that takes a validator somewhere new is kept too, as in Zest.
+        """
+        workspace, kept = self.workspace, list(entries)
+        for runner, accepts in self._validators:
+            host = runner.host(workspace, self.budget) if scale is not Scale.FULL else None
+            if host is None:
+                faults = invalidities(workspace, [entry.input for entry in kept])
+                kept = [entry for entry, fault in zip(kept, faults, strict=True) if not fault]
+                break
+            batch = Batch(host, kept, _BATCH_SECONDS, 10 * _BATCH_SECONDS, args=runner.args)
+            [runs] = run_batches(workspace, self.budget, [batch])
+            traced = [(entry, run.slots) for entry, run in runs if run.status == accepts]
+            self.corpus.add_traces(scale, runner.name, [pair for pair in traced if pair[1]])
+            kept = [entry for entry, _ in traced]
+        note_groups(workspace, kept)
+        return kept
+
+    def observe(
+        self, entries: Sequence[Entry], scale: Scale, others: Sequence[Runner]
+    ) -> list[Lead]:
+        """Run the reference and the others. Entries get answers, and leads come shortest first."""
+        workspace, budget = self.workspace, self.budget
+        entries = sorted(entries, key=lambda entry: entry.input.size)
+        runners = list(dict.fromkeys([self.reference, *others]))
+        is_resident = bool(entries) and scale is not Scale.FULL and not workspace.problem.interactor
+        hosts = {r: host for r in runners if is_resident and (host := r.host(workspace, budget))}
+        each = min(_RESIDENT_SECONDS.get(scale, 0), 3 * workspace.problem.limits.time)
+        total = _BATCH_SECONDS if budget.is_timed else 20 * _BATCH_SECONDS
+        batches = [Batch(host, entries, each, total) for host in hosts.values()]
+        runs = dict(zip(hosts, run_batches(workspace, budget, batches), strict=True))
+        leads: list[Lead] = []
+        if self.reference in runs:
+            for entry, run in runs[self.reference]:
+                if run.status == 0:
+                    entry.answer = entry.answer or workspace.engine.store(run.output)
+                    entry.cpu = run.cpu
+        else:
+            leads += self._answer(entries, scale)
+        answered = [entry for entry in entries if entry.answer]
+        for runner in runners:
+            if runner in runs:
+                leads += self._read(runner, runs[runner], scale)
+            elif runner is not self.reference:
+                leads += self._judge(runner, answered, scale)
+        self.note_answers(answered, scale)
+        self.corpus.add_recent(scale, answered)
+        return leads
+
+    def answered(self, entries: Sequence[Entry]) -> list[Entry]:
+        """Those that the reference answers in an ordinary run. They do not enter the corpus."""
+        failed = {lead.entry for lead in self._answer(entries, None)}
+        return [entry for entry in entries if entry.answer and entry not in failed]
+
+    def scores_of(self, entry: Entry) -> dict[str, float]:
+        answer = self.workspace.engine.read(entry.answer or EMPTY)
+        return answer_scores(answer, entry.input.size, self.words)
+
+    def note_answers(self, entries: Sequence[Entry], scale: Scale) -> None:
+        scored = [
+            (e, (ANSWER, t), score) for e in entries for t, score in self.scores_of(e).items()
+        ]
+        self.corpus.add_scores(scale, scored)
+
+    def _read(
+        self, runner: Runner, runs: Sequence[tuple[Entry, ResidentRun]], scale: Scale
+    ) -> Iterator[Lead]:
+        runner.seconds += sum(run.cpu for _, run in runs) if self.budget.is_timed else len(runs)
+        usable = [(entry, run) for entry, run in runs if entry.answer]
+        traced = [(entry, run.slots) for entry, run in usable if run.slots]
+        for entry, run in usable:
+            entry.slots[runner.name], entry.operands[runner.name] = run.slots, run.operands
+        self.corpus.add_traces(scale, runner.name, traced)
+        if scale is not Scale.SMALL:
+            work = [(entry, (WORK, runner.name), float(work_of(slots))) for entry, slots in traced]
+            self.corpus.add_scores(scale, work)
+        self.note_times(runner, [(entry, run.cpu) for entry, run in usable], scale)
+        outputs = [(entry, run.output) for entry, run in usable if not run.status]
+        is_own_answer = runner is self.reference
+        wrong = {} if is_own_answer else rejected(self.workspace, outputs)
+        for entry, run in runs if is_own_answer else usable:
+            if run.status:
+                verdict = Verdict.TLE if run.status == TIMED_OUT else Verdict.RTE
+                yield Lead(runner, entry, verdict, is_resident=True)
+            elif wrong and (entry, run.output) in wrong:
+                yield Lead(runner, entry, wrong[entry, run.output], is_resident=True)
+
+    def note_times(self, runner: Runner, times: list[tuple[Entry, float]], scale: Scale) -> None:
+        """Counts miss the work inside a library. The steps keep noise from passing for progress."""
+        if self.budget.is_timed:
+            self.corpus.add_scores(
+                scale,
+                [
+                    (entry, (TIME, runner.name), int(math.log(cpu / _TIME_NOISE, _TIME_STEP)))
+                    for entry, cpu in times
+                    if cpu > _TIME_NOISE
+                ],
+            )
+
+    def _chunks(self, entries: Sequence[Entry], scale: Scale) -> Iterator[Sequence[Entry]]:
+        """For ordinary runs. What there is no time for is left out."""
+        deadline = self.budget.elapsed + _BATCH_SECONDS
+        size = _ORDINARY_AT_ONCE if scale is Scale.SMALL else 2
+        for start in range(0, len(entries), size):
+            self.budget.check()
+            if self.budget.is_timed and self.budget.elapsed > deadline and scale is not Scale.FULL:
+                return
+            yield entries[start : start + size]
+
+    def _answer(self, entries: Sequence[Entry], scale: Scale | None) -> Iterator[Lead]:
+        workspace, program = self.workspace, self.reference.program
+        for chunk in self._chunks(
+            [entry for entry in entries if not entry.answer], scale or Scale.SMALL
+        ):
+            if workspace.problem.interactor:
+                judged = workspace.engine.run(judge_job(workspace, program, e) for e in chunk)
+                results = [(result.verdict, EMPTY, result.run.cpu) for result in judged]
+            else:
+                limits = workspace.problem.limits
+                runs = workspace.engine.run(
+                    Run(program, e.input, limits, cache=False) for e in chunk
+                )
+                results = [(run.status, run.stdout, run.cpu) for run in runs]
+            for entry, (verdict, output, cpu) in zip(chunk, results, strict=True):
+                if verdict is Verdict.AC:
+                    entry.answer, entry.cpu = output, cpu
+                    self.note_times(
+                        self.reference, [(entry, cpu)] * bool(scale), scale or Scale.SMALL
+                    )
+                else:
+                    yield Lead(self.reference, entry, verdict, is_resident=False)
+
+    def _judge(self, runner: Runner, entries: Sequence[Entry], scale: Scale) -> Iterator[Lead]:
+        workspace = self.workspace
+        for chunk in self._chunks(entries, scale):
+            results = workspace.engine.run(judge_job(workspace, runner.program, e) for e in chunk)
+            times = [(entry, r.run.cpu) for entry, r in zip(chunk, results, strict=True)]
+            runner.seconds += sum(cpu for _, cpu in times) if self.budget.is_timed else len(chunk)
+            self.note_times(runner, times, scale)
+            for entry, result in zip(chunk, results, strict=True):
+                if result.verdict is not Verdict.AC:
+                    yield Lead(runner, entry, result.verdict, is_resident=False)
+            if any(result.verdict is Verdict.TLE for result in results):
+                return

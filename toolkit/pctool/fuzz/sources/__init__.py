@@ -1,0 +1,1 @@
+"""Where new inputs come from: generators, mutation and a dictionary."""

@@ -1,0 +1,1 @@
+"""What the fuzzer leaves in the problem: found tests and disagreements."""

@@ -1,1 +1,0 @@
-"""`harden`: searching for tests that fail wrong, slow and mutated solutions."""
