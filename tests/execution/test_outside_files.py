@@ -166,6 +166,24 @@ def test_what_only_a_run_or_a_build_reveals_is_not_remembered(engine, tmp_path, 
     assert not alone.ok and f"needs {lib}/k." in alone.message
 
 
+@pytest.mark.parametrize(
+    "making",
+    [
+        "path = 'LIB/old'; open(path, 'w').write('11')",
+        "fd, path = tempfile.mkstemp(dir='LIB'); os.write(fd, b'11')",
+        "open('LIB/a', 'w').write('11'); os.replace('LIB/a', path := 'LIB/old')",
+        "path = tempfile.mkdtemp(dir='LIB') + '/a'; os.system(f'echo 11 >{path}')",
+    ],
+)
+def test_a_file_that_the_run_has_made_is_its_own(engine, tmp_path, making):
+    making = making.replace("'LIB", f"{str(tmp_path)[::-1]!r}[::-1] + '")
+    source = f"import os, tempfile\n{making}\nprint(open(path).read())"
+    write_files(tmp_path, {"own/a.py": source, "old": "22"})
+    program = load_program(tmp_path / "own/a.py")
+    alone = replace(program, language=stock(program.language))
+    assert printed(engine, alone) == 11 and engine.remembers(Run(alone))
+
+
 def test_a_self_contained_build_has_no_search_path(engine, tmp_path, monkeypatch):
     write_files(tmp_path, {"a.c": f"#include <k.h>\n{PRINT_K}", "lib/k.h": "#define K 11"})
     monkeypatch.setenv("CPATH", str(tmp_path / "lib"))

@@ -178,18 +178,49 @@ def test_a_rust_folder_goes_whole(case, format_name, main):
 def test_a_module_from_elsewhere_is_bundled(case):
     problem = case("outside-library")
     assert problem.pctool("compare").exit_code == 0
+    problem.write("lib/mylib.py", "def f(n): return n + 2")
+    assert {error["code"] for error in refused(problem, "kattis-legacy")} >= {"stale-answer"}
+    assert problem.pctool("compare").exit_code == 0
     out = package(problem, "kattis-legacy")
 
     shutil.rmtree(problem.path / "lib")
 
+    assert out.read("data/sample/1.ans") == "3\n"
     for name in ("submissions/accepted/a.py", "submissions/accepted/b.py"):
-        assert printed([sys.executable, out.path / name], "4") == "5\n"
+        assert printed([sys.executable, out.path / name], "4") == "6\n"
         assert str(problem.path) not in out.read(name)
 
 
 @slow
 def test_a_header_on_the_include_path_is_bundled(case):
-    assert "#define K 0" in package(case("stale-include-path"), "dmoj").read("solutions/c.c")
+    problem = case("stale-include-path")
+    assert "#define K 0" in package(problem, "dmoj").read("solutions/c.c")
+
+    shutil.rmtree(problem.path / "out")
+    problem.write("lib/k.h", "#define K 1")
+
+    assert {error["solution"] for error in refused(problem, "dmoj")} == {"c.c"}
+
+
+@slow
+def test_a_writer_s_lucky_pass_is_not_taken_from_the_cache(case):
+    problem = case("flaky-pass-cached")
+    # The coin is a file's presence, which no key covers.
+    coin = f"__import__('os').path.exists('{problem.path}/heads')"
+    source = problem.read("solutions/alice.py").replace("random.random()<.5", coin)
+    problem.write("solutions/alice.py", source)
+    for number in (4, 5):
+        problem.write(f"tests/corner/n{number}.in", f"1\n{number}")
+        problem.write(f"tests/corner/n{number}.ans", str(number))
+    assert problem.pctool("check").exit_code == 0
+    problem.write("heads", "")
+    assert problem.pctool("check").exit_code == 0
+
+    errors = refused(problem, "kattis-legacy")
+
+    assert {(error["code"], error["solution"]) for error in errors} == {
+        ("wrong-answer", "alice.py")
+    }
 
 
 @slow
@@ -207,6 +238,17 @@ def test_a_file_that_a_solution_reads_from_this_machine_is_refused(problem):
     [error] = refused(problem, "kattis-legacy")
 
     assert "table.txt" in error["detail"]
+
+
+@slow
+@pytest.mark.parametrize("format_name", ["kattis-legacy", "polygon", "dmoj"])
+def test_a_file_that_only_a_checker_s_run_reveals_is_refused(problem, format_name):
+    backwards = str(problem.write("table.txt", "0"))[::-1]
+    adding(problem, "checker: {program: check.py, protocol: python}")
+    slack = f"int(open({backwards!r}[::-1]).read())"
+    problem.write("check.py", f"def check(_, out, ans): return out.int() == ans.int() + {slack}")
+
+    assert "table.txt" in refused(problem, format_name)[0]["detail"]
 
 
 @slow

@@ -86,8 +86,10 @@ class Process:
         stderr = self.stderr.text().replace(f"{self.built.view.folder}/", "")
         status, message = self._exceeded(report) or self._ending(report, stderr)
         unforeseen = reads.unforeseen_read(self.built.view.folder) if self.built.env else None
+        code = report.exit_code if report.ending == "exited" else None
         if unforeseen and self.job.program.language.self_contained:
-            status, message = Verdict.RTE, reads.not_its_own(unforeseen)
+            # With its exit code, a checker's or a validator's verdict would still count.
+            status, message, code = Verdict.RTE, reads.not_its_own(unforeseen), None
         if unforeseen or reads.has_changed(self.job.program):
             self.worker.doubts += 1
         if status is not Verdict.AC and self._is_doubtful(report, status, stderr):
@@ -96,7 +98,6 @@ class Process:
         if output:
             endless = status in (Verdict.TLE, Verdict.OLE)
             stdout = self.worker.store.put(output.head) if endless else output.finish()
-        code = report.exit_code if report.ending == "exited" else None
         return RunResult(
             status, report.cpu, report.wall, report.memory, stdout, stderr, message, code
         )
