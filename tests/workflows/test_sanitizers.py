@@ -97,3 +97,22 @@ def test_an_interactive_writer_is_sanitized_in_the_sandbox(case):
     problem.pctool("compare", "--sandbox")
 
     assert problem.pctool("check", "--json", "--sandbox").codes == ["undefined-behaviour"]
+
+
+@pytest.mark.slow
+def test_no_waiver_lets_an_answer_ship_that_rests_on_an_overflow(problem):
+    problem.write("problem.yaml", "name: Sum\nwaive: [undefined-behaviour]")
+    for name in ("ann", "ben"):
+        problem.write(f"solutions/{name}.c", ADDS.format(f"/* {name} */"))
+    for name, given in (("sample/1", "1 2"), ("corner/a", "3 4"), ("corner/b", "2147483647 1")):
+        problem.write(f"tests/{name}.in", given)
+    assert problem.pctool("compare").exit_code == 0
+
+    [error] = problem.pctool("check", "--json").errors
+    assert (error["code"], error["test"]) == ("unsound-answer", "corner/b")
+
+    problem.write(
+        "solutions/cat.py", "print((sum(map(int, input().split())) + 2**31) % 2**32 - 2**31)"
+    )
+    problem.pctool("compare")
+    assert problem.pctool("check", "--json").codes == []

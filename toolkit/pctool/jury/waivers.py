@@ -36,7 +36,7 @@ _FACTS = (
     *("compile-error", "no-answer", "stale-answer", "unknown-output", "edited-output", "no-quorum"),
     *("no-tests", "missing-test", "stale-test", "edited-test", "untuned-test", "misnamed-file"),
     *("survivor", "slow-solution-wrong", "unexpected-verdict", "group-failed", "empty-group"),
-    "ungrouped-test",
+    *("ungrouped-test", "unsound-answer"),
 )
 
 

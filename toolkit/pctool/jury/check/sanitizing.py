@@ -1,6 +1,6 @@
 """Running the C and C++ writers under sanitizers: they may be right only by luck."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Generator, Iterator, Sequence
 
 from pctool.base.findings import Finding
 from pctool.base.text import plural
@@ -22,10 +22,25 @@ _BUDGET_SECONDS = 3.0  # of a writer's ordinary runs, on the tests that are not 
 def sanitizer_findings(
     workspace: Workspace, tests: Sequence[CheckedTest], solutions: Sequence[Judged]
 ) -> Iterator[Finding]:
-    for judged in solutions:
-        is_due = judged.solution.role == "writer" and judged.results
-        if is_due and (program := sanitized(judged.solution.program)):
-            yield from _findings(workspace, judged.solution.name, program, _chosen(tests, judged))
+    writers = [each for each in solutions if each.solution.role == "writer" and each.results]
+    stopped: list[list[CheckedTest]] = []
+    for judged in writers:
+        if program := sanitized(judged.solution.program):
+            name, chosen = judged.solution.name, _chosen(tests, judged)
+            stopped.append((yield from _findings(workspace, name, program, chosen)))
+    if len(stopped) == len(writers) and all(stopped) and not workspace.problem.interactor:
+        yield from _unsound_answers(workspace, [each for some in stopped for each in some])
+
+
+def _unsound_answers(workspace: Workspace, tests: Sequence[CheckedTest]) -> Iterator[Finding]:
+    """Writers that overflow alike agree on a wrong answer, which no waiver may let through."""
+    if agreed := [each.test for each in tests if not each.test.ans_path.is_file()]:
+        yield workspace.finding(
+            "unsound-answer",
+            "its answer rests only on writers that have undefined behaviour",
+            "correct one of them, or add a writer in another language",
+            agreed[0],
+        )
 
 
 def _chosen(tests: Sequence[CheckedTest], judged: Judged) -> list[CheckedTest]:
@@ -45,7 +60,8 @@ def _chosen(tests: Sequence[CheckedTest], judged: Judged) -> list[CheckedTest]:
 
 def _findings(
     workspace: Workspace, name: str, program: Program, tests: Sequence[CheckedTest]
-) -> Iterator[Finding]:
+) -> Generator[Finding, None, list[CheckedTest]]:
+    """Returns the tests on which a sanitizer stopped it."""
     build = workspace.engine.one(Build(program))
     jobs = [
         sanitized_job(workspace.judge_job(program, each.input, each.answer), program)
@@ -60,7 +76,7 @@ def _findings(
             "install the compiler's libasan and libubsan, and lift any `ulimit -v`",
             solution=name,
         )
-        return
+        return []
     reports = [
         (t, said) for t, r in zip(tests, runs, strict=True) if (said := report_of(program, r))
     ]
@@ -73,3 +89,4 @@ def _findings(
             each.test,
             solution=name,
         )
+    return [each for each, _ in reports]
