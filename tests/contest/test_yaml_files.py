@@ -95,6 +95,7 @@ def test_a_file_as_people_save_it_reads_as_the_clean_one(problem, saved):
         ("name: A\ngenerate:\n\t- name: a", 3, "spaces"),
         ("name: A\ngenerate:\n- {name: a, params: {n:5}}", 3, "a space after the colon"),
         ("name: A\nquorum:\xa02\nstatus: draft", 2, "no-break space"),
+        ("name:\xa0A\nquorum: 2", 1, "no-break space"),
         ("name: A\ngenerate: [\n", 3, "not valid YAML"),
         ("name: A\n<<<<<<< HEAD\nquorum: 1", 2, "merge conflict"),
         ("name: A\nauthor: \x07", 2, "control character"),

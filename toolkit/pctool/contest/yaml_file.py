@@ -98,7 +98,8 @@ def _syntax_error(error: yaml.YAMLError, text: str, path: Path) -> UserError:
     location = Location(path, mark.line + 1, mark.column + 1)
     if text[mark.index : mark.index + 1] == "\t":
         return UserError(location, "YAML does not allow a tab here", "use spaces instead")
-    first = error.context_mark.line if error.context_mark else mark.line
+    # `key:` and such a space start a plain word, which fails only on the next line.
+    first = error.context_mark.line if error.context_mark else max(0, mark.line - 1)
     for number, row in enumerate(text.split("\n")[first : mark.line + 1], first + 1):
         if "\N{NO-BREAK SPACE}" in row:
             message = "YAML does not take a no-break space for a space"
