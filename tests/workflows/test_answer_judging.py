@@ -76,6 +76,8 @@ def test_a_lone_writer_must_repeat_its_answer(case):
 
     assert "second run" in finding["detail"]
     assert not list(problem.path.rglob("*.out"))
+    result = problem.pctool("export", "-f", "usaco", "--json")
+    assert (result.exit_code, result.json["files"]) == (1, [])
 
     problem.write("solutions/alice.py", "print(input())")
     assert problem.pctool("compare").exit_code == 0

@@ -26,6 +26,7 @@ def test_a_misnamed_answer_is_not_overruled(case):
 
     assert result.finding("misnamed-file")["file"] == "tests/corner/neg.ans.txt"
     assert not list(problem.path.rglob("*.out"))
+    assert problem.pctool("export", "-f", "kattis-legacy", "--json").codes == ["misnamed-file"]
 
     (problem.path / "tests/corner/neg.ans.txt").rename(problem.path / "tests/corner/neg.ANS")
     assert problem.pctool("compare", "--json").finding("wrong-answer")["test"] == "corner/neg"

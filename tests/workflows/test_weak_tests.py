@@ -54,6 +54,17 @@ def test_a_group_that_one_output_passes_fails_until_it_is_waived(case):
 
 
 @pytest.mark.slow
+def test_a_plan_that_leaves_only_empty_answers_is_not_ready(case):
+    problem = case("ready-with-empty-answers")
+    assert problem.pctool("gen").exit_code == 0
+
+    result = problem.pctool("check", "--json")
+
+    assert result.codes == ["constant-answer", "plan-dropped"]
+    assert result.finding("fails-only-samples")["solution"] == "wrong/erase_all.cpp"
+
+
+@pytest.mark.slow
 def test_the_report_lists_what_was_waived(case):
     problem = case("constant-subtask")
     add_to_config(problem, "waive: [constant-answer]")
