@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Annotated, TextIO
 import typer
 
 from pctool.base.findings import exit_status
+from pctool.base.progress import Progress
 from pctool.cli import output
 from pctool.cli.options import JsonOption, ProblemOption, SandboxOption
 from pctool.cli.solution import SolutionArgument, only_workspace
@@ -43,6 +44,7 @@ def run_command(
     from pctool.workflows.run import given_by_name, given_by_stream, run_solution
 
     with open_session(problem, as_json, None, sandbox) as session:
+        session.progress = Progress()  # A bar would cost more time than most runs do.
         workspace = only_workspace(session, solution)
         chosen = one_solution(workspace.problem, solution)
         if source == "-":
@@ -54,7 +56,9 @@ def run_command(
         out, err = (_Echo(None if as_json else stream) for stream in (sys.stdout, sys.stderr))
         watcher = _Watcher(out, err, workspace.problem.limits.output << 20)
         ran = run_solution(workspace, chosen, given, watcher.hear)
-        watcher.end_line()
+        out.end_line()
+        if not as_json:
+            err.end_line()
         run, is_interactive = ran.judged.run, workspace.problem.interactor is not None
         if not is_interactive:
             with workspace.path(run.stdout).open("rb") as printed:
@@ -76,7 +80,6 @@ def run_command(
             )
         if sys.stdout.isatty():
             out.end_line()
-        err.end_line()
         _show(ran)
         raise output.Finished(exit_status(ran.findings))
 
@@ -144,11 +147,8 @@ class _Watcher:
             return
         if is_talk:
             if stream != self.speaker:
-                self.end_line()
+                echo.end_line()
             self.speaker, mark = stream, _MARKS[stream]
             marked = data[:-1].replace(b"\n", b"\n" + mark) + data[-1:]
             data = marked if echo.is_mid_line else mark + marked
         echo.write(data)
-
-    def end_line(self) -> None:
-        self.out.end_line()
