@@ -1,13 +1,12 @@
-"""`pool`: where each problem stands, and how the accepted ones meet the contest's target."""
+"""Where a problem stands: who has solved it, and what it needs next."""
 
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 from pctool.base.errors import PctoolError
 from pctool.base.findings import Finding, Severity, finding_from
 from pctool.contest.config import Difficulty, Status
-from pctool.contest.contest import Contest, ProblemFolder
+from pctool.contest.contest import ProblemFolder
 from pctool.jury.agreement import agree
 from pctool.jury.check.readiness import check
 from pctool.jury.check.results import CheckReport
@@ -49,13 +48,6 @@ class Standing:
     details: tuple[Finding, ...] = ()  # all that `check` and `compare` would find
 
 
-@dataclass(frozen=True)
-class Share:
-    difficulty: str
-    accepted: int
-    target: int | None
-
-
 def broken_standing(folder: ProblemFolder, error: PctoolError) -> Standing:
     finding = finding_from(error, folder.slug)
     step = f"correct {error.location.path.name}" if error.location else error.remedy
@@ -93,17 +85,6 @@ def standing(workspace: Workspace, report: CheckReport | None = None) -> Standin
         flags,
         details,
     )
-
-
-def mix(contest: Contest, standings: Sequence[Standing]) -> list[Share]:
-    """The accepted problems by difficulty, and last of all their total."""
-    target = contest.config.target
-    counts = Counter[str](s.difficulty or "unrated" for s in standings if s.status == "accepted")
-    wanted = {str(difficulty): count for difficulty, count in target.mix.items()}
-    shares = [
-        Share(name, counts[name], wanted.get(name)) for name in dict.fromkeys([*wanted, *counts])
-    ]
-    return [*shares, Share("all", counts.total(), target.problems or sum(wanted.values()) or None)]
 
 
 def _with_unanswered(workspace: Workspace, report: CheckReport) -> tuple[Finding, ...]:

@@ -13,12 +13,12 @@ from pctool.contest.plan import PlanEntry
 from pctool.contest.problem import Problem
 from pctool.jury.check.readiness import check
 from pctool.jury.check.results import CheckedTest, CheckReport, Judged
+from pctool.jury.standing import broken_standing, standing
 from pctool.jury.workspace import Workspace
 from pctool.rendering.report.figures import Figure, figure_in
 from pctool.rendering.report.page import report_page
 from pctool.rendering.report.sheets import Cell, Searched, Sheet, SolutionColumn, TestRow
 from pctool.spec.validate.validator import read_document
-from pctool.workflows.pool import broken_standing, standing
 
 _MOST_PICTURES = 8
 _LARGEST_PICTURED_BYTES = 5000

@@ -15,8 +15,8 @@ from pctool.cli.options import JobsOption, JsonOption, ProblemOption
 
 if TYPE_CHECKING:
     from pctool.jury.workspace import Workspace
-    from pctool.workflows.bulk.false_positives import Accepted, FalsePositives
-    from pctool.workflows.harden import Fate, Hardened
+    from pctool.workflows.harden.candidates import Accepted, FalsePositives
+    from pctool.workflows.harden.workflow import Fate, Hardened
 
 _SECONDS = 60
 
@@ -55,8 +55,8 @@ def harden_command(
       pctool harden --candidates candidates.jsonl
     """
     from pctool.jury.roster import open_roster
-    from pctool.workflows.bulk.false_positives import harden_against
-    from pctool.workflows.harden import Request, harden
+    from pctool.workflows.harden.candidates import harden_against
+    from pctool.workflows.harden.workflow import Request, harden
 
     if seconds is not None and not 0 < seconds < float("inf"):
         raise UserError(None, f"--seconds {seconds} is no time to search in", "try --seconds 60")

@@ -7,7 +7,8 @@ from pctool.cli import output
 from pctool.cli.options import JobsOption, JsonOption, ProblemOption, SandboxOption
 
 if TYPE_CHECKING:
-    from pctool.workflows.pool import Share, Standing
+    from pctool.jury.standing import Standing
+    from pctool.workflows.pool import Share
 
 
 def pool_command(
@@ -23,7 +24,8 @@ def pool_command(
       pctool pool
     """
     from pctool.cli.session import open_session
-    from pctool.workflows.pool import broken_standing, mix, standing
+    from pctool.jury.standing import broken_standing, standing
+    from pctool.workflows.pool import mix
 
     with open_session(problem, as_json, jobs, sandbox) as session:
         standings = []

@@ -8,7 +8,7 @@ from pctool.execution.jobs import Verdict
 from pctool.jury.exams import as_warnings, exam_of, judged
 from pctool.jury.roster import Entry, Roster
 from pctool.jury.workspace import Workspace
-from pctool.workflows.harden import Hardened, Request, harden
+from pctool.workflows.harden.workflow import Hardened, Request, harden
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,1 @@
+"""`harden`, on the solutions alone or on candidates too."""
