@@ -90,18 +90,32 @@ for _ in range(q):
         assert drawn(source.replace("10**5", "300"), test.restrictions)[1] < 10_000, test.name
 
 
-@pytest.mark.parametrize("column", "uv")
-def test_a_graph_in_which_every_vertex_starts_an_edge_keeps_its_shapes(column):
-    source = GRAPH.replace("3000", "1000") + f"assert len(set({column})) == n"
+@pytest.mark.parametrize(
+    ("rounds", "condition"),
+    [
+        ("m", "len(set(u)) == n"),
+        ("m", "len(set(v)) == n"),
+        ("n", "len(set(u)) == n"),
+        ("n", "len(set(u)) == n and connected(n, u, v)"),
+    ],
+)
+def test_a_graph_in_which_every_vertex_starts_an_edge_keeps_its_shapes(rounds, condition):
+    source = GRAPH.replace("3000", "200").replace("1000", "200").replace("(m)", f"({rounds})")
+    source += f"assert {condition}"
 
     def neighbours(name):
         document = planned(source, name)
         edges = {frozenset(edge) for edge in zip(document["u"], document["v"], strict=True)}
         return Counter(end for edge in edges if len(edge) == 2 for end in edge)
 
-    assert max(neighbours("hub").values()) == 999
+    assert max(neighbours("hub").values()) == 199
     assert max(neighbours("long-graph").values()) == 2
-    assert Counter(neighbours("ring").values()) == {2: 1000}
+    assert Counter(neighbours("ring").values()) == {2: 200}
+
+
+def test_a_case_that_begins_with_an_array_is_never_the_terminator():
+    spec = spec_of('for _ in cases(max=3, until="0 0"):\n    a: array(2, int(0, 1))')
+    assert len({made(spec, {}, seed) for seed in range(20)}) > 5
 
 
 def test_multiples_are_found_in_every_round_of_a_long_loop():

@@ -149,5 +149,5 @@ def test_whatever_is_drawn_or_refitted_for_a_random_spec_is_valid(seeds):
         documents = [read_document(spec, made(spec, {}, 2 * seed + turn)) for turn in (0, 1)]
         assert refit(spec, documents[0]) == documents[0]
         mixed = refit(spec, {name: rng.choice(documents)[name] for name in spec.types})
-        if mixed is not None and "assert" not in spec.source:
+        if mixed is not None and "assert" not in spec.source and "until" not in spec.source:
             assert validate(spec, write_document(spec, mixed)) is None, spec.source

@@ -1,3 +1,4 @@
+from collections import Counter
 from itertools import pairwise
 
 import pytest
@@ -46,3 +47,10 @@ def test_an_exact_sum_with_a_banned_value_is_met_at_full_size(bound):
     )
     for seed in range(3):
         assert made(spec, {"n": 3000}, seed).startswith(b"3000\n")
+
+
+def test_an_ordinary_tree_is_neither_a_star_nor_a_path():
+    tokens = made(spec_of("tree"), {"n": 2000, "input/plain": 1}).split()[1:]
+    degrees = Counter(Counter(tokens).values())
+    assert max(degrees) < 20
+    assert 300 < degrees[1] < 1500

@@ -39,7 +39,7 @@ def with_guesses(block: Block, loop: Repeat) -> Block:
     found = list(block.structures)
     for pair in pairwise(step for step in block.steps if isinstance(step, Number)):
         taken = {name for each in found for name in each.names}
-        if any(s.name in taken or s.is_size or s.choices or s.distinct or s.order for s in pair):
+        if any(s.name in taken or s.is_size or s.choices or s.order for s in pair):
             continue
         if any(per_round.looks_back_in(fact.expr, loop) for s in pair for fact in s.checks):
             continue
@@ -47,7 +47,10 @@ def with_guesses(block: Block, loop: Repeat) -> Block:
         if "unlike" not in guess.rules and pair[0].scale == pair[1].scale and not pair[0].is_parent:
             if joins_components(*pair, block):
                 guess = replace(guess, kind="tree", rules=guess.rules | {"partial"})
-            if not any(step.member for step in pair):
+            # A column without repeats is only taken for one end of a graph's edges.
+            distinct = sum(step.distinct for step in pair)
+            is_edge = guess.kind == "pairs" and distinct == 1 and _names(guess.bounds.highs)
+            if not any(step.member for step in pair) and (is_edge or not distinct):
                 found.append(_with_weight(guess, block))
     return replace(block, structures=tuple(found))
 

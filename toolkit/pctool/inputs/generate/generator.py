@@ -16,7 +16,7 @@ from pctool.inputs.generate.exhaustive import exhaustive
 from pctool.inputs.generate.parameters import check_restrictions
 from pctool.inputs.rows.interpreter import Stuck, interpret
 from pctool.inputs.rows.steps import Origin
-from pctool.spec.syntax.tree import Spec
+from pctool.spec.syntax.tree import Cases, Spec
 from pctool.spec.validate.validator import validate
 from pctool.spec.validate.writer import write_document
 
@@ -103,6 +103,8 @@ def _attempt(spec: Spec, model: Model, draw: Draw) -> bytes:
     rounds = RandomRounds(model.file, 1, _given(model, draw.settings), draw)
     values = interpret(rounds, draw.effort.meter, draw.effort.journal, draw.settings.balance)
     data = write_document(spec, values)
-    if model.edits_columns and (violation := validate(spec, data)):
+    has_terminator = spec.cases and isinstance(spec.cases.loop, Cases) and spec.cases.loop.until
+    # No round tests a column that is edited whole, or an array that might spell the last line.
+    if (model.edits_columns or has_terminator) and (violation := validate(spec, data)):
         raise Stuck(Origin(f"the spec ({violation})"))
     return data

@@ -15,10 +15,11 @@ from pctool.inputs.rows.values import as_number
 # Under `input/plain`, a knob takes one of these, or else its first option or 0.5.
 _PLAIN_CHOICES = ("uniform", "columns", "random")
 PLAIN_LEVELS = {
-    **dict.fromkeys(("width", "variety", "at", "spread", "giant", "jumps", "leaves"), 1.0),
+    **dict.fromkeys(("width", "variety", "at", "spread", "giant", "jumps"), 1.0),
     **dict.fromkeys(("extremes", "defects", "components", "share", "flatness", "root"), 0.0),
     "largest": 0.2,
-    "depth": 0.15,
+    "depth": 0.3,
+    "leaves": 0.7,
     "density": 0.3,
     "peak": 1.0,
 }

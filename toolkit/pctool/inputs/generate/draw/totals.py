@@ -20,8 +20,11 @@ def meet_all(loop: Repeat, drawn: dict[Step, Column], values: Values, settings: 
     numbers = {name: step for name, step in steps.items() if isinstance(step, Number)}
     columns = {name: drawn[step] for name, step in steps.items()}
     ranges = {n: range_of(loop.envelopes[step], values, step.scale) for n, step in numbers.items()}
-    for names, bounds in loop.varieties:
-        fewest, most = range_of(bounds, values)
+    varieties = [(names, *range_of(bounds, values)) for names, bounds in loop.varieties]
+    for name in (name for name, step in numbers.items() if step.distinct):
+        if columns[name].shape in ("asserted", "guessed"):
+            varieties.append(((name,), len(columns[name].values), len(columns[name].values)))
+    for names, fewest, most in varieties:
         for edges in (s for s in loop.body.structures if len(s.names) == 2 and fewest > 1):
             others = [name for name in edges.names if name not in names]
             is_built = len(others) == len(names) and columns[names[0]].shape in (
@@ -105,17 +108,30 @@ def _turn_outward(tails: list[int], heads: list[int]) -> None:
     for edge, ends in enumerate(zip(tails, heads, strict=True)):
         for end in ends:
             edges.setdefault(end, []).append(edge)
-    # Search from the vertices that can spare an edge. Then, farthest first, a vertex that has none
-    # takes the edge that led to it.
-    order = [vertex for vertex, count in owned.items() if count > 1]
-    led: dict[int, int | None] = dict.fromkeys(order)
-    for vertex in order:
-        for edge in edges[vertex]:
-            if tails[edge] == vertex and heads[edge] not in led:
-                led[heads[edge]] = edge
-                order.append(heads[edge])
-    for vertex in reversed(order):
-        if not owned[vertex] and (way := led[vertex]) is not None:
-            owned[tails[way]] -= 1
-            owned[vertex] += 1
-            tails[way], heads[way] = heads[way], tails[way]
+
+    def search(root: int, kept: int | None) -> dict[int, int | None]:
+        """Each vertex of the root's component, nearest first, and the edge that leads to it."""
+        led: dict[int, int | None] = {root: None}
+        order = [root]
+        for vertex in order:
+            for edge in edges[vertex]:
+                if edge != kept and (other := tails[edge] + heads[edge] - vertex) not in led:
+                    led[other] = edge
+                    order.append(other)
+        return led
+
+    seen: set[int] = set()
+    for start in (vertex for vertex in edges if vertex not in seen):
+        led = search(start, None)
+        seen.update(led)
+        used = set(led.values())
+        # The root keeps an edge of a cycle. Then, farthest first, a vertex that has none takes
+        # the edge that leads to it.
+        spare = max((edge for v in led for edge in edges[v] if edge not in used), default=None)
+        for vertex, way in reversed(
+            (led if spare is None else search(tails[spare], spare)).items()
+        ):
+            if not owned[vertex] and way is not None:
+                owned[tails[way]] -= 1
+                owned[vertex] += 1
+                tails[way], heads[way] = heads[way], tails[way]

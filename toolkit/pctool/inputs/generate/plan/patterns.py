@@ -107,14 +107,14 @@ STRUCTURES = _table("""
 path: a path from the first vertex to the last, heavy: tree depth=1 in-order heavy
 star: a star around the first vertex: tree depth=0 root=0.75 in-order
 shuffled-path: a path with shuffled labels: tree depth=1
-caterpillar: a long spine with leaves all along: tree depth=0.75 labels=anchored
-broom: a long handle from the first vertex, then leaves: tree depth=0.75 spread=0 in-order
+caterpillar: a long spine with leaves all along: tree depth=0.75 leaves=1 labels=anchored
+broom: a long handle from the first vertex, then leaves: tree depth=0.75 leaves=1 spread=0 in-order
 binary-tree: a complete binary tree: balanced arity=0 in-order
 reversed-path: a path from the last vertex:
     tree depth=1 labels=reversed listing=ordered direction=forward
 shuffled-star: a star around any vertex: tree depth=0
 reversed-broom: a broom with its leaves at the first vertex:
-    tree depth=0.75 spread=0 labels=reversed
+    tree depth=0.75 leaves=1 spread=0 labels=reversed
 spider: long legs from one vertex: tree depth=0.35 leaves=0 spread=0
 deep-tree: a random deep tree: tree depth=0.5 leaves=0.6
 middle-rooted-path: a path with the first vertex in the middle: tree depth=1 root=0.5 labels=ordered
