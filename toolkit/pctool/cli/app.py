@@ -28,6 +28,7 @@ from pctool.cli.commands import (
     select,
     solve,
     statement,
+    stress,
     templates,
     test,
     tune,
@@ -110,6 +111,7 @@ _add_command("validate", validate.validate_command)
 _add_command("gen", gen.gen_command)
 _add_command("run", run.run_command)
 _add_command("test", test.test_command)
+_add_command("stress", stress.stress_command)
 _add_command("compare", compare.compare_command)
 _add_command("harden", harden.harden_command)
 _add_command("check", check.check_command)

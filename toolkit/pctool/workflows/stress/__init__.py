@@ -1,0 +1,1 @@
+"""`stress`: two solutions against each other."""
