@@ -129,7 +129,7 @@ class _Marker:
         for arm in statement.arms:
             if arm.values:
                 label = f"{name} = {' | '.join(map(brief, arm.values))}"
-                own = [*facts, *_facts((Line(arm.fields, arm.line), *arm.body))]
+                own = [*facts, *_facts(arm.block)]
                 marks = (self.mark(label, name, arm.line, _TRUE), *self.fields(arm.fields, own))
                 arm = replace(arm, body=(*marks, *self.block(arm.body, own)))
             arms.append(arm)

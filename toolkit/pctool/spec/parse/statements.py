@@ -286,7 +286,7 @@ class Parser:
         for parser, case, group in zip(parsers, node.cases, listed, strict=True):
             own: Any = tuple(next(remaining) for _ in group)
             arms.append(parser._arm(case, own))
-        self._merge(node, parsers, [(Line(arm.fields, arm.line), *arm.body) for arm in arms])
+        self._merge(node, parsers, [arm.block for arm in arms])
         # A subtask may rule some tokens out. Their arms' names stay, as fields that are never read.
         allowed: Any = subject.type.values
         arms = [replace(arm, values=tuple(v for v in allowed if v in arm.values)) for arm in arms]

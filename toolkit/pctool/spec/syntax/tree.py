@@ -225,6 +225,11 @@ class Arm:
     body: tuple["Statement", ...]
     line: int
 
+    @property
+    def block(self) -> "Block":
+        """All that follows the matched token, with the rest of its line as a `Line`."""
+        return (Line(self.fields, self.line), *self.body)
+
 
 @dataclass(frozen=True)
 class Match:
@@ -289,8 +294,7 @@ def fields_in(block: Block) -> Iterator[Field]:
         elif isinstance(statement, Match):
             yield statement.field
             for arm in statement.arms:
-                yield from arm.fields
-                yield from fields_in(arm.body)
+                yield from fields_in(arm.block)
         else:
             for inner in blocks_of(statement):
                 yield from fields_in(inner)
@@ -318,15 +322,13 @@ def own_expressions(statement: Statement) -> list[Expr]:
         case State() | Action():
             return list(statement.args)
         case For(loop):
-            return (
-                [loop.start, loop.stop, loop.step]
-                if isinstance(loop, Range)
-                else [loop.low, loop.high]
-            )
+            if isinstance(loop, Range):
+                return [loop.start, loop.stop, loop.step]
+            return [loop.low, loop.high]
         case If(branches):
             return [branch.condition for branch in branches if branch.condition]
         case Match(_, arms):
-            return [e for arm in arms for field in arm.fields for e in expressions_of(field.type)]
+            return [expr for arm in arms for expr in own_expressions(arm.block[0])]
     assert_never(statement)
 
 

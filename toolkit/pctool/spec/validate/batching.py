@@ -11,7 +11,6 @@ from pctool.spec.syntax.tree import (
     Line,
     Match,
     Ranged,
-    Scalar,
     Text,
     field_names,
     fields_in,
@@ -67,17 +66,8 @@ def _is_table(body: Block) -> bool:
     return bool(types) and not any(isinstance(kind, Array | Text) for kind in types)
 
 
-def _scalar(field: Field) -> Scalar:
-    assert not isinstance(field.type, Array)
-    return field.type
-
-
-def _token(program: Program, field: Field) -> str:
-    return define_token(program.emit, field.name, _scalar(field), last=False)
-
-
 def _tokens(program: Program, fields: Sequence[Field]) -> str:
-    return f"[{', '.join(_token(program, field) for field in fields)}]"
+    return f"[{', '.join(define_token(program.emit, field) for field in fields)}]"
 
 
 def _tests(program: Program, body: Block, batch: str, index: dict[str, str]) -> Iterator[str]:
@@ -91,15 +81,14 @@ def _tests(program: Program, body: Block, batch: str, index: dict[str, str]) -> 
             each_round.append(emit(statement.condition))
             used |= statement.condition.names
         for field in fields_in((statement,)):
-            scalar = _scalar(field)
-            if not isinstance(scalar, Ranged):
+            if not isinstance(scalar := field.type, Ranged):
                 continue
             if varying := (scalar.low.names | scalar.high.names) & columns.keys():
                 each_round.append(bounds_test(emit, scalar, variable(field.name)))
                 used |= {field.name, *varying}
             else:
                 bounds = bounds_source(emit, scalar)
-                yield f"{_token(program, field)}.within({columns[field.name]}, {bounds})"
+                yield f"{define_token(emit, field)}.within({columns[field.name]}, {bounds})"
     if each_round:
         names = sorted(used & columns.keys())
         targets = "".join(variable(name) + ", " for name in names)

@@ -33,27 +33,21 @@ from pctool.spec.syntax.tree import (
     Loop,
     Match,
     Range,
-    Scalar,
     State,
     field_names,
     names_used,
 )
 from pctool.spec.validate.batching import add_batches
-from pctool.spec.validate.emit import literal_source, variable
+from pctool.spec.validate.emit import variable
 from pctool.spec.validate.program import Program, declared
-from pctool.spec.validate.token_source import (
-    bounds_source,
-    bounds_test,
-    conversion,
-    define_token,
-)
+from pctool.spec.validate.token_source import bounds_source, bounds_test, conversion, define_token
 
 
 @dataclass(frozen=True)
 class Mode:
     document: bool = False  # return every field's values, rather than keep only what is needed
     quick: bool = True  # False leaves only reading by token
-    boundaries: bool = False  # tell the reader where cases begin, and read what is before by token
+    boundaries: bool = False  # tell the reader where cases begin
 
 
 def reader_source(body: Block, mode: Mode) -> str:
@@ -71,20 +65,16 @@ class _ReaderProgram(Program):
     def __init__(self, mode: Mode) -> None:
         super().__init__()
         self.mode = mode
-        self.sites: dict[int, tuple[int, str | None, str]] = {0: (1, None, "the spec")}
 
-    def site(self, line: int, field: str | None, what: str) -> None:
-        self.sites[len(self.lines) + 1] = (line, field, what)
-
-    def block(self, block: Block, needed: set[str]) -> None:
-        """`needed` are the names that are used after the block."""
+    def block(self, block: Block, needed: set[str], after: str | None = None) -> None:
+        """`needed` are the names that are used after the block. `after` is for its first line."""
         later = [needed]
         for statement in reversed(block[1:]):
             later.append(later[-1] | names_used((statement,)))
         for statement, wanted in zip(block, reversed(later), strict=False):
             match statement:
                 case Line():
-                    self.line(statement.fields, wanted, None)
+                    self.line(statement.fields, wanted, after if statement is block[0] else None)
                 case Let(name, value, line):
                     self.site(line, None, f"`{excerpt(value.text)}`")
                     self.add(f"{variable(name)} = {self.emit(value)}")
@@ -95,7 +85,9 @@ class _ReaderProgram(Program):
                 case For():
                     self.loop(statement, wanted)
                 case If():
-                    self.branches(statement, wanted)
+                    self.set_unread(statement, wanted)
+                    for branch in self.branches(statement):
+                        self.block(branch, wanted)
                 case Match():
                     self.arms(statement, wanted)
                 case _:
@@ -118,25 +110,19 @@ class _ReaderProgram(Program):
             pieces.append(ascii(f" (spec line {statement.line})"))
             self.add(f"if not {self.emit(part)}: r.refuse({field!a}, {' + '.join(pieces)})")
 
-    def token(self, field: Field, scalar: Scalar, last: bool) -> str:
-        return define_token(self.emit, field.name, scalar, last)
-
     def line(self, fields: Sequence[Field], needed: set[str], after: str | None) -> None:
         """`after` names the token before these fields, if there is one on their line."""
-        scalars = [f.type for f in fields if not isinstance(f.type, Array)]
-        in_loop = bool(fields and fields[0].loops)
-        watched = self.mode.boundaries and not in_loop
-        if not self.mode.quick or watched or not in_loop or len(scalars) < len(fields):
+        is_plain = all(f.loops and not isinstance(f.type, Array) for f in fields)
+        if not (self.mode.quick and fields and is_plain):
             self.line_by_token(fields, needed, after)
             return
-        pairs = zip(fields, scalars, strict=True)
-        tokens = [self.token(field, scalar, field is fields[-1]) for field, scalar in pairs]
+        tokens = [define_token(self.emit, field, last=field is fields[-1]) for field in fields]
         lead = " " if after else ""
         matcher = self.emit.define(f"line_matcher([{', '.join(tokens)}], {lead!r})")
         tests = [f"(m := {matcher}(text, r.pos))"]
-        for i, (field, scalar, token) in enumerate(zip(fields, scalars, tokens, strict=True), 1):
-            value = f"({variable(field.name)} := {conversion(scalar, token, f'm[{i}]')})"
-            tests.append(bounds_test(self.emit, scalar, value))
+        for i, (field, token) in enumerate(zip(fields, tokens, strict=True), 1):
+            value = f"({variable(field.name)} := {conversion(field.type, token, f'm[{i}]')})"
+            tests.append(bounds_test(self.emit, field.type, value))
         with self.under("try:"):
             self.add(f"ok = {' and '.join(tests)}")
         self.add("except (*NO_VALUE, TooCostly): ok = False", "if ok: r.pos = m.end()")
@@ -149,44 +135,32 @@ class _ReaderProgram(Program):
             self.site(field.line, field.name, f"a bound or count of {field.name}")
             kind = field.type
             if isinstance(kind, Array):
-                tokens = ", ".join(self.token(field, item, False) for item in kind.items)
+                tokens = ", ".join(
+                    define_token(self.emit, field, i) for i in range(len(kind.items))
+                )
                 shape = self.emit.define(f"Elements([{tokens}], {excerpt(kind.count.text)!a})")
                 bounds = "".join(f"({bounds_source(self.emit, item)}), " for item in kind.items)
                 # With no elements, their bounds need have no value.
                 self.add(f"size = {self.emit(kind.count)}")
                 call = f"r.array({shape}, size, ({bounds}), {field.name in needed}) if size else []"
             else:
-                token = self.token(field, kind, field is fields[-1])
+                token = define_token(self.emit, field, last=field is fields[-1])
                 call = f"r.field({token}, {bounds_source(self.emit, kind)})"
             self.add(f"{variable(field.name)} = {call}")
         self.add(f"r.end_line({fields[-1].name if fields else after!a})")
 
-    def branches(self, statement: If, needed: set[str]) -> None:
-        self.set_unread(statement, needed)
-        for i, branch in enumerate(statement.branches):
-            head = "else:"
-            if branch.condition:
-                self.site(statement.line, None, f"`{excerpt(branch.condition.text)}`")
-                head = f"{'elif' if i else 'if'} {self.emit(branch.condition)}:"
-            with self.under(head):
-                self.block(branch.body, needed)
-
     def arms(self, statement: Match, needed: set[str]) -> None:
         subject = statement.field
-        assert not isinstance(subject.type, Array)
         self.set_unread(statement, needed - {subject.name})
-        token, value = self.token(subject, subject.type, False), variable(subject.name)
+        token, value = define_token(self.emit, subject), variable(subject.name)
         if self.mode.quick:
             first = self.emit.define(f"re.compile({token}.pattern + '(?=[ \\n])').match")
             self.add(
                 f"if m := {first}(text, r.pos): {value} = {token}.values[m[0]]; r.pos = m.end()"
             )
         self.add(f"{'else: ' * self.mode.quick}{value} = r.field({token})")
-        for i, arm in enumerate(statement.arms):
-            values = self.emit.define(literal_source(arm.values))
-            with self.under(f"{'elif' if i else 'if'} {value} in {values}:"):
-                self.line(arm.fields, needed | names_used(arm.body), subject.name)
-                self.block(arm.body, needed)
+        for arm in self.branches(statement):
+            self.block(arm, needed, subject.name)
 
     def loop(self, statement: For, needed: set[str]) -> None:
         loop, body = statement.loop, statement.body
@@ -242,6 +216,5 @@ def _telling_terms(condition: Expr) -> list[Expr]:
 
 def _names_in(expr: Expr) -> list[Expr]:
     """Outside comprehensions, where a name may mean something else."""
-    if isinstance(expr, Name | Comprehension):
-        return [expr] if isinstance(expr, Name) else []
-    return [name for child in children(expr) for name in _names_in(child)]
+    inside = () if isinstance(expr, Comprehension) else children(expr)
+    return [expr] if isinstance(expr, Name) else [n for child in inside for n in _names_in(child)]

@@ -3,28 +3,23 @@
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 
-from pctool.spec.syntax.tree import Block, For, Let, Line, Match, Statement, blocks_of, fields_in
+from pctool.spec.syntax.source import excerpt
+from pctool.spec.syntax.tree import Block, For, If, Let, Match, Statement, blocks_of, fields_in
 from pctool.spec.syntax.types import Type
-from pctool.spec.validate.emit import Emitter, variable
+from pctool.spec.validate.emit import Emitter, literal_source, variable
 
 
 def declared(block: Block) -> dict[str, str]:
     """Each field and `Let` of a block, with the source of its stand-in for "not read"."""
     names: dict[str, str] = {}
     for statement in block:
+        for inner in blocks_of(statement):
+            found = declared(inner)
+            names |= dict.fromkeys(found, "[]") if isinstance(statement, For) else found
         if isinstance(statement, Let):
             names[statement.name] = _unread(statement.value.type)
-        elif isinstance(statement, For):
-            names |= dict.fromkeys(declared(statement.body), "[]")
-        else:
-            for inner in blocks_of(statement):
-                names |= declared(inner)
-            if isinstance(statement, Line | Match):
-                names |= {
-                    field.name: _unread(field.value_type)
-                    for field in fields_in((statement,))
-                    if field.name not in names
-                }
+        for field in fields_in((statement,)):
+            names.setdefault(field.name, _unread(field.value_type))
     return names
 
 
@@ -40,6 +35,11 @@ class Program:
         self.lines: list[str] = []
         self.depth = 1
         self.serial = 0
+        # From each of these lines on: the spec's line, the field to blame, and what is worked out.
+        self.sites: dict[int, tuple[int, str | None, str]] = {0: (1, None, "the spec")}
+
+    def site(self, line: int, field: str | None, what: str) -> None:
+        self.sites[len(self.lines) + 1] = (line, field, what)
 
     def add(self, *lines: str) -> None:
         self.lines += ["    " * self.depth + line for line in lines]
@@ -65,6 +65,22 @@ class Program:
         """Before branches: give their names the values that hold if they are skipped."""
         stand_ins = declared((statement,))
         self.add(*(f"{variable(n)} = {stand_ins[n]}" for n in sorted(wanted) if n in stand_ins))
+
+    def branches(self, statement: If | Match) -> Iterator[Block]:
+        """Each branch's block, for the caller to write under its test."""
+        if isinstance(statement, If):
+            for i, branch in enumerate(statement.branches):
+                if test := branch.condition:
+                    self.site(statement.line, None, f"`{excerpt(test.text)}`")
+                with self.under(f"{'el' * bool(i)}if {self.emit(test)}:" if test else "else:"):
+                    yield branch.body
+        else:
+            for i, arm in enumerate(statement.arms):
+                values = self.emit.define(literal_source(arm.values))
+                with self.under(
+                    f"{'el' * bool(i)}if {variable(statement.field.name)} in {values}:"
+                ):
+                    yield arm.block
 
     def start_lists(self, names: Iterable[str]) -> dict[str, str]:
         """Before a loop: a list for each name, which is to get a value every round."""

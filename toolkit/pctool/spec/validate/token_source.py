@@ -3,17 +3,14 @@
 from itertools import groupby
 
 from pctool.spec.syntax.source import excerpt
-from pctool.spec.syntax.tree import Char, Float, Int, OneOf, Ranged, Scalar, Text, Word
+from pctool.spec.syntax.tree import Char, Field, FieldType, Float, Int, OneOf, Ranged, Text, Word
 from pctool.spec.validate.emit import Emitter, literal_source
 from pctool.spec.validate.runtime.numerals import integer_text
 
 
-def may_be_empty(scalar: object, last: bool) -> bool:
-    return last and isinstance(scalar, Word | Text) and scalar.span.low <= 0
-
-
-def define_token(emit: Emitter, name: str, scalar: Scalar, last: bool) -> str:
-    """`last` is whether the token ends its line."""
+def define_token(emit: Emitter, field: Field, position: int = 0, last: bool = False) -> str:
+    """`position` is within an array's element. `last` is whether the token ends its line."""
+    name, scalar = field.name, field.scalars[position]
     if isinstance(scalar, OneOf):
         entries = [
             f"{value if isinstance(value, str) else integer_text(value)!a}: {literal_source(value)}"
@@ -30,7 +27,7 @@ def define_token(emit: Emitter, name: str, scalar: Scalar, last: bool) -> str:
         type(scalar).__name__.lower(),
         _class_members(scalar.charset.chars),
         scalar.charset.text,
-        may_be_empty(scalar, last),
+        last and not isinstance(scalar, Char) and scalar.span.low <= 0,
         isinstance(scalar, Text) and scalar.trim,
     )
     return emit.define(f"StringToken({head}, {', '.join(map(ascii, details))})")
@@ -45,18 +42,18 @@ def _class_members(chars: str) -> str:
     return "".join(run[0] if len(run) == 1 else f"{run[0]}-{run[-1]}" for run in ends)
 
 
-def bounds_source(emit: Emitter, scalar: Scalar) -> str:
+def bounds_source(emit: Emitter, scalar: FieldType) -> str:
     return f"{emit(scalar.low)}, {emit(scalar.high)}" if isinstance(scalar, Ranged) else "0, 0"
 
 
-def conversion(scalar: Scalar, token: str, text: str) -> str:
+def conversion(scalar: FieldType, token: str, text: str) -> str:
     """The value of text that matches the token's pattern."""
     if isinstance(scalar, OneOf):
         return f"{token}.values[{text}]"
     return {Int: "int({})", Float: "Decimal({})"}.get(type(scalar), "{}").format(text)
 
 
-def bounds_test(emit: Emitter, scalar: Scalar, value: str) -> str:
+def bounds_test(emit: Emitter, scalar: FieldType, value: str) -> str:
     if not isinstance(scalar, Ranged):
         return f"{value} is not None"
     measure = f"len({value})" if isinstance(scalar, Word | Text) else value

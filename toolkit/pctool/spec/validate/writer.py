@@ -27,7 +27,7 @@ from pctool.spec.syntax.tree import (
     walk,
 )
 from pctool.spec.validate.document import Document
-from pctool.spec.validate.emit import literal_source, variable
+from pctool.spec.validate.emit import variable
 from pctool.spec.validate.evaluate import execute
 from pctool.spec.validate.program import Program, declared
 from pctool.spec.validate.runtime.meter import NO_VALUE, TooCostly
@@ -115,11 +115,13 @@ class _WriterProgram(Program):
         fields = field_names(block)
         return [name for name in declared(block) if name in self.steering and name not in fields]
 
-    def block(self, block: Block) -> None:
+    def block(self, block: Block, *before: Field) -> None:
+        """`before` begins the block's first line."""
         for statement in block:
             match statement:
-                case Line():
-                    self.add(f"put({_line_text(statement.fields)})")
+                case Line(fields):
+                    self.add(f"put({_line_text((*before, *fields))})")
+                    before = ()
                 case Let() if statement.name in self.steering:
                     self.add(f"{variable(statement.name)} = {self.emit(statement.value)}")
                 case State(name) | Action(name) if name in self.steering:
@@ -127,26 +129,14 @@ class _WriterProgram(Program):
                 case For():
                     self.loop(statement)
                 case If():
-                    self.branches(statement)
-                case Match():
-                    self.arms(statement)
-
-    def branches(self, statement: If) -> None:
-        self.set_unread(statement, self.lets((statement,)))
-        for i, branch in enumerate(statement.branches):
-            test = branch.condition and f"{'elif' if i else 'if'} {self.emit(branch.condition)}:"
-            with self.under(test or "else:"):
-                self.block(branch.body)
-
-    def arms(self, statement: Match) -> None:
-        self.set_unread(statement, self.lets((statement,)))
-        for i, arm in enumerate(statement.arms):
-            values = self.emit.define(literal_source(arm.values))
-            with self.under(
-                f"{'elif' if i else 'if'} {variable(statement.field.name)} in {values}:"
-            ):
-                self.block((Line((statement.field, *arm.fields), arm.line), *arm.body))
-        self.add(f"else: put({_line_text([statement.field])})")
+                    self.set_unread(statement, self.lets((statement,)))
+                    for branch in self.branches(statement):
+                        self.block(branch)
+                case Match(subject):
+                    self.set_unread(statement, self.lets((statement,)))
+                    for arm in self.branches(statement):
+                        self.block(arm, subject)
+                    self.add(f"else: put({_line_text([subject])})")
 
     def loop(self, statement: For) -> None:
         loop, body = statement.loop, statement.body
