@@ -52,13 +52,10 @@ class _CaseReader(Reader):
         super().__init__(data)
         self.count_name = count_name
         self.count_at: tuple[int, int] | None = None
-        self.boundaries: list[int] = []
+        self.boundaries: list[int] = []  # where each case begins, and the last ends
 
     def field(self, token: Token, low: Any = None, high: Any = None, label: str = "") -> Any:
         value = super().field(token, low, high, label)
         if token.name == self.count_name:
             self.count_at = (self.pos - len(str(value)), self.pos)
         return value
-
-    def case_boundary(self) -> None:
-        self.boundaries.append(self.pos)

@@ -47,7 +47,7 @@ from pctool.spec.validate.token_source import bounds_source, bounds_test, conver
 class Mode:
     document: bool = False  # return every field's values, rather than keep only what is needed
     quick: bool = True  # False leaves only reading by token
-    boundaries: bool = False  # tell the reader where cases begin
+    boundaries: bool = False  # note where cases begin, in the reader's `boundaries`
 
 
 def reader_source(body: Block, mode: Mode) -> str:
@@ -184,11 +184,11 @@ class _ReaderProgram(Program):
             head = f"for {index} in {indices}[{done}:]:"
         with self.under(head):
             self.add(*[f"{index} = {done}", f"{done} += 1"] * (loop.count is None))
-            self.add(*["r.case_boundary()"] * tells)
+            self.add(*["r.boundaries.append(r.pos)"] * tells)
             self.block(body, set(lists))
             self.append_round(lists)
         self.finish_lists(lists)
-        self.add(*["r.case_boundary()"] * tells)
+        self.add(*["r.boundaries.append(r.pos)"] * tells)
         if isinstance(loop, Cases) and loop.until is not None:
             self.add(f"r.last_line({loop.until!a})")
 

@@ -313,6 +313,3 @@ class Reader:
     def last_line(self, until: str) -> None:
         self.pos += len(until)
         self.end_line(None)
-
-    def case_boundary(self) -> None:
-        """Called before each case and after the last, when a spec is compiled to tell."""

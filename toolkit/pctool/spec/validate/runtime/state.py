@@ -100,6 +100,8 @@ class Set(Multiset):
 
 
 class Stack(Multiset):
+    end = -1  # of `order`, where members leave
+
     def clear(self) -> None:
         super().clear()
         self.order: deque[Any] = deque()  # oldest first
@@ -110,24 +112,18 @@ class Stack(Multiset):
 
     def top(self) -> Any:
         self.require_members()
-        return self.order[-1]
+        return self.order[self.end]
 
     def pop(self) -> None:
         self.remove(self.top())
-        self.order.pop()
+        del self.order[self.end]
 
     def items(self) -> list[Any]:
         return list(self.order)
 
 
 class Queue(Stack):
-    def top(self) -> Any:
-        self.require_members()
-        return self.order[0]
-
-    def pop(self) -> None:
-        self.remove(self.top())
-        self.order.popleft()
+    end = 0
 
 
 class UnionFind:
