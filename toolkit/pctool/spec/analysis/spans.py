@@ -1,11 +1,12 @@
 """Interval arithmetic, and arithmetic nodes that carry its result."""
 
 import math
+from collections.abc import Sequence
 from fractions import Fraction
 from typing import Literal
 
 from pctool.spec.syntax.expressions import Arithmetic, ArithmeticOp, Call, Expr
-from pctool.spec.syntax.types import UNBOUNDED, Span, Type, enclosing
+from pctool.spec.syntax.types import UNBOUNDED, Span, Type, enclosing, number_kind
 
 # Stands in for a saturated end, so that no bounded operand can bring it back into range.
 _INFINITE = UNBOUNDED**3
@@ -28,10 +29,10 @@ def number_type(op: ArithmeticOp, left: Type, right: Type) -> Type:
     return Type("float" if fractional else "int", arithmetic_span(op, left, right))
 
 
-def extreme_type(function: str, args: list[Type]) -> Type:
+def extreme_type(function: str, args: Sequence[Type]) -> Type:
     pick = min if function == "min" else max
     span = Span(pick(arg.span.low for arg in args), pick(arg.span.high for arg in args))
-    return Type("float" if any(arg.kind == "float" for arg in args) else "int", span)
+    return Type(number_kind(*args), span)
 
 
 def _ends(span: Span) -> tuple[int, int]:

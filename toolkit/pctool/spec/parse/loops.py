@@ -2,9 +2,9 @@
 
 import ast
 
+from pctool.spec.analysis.result_types import range_type
 from pctool.spec.analysis.spans import arithmetic, extreme
 from pctool.spec.parse.field_types import called, check_range, parse_count
-from pctool.spec.parse.functions import result_type
 from pctool.spec.parse.typecheck import TypeChecker
 from pctool.spec.syntax.expressions import ArithmeticOp, Expr, literal, number
 from pctool.spec.syntax.signature import Signature
@@ -33,7 +33,7 @@ def parse_loop(check: TypeChecker, node: ast.For, index: str | None) -> tuple[Lo
         count = parse_count(check, call.args[0])
     else:
         count = _rounds(check, call, start, stop, step)
-    values = result_type("range", [start.type, stop.type, step.type]).items[0]
+    values = range_type(start.type, stop.type, step.type).items[0]
     return Range(index, start, stop, step, count, call.lineno), values, count.span
 
 

@@ -2,12 +2,10 @@
 
 import ast
 
-from pctool.spec.analysis.spans import arithmetic_span, number_type
+from pctool.spec.analysis.result_types import Mistyped
 from pctool.spec.parse import queries
-from pctool.spec.parse.functions import Mistyped
 from pctool.spec.syntax.expressions import ArithmeticOp, Compare, CompareOp, Contains, Expr
-from pctool.spec.syntax.signature import meets
-from pctool.spec.syntax.types import BOOL, Type, element_of, enclosing, is_hashable, joined
+from pctool.spec.syntax.types import BOOL, element_of, is_hashable, joined
 
 SYMBOLS: dict[type, ArithmeticOp] = {
     ast.Add: "+",
@@ -45,32 +43,6 @@ def refusal(node: ast.expr) -> tuple[str, str]:
     kind = type(node.op if isinstance(node, ast.BinOp) else node)
     general = "use arithmetic, comparisons, indexing, comprehensions and the built-in functions"
     return _REFUSALS.get(kind, ("this kind of expression is not part of the language", general))
-
-
-def binary_type(op: ArithmeticOp, left: Type, right: Type, whole: bool) -> Type:
-    fault = f"can't work out {left} {op} {right}"
-    if not (left.is_number and right.is_number):
-        return _sequence_type(op, left, right, fault)
-    if op == "**" and right.kind == "float":
-        remedy = "an exponent must be whole: for a root, raise the other side to a power"
-        raise Mistyped(fault, remedy)
-    kind = number_type(op, left, right)
-    return Type("float", kind.span) if op == "**" and right.span.low < 0 and not whole else kind
-
-
-def _sequence_type(op: str, left: Type, right: Type, fault: str) -> Type:
-    if left.is_number:
-        left, right = right, left
-    both = joined(left, right)
-    if left.kind in ("str", "list") and (
-        (op == "+" and both) or (op == "*" and meets(right, "int"))
-    ):
-        length = arithmetic_span(op, left, right)
-        span = enclosing(max(length.low, 0), max(length.high, 0))
-        return Type(left.kind, span, (both or left).items)
-    raise Mistyped(
-        fault, "use len(), sum() or a comprehension to get numbers from a list or a string"
-    )
 
 
 def comparison(symbol: ast.cmpop, left: Expr, right: Expr) -> Expr:

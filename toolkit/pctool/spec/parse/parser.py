@@ -9,10 +9,10 @@ from pathlib import Path
 from pctool.base.errors import Location
 from pctool.base.files import digest_values
 from pctool.base.text import read_text
+from pctool.spec.analysis.state_types import Inference
 from pctool.spec.parse.constraints import Constraints, PlacedLimit, parse_conjuncts
 from pctool.spec.parse.meaning import meaning_digest
 from pctool.spec.parse.state import letters_of
-from pctool.spec.parse.state_types import Inference
 from pctool.spec.parse.statements import Parser
 from pctool.spec.parse.typecheck import TypeChecker
 from pctool.spec.predicates.registry import claim

@@ -4,7 +4,7 @@ Such a name stands for the list of its members. Wherever the state can answer wi
 for `len` and `in`, the expression becomes a `Query` that asks it directly.
 """
 
-from pctool.spec.parse.functions import Mistyped
+from pctool.spec.analysis.result_types import Mistyped
 from pctool.spec.syntax.expressions import (
     Call,
     Contains,

@@ -5,11 +5,11 @@ import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
+from pctool.spec.analysis.result_types import Mistyped
 from pctool.spec.analysis.spans import arithmetic_span, negated
+from pctool.spec.analysis.state_types import Findings, Inference, Place
 from pctool.spec.parse import queries
 from pctool.spec.parse.field_types import TYPES, called, parse_count, tokens
-from pctool.spec.parse.functions import Mistyped
-from pctool.spec.parse.state_types import Findings, Inference, Place
 from pctool.spec.parse.typecheck import TypeChecker
 from pctool.spec.syntax.expressions import (
     Arithmetic,

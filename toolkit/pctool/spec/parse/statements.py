@@ -6,12 +6,12 @@ from dataclasses import dataclass, field, replace
 from itertools import groupby
 from typing import Any
 
+from pctool.spec.analysis.state_types import Findings, Inference, Place
 from pctool.spec.parse import queries
 from pctool.spec.parse.constraints import Constraints
 from pctool.spec.parse.field_types import TYPES, called, parse_type, plainly_may_be_empty, tokens
 from pctool.spec.parse.loops import parse_loop
 from pctool.spec.parse.state import StateParser, last_changes, membership
-from pctool.spec.parse.state_types import Findings, Inference, Place
 from pctool.spec.parse.typecheck import TypeChecker
 from pctool.spec.syntax.expressions import Constant, Expr, literal, named, substitute
 from pctool.spec.syntax.source import Source

@@ -11,10 +11,10 @@ from typing import Any
 
 from pctool.base.errors import suggest
 from pctool.base.text import escape
+from pctool.spec.analysis.result_types import FUNCTIONS, Mistyped, binary_type, result_type
 from pctool.spec.analysis.spans import arithmetic_span, negated
 from pctool.spec.parse import queries
-from pctool.spec.parse.functions import FUNCTIONS, Mistyped, result_type
-from pctool.spec.parse.operators import SYMBOLS, binary_type, comparison, refusal
+from pctool.spec.parse.operators import SYMBOLS, comparison, refusal
 from pctool.spec.predicates.registry import PREDICATES
 from pctool.spec.syntax.expressions import (
     ABSENT,
@@ -48,6 +48,7 @@ from pctool.spec.syntax.types import (
     element_of,
     is_hashable,
     list_of,
+    number_kind,
     tuple_of,
 )
 from pctool.spec.validate.evaluate import constant_value
@@ -203,7 +204,7 @@ class TypeChecker:
         operand = self(node.operand)
         if isinstance(node.op, ast.Invert) or not operand.type.is_number:
             raise Mistyped(f"this sign can't go before {operand.type}", "remove it")
-        kind = Type("float" if operand.type.kind == "float" else "int", negated(operand.span))
+        kind = Type(number_kind(operand.type), negated(operand.span))
         return operand if isinstance(node.op, ast.UAdd) else Unary("neg", operand, type=kind)
 
     def _on_BoolOp(self, node: ast.BoolOp) -> Expr:

@@ -93,6 +93,11 @@ def element_of(container: Type) -> Type | None:
     return all_joined(container.items) if container.items else Type("int", Span(0, 0))
 
 
+def number_kind(*numbers: Type) -> Kind:
+    """Of a sum of them."""
+    return "float" if any(number.kind == "float" for number in numbers) else "int"
+
+
 def list_of(element: Type, length: Span) -> Type:
     return Type("list", Span(max(length.low, 0), max(length.high, 0)), (element,))
 

@@ -1,13 +1,13 @@
-"""The functions of the expression language: their parameters and their result types."""
+"""The parameters of the functions, and the types and spans that functions and operators give."""
 
 from collections.abc import Sequence
 
-from pctool.spec.analysis.spans import arithmetic_span, extreme_type, magnitude
+from pctool.spec.analysis.spans import arithmetic_span, extreme_type, magnitude, number_type
+from pctool.spec.syntax.expressions import ArithmeticOp
 from pctool.spec.syntax.signature import Signature, meets
 from pctool.spec.syntax.types import (
     ANY_LENGTH,
     BOOL,
-    Kind,
     Span,
     Type,
     all_joined,
@@ -16,6 +16,7 @@ from pctool.spec.syntax.types import (
     is_hashable,
     joined,
     list_of,
+    number_kind,
     tuple_of,
 )
 
@@ -44,28 +45,59 @@ FUNCTIONS = {
 }
 
 
-def range_length(start: Type, stop: Type, step: Type) -> Span:
-    gap = arithmetic_span("-", stop, start)
-    return gap if step.span == Span(1, 1) else Span(0, magnitude(gap))
+def binary_type(op: ArithmeticOp, left: Type, right: Type, whole: bool) -> Type:
+    fault = f"can't work out {left} {op} {right}"
+    if left.is_number and right.is_number:
+        if op == "**" and right.kind == "float":
+            remedy = "an exponent must be whole: for a root, raise the other side to a power"
+            raise Mistyped(fault, remedy)
+        kind = number_type(op, left, right)
+        return Type("float", kind.span) if op == "**" and right.span.low < 0 and not whole else kind
+    if left.is_number:
+        left, right = right, left
+    both = joined(left, right)
+    fits = both if op == "+" else op == "*" and meets(right, "int")
+    if left.kind not in ("str", "list") or not fits:
+        remedy = "use len(), sum() or a comprehension to get numbers from a list or a string"
+        raise Mistyped(fault, remedy)
+    length = arithmetic_span(op, left, right)
+    return Type(left.kind, enclosing(max(length.low, 0), max(length.high, 0)), (both or left).items)
 
 
-def result_type(function: str, args: Sequence[Type]) -> Type:
+def range_type(start: Type, stop: Type, step: Type) -> Type:
+    values, gap = start.span | stop.span, arithmetic_span("-", stop, start)
+    if step.span.low > 0:
+        values = Span(start.span.low, max(stop.span.high - stop.span.bounded, start.span.low))
+    length = gap if step.span == Span(1, 1) else Span(0, magnitude(gap))
+    return list_of(Type("int", values), length)
+
+
+def result_type(function: str, args: Sequence[Type]) -> Type:  # noqa: C901
     """Of a function or a predicate, whose arguments already meet their needs."""
     first = args[0]
     match function:
         case "min" | "max" | "gcd":
             return _extreme_type(function, args)
-        case "zip" | "set" | "sorted" | "range":
-            return _collection_type(function, args)
+        case "range":
+            return range_type(*args)
+        case "zip":
+            shortest = extreme_type("min", args).span
+            return list_of(tuple_of(map(_element, args)), shortest)
+        case "sorted":
+            return list_of(_element(first), first.span)
+        case "set" if not is_hashable(_element(first)):
+            raise Mistyped("can't hold lists; distinct() can compare them")
+        case "set":
+            return Type("set", Span(min(first.span.low, 1), first.span.high), (_element(first),))
         case "len" if first.is_number:
             raise Mistyped("takes a list or a string, not a number")
         case "len":
             return Type("int", first.span)
         case "abs":
             nearest = max(0, first.span.low, -first.span.high)
-            return Type(_number_kind(first), Span(nearest, magnitude(first.span)))
+            return Type(number_kind(first), Span(nearest, magnitude(first.span)))
         case "sum":
-            return Type(_number_kind(_element(first)), arithmetic_span("*", _element(first), first))
+            return Type(number_kind(_element(first)), arithmetic_span("*", _element(first), first))
         case "count":
             return Type("int", _count_span(first, args[1]))
         case "index" if first.kind == "set" or not joined(_element(first), args[1]):
@@ -76,10 +108,6 @@ def result_type(function: str, args: Sequence[Type]) -> Type:
             most = 10 ** min(first.span.high, 301) - 1
             return Type("int", enclosing(-(most // 10), most))
     return BOOL
-
-
-def _number_kind(number: Type) -> Kind:
-    return "float" if number.kind == "float" else "int"
 
 
 def _element(container: Type) -> Type:
@@ -97,28 +125,7 @@ def _extreme_type(function: str, args: Sequence[Type]) -> Type:
         if not meets(result, "int"):
             raise Mistyped(f"takes whole numbers, not {result}")
         return Type("int", Span(0, magnitude(result.span)))
-    if len(args) == 1 or not result.is_number:
-        return result
-    return extreme_type(function, list(args))
-
-
-def _collection_type(function: str, args: Sequence[Type]) -> Type:
-    if function == "range":
-        start, stop, step = args
-        top = stop.span.high - (step.span.low > 0 and stop.span.bounded)
-        values = start.span | (Span(start.span.low, top) if step.span.low > 0 else stop.span)
-        if step.span.low > 0:
-            values = Span(values.low, max(top, values.low))
-        return list_of(Type("int", values), range_length(start, stop, step))
-    element = _element(args[0])
-    if function == "zip":
-        row = tuple_of(map(_element, args))
-        return list_of(row, Span(min(a.span.low for a in args), min(a.span.high for a in args)))
-    if function == "sorted":
-        return list_of(element, args[0].span)
-    if not is_hashable(element):
-        raise Mistyped("can't hold lists; distinct() can compare them")
-    return Type("set", Span(min(args[0].span.low, 1), args[0].span.high), (element,))
+    return extreme_type(function, args) if len(args) > 1 and result.is_number else result
 
 
 def _count_span(container: Type, wanted: Type) -> Span:
