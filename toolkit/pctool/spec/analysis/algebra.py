@@ -5,6 +5,7 @@ A *slack* is an expression that must not be negative: `a + b <= n` has the slack
 
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
 from fractions import Fraction
+from functools import reduce
 
 from pctool.spec.analysis.spans import arithmetic, extreme
 from pctool.spec.syntax import expressions
@@ -104,10 +105,7 @@ def _summed(terms: Iterable[tuple[Rational, Expr]], constant: Rational) -> Expr:
     parts = [part if by == 1 else arithmetic("*", rational(by), part, "") for by, part in terms]
     if constant or not parts:
         parts.append(rational(constant))
-    result = parts[0]
-    for part in parts[1:]:
-        result = arithmetic("+", result, part, "")
-    return result
+    return reduce(lambda left, right: arithmetic("+", left, right, ""), parts)
 
 
 def plus(a: Expr, b: Expr | int) -> Expr:

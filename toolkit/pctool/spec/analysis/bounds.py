@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
+from pctool.spec.analysis.algebra import called
 from pctool.spec.analysis.reachability import Pin, Reachability
 from pctool.spec.syntax.expressions import (
     Call,
@@ -181,13 +182,12 @@ class _Marker:
     def is_total(self, expr: Expr) -> bool:
         """Whether it has a sum, a counter or the size of some state."""
         counters = {state.name for state in self.spec.states}
-        for part in subexpressions(expr):
-            match part:
-                case Call("sum") | Query(op="len"):
-                    return True
-                case Name(name) if name in counters:
-                    return True
-        return False
+        return any(
+            called(part, "sum")
+            or (isinstance(part, Query) and part.op == "len")
+            or (isinstance(part, Name) and part.name in counters)
+            for part in subexpressions(expr)
+        )
 
     def case_counts(self, statement: For) -> Iterator[Assert]:
         loop = statement.loop

@@ -35,14 +35,7 @@ from pctool.spec.syntax.tree import (
 )
 from pctool.spec.validate.runtime.numerals import brief
 
-MIRRORED: dict[str, CompareOp] = {
-    "<": ">",
-    "<=": ">=",
-    ">": "<",
-    ">=": "<=",
-    "==": "==",
-    "!=": "!=",
-}
+_MIRRORED: dict[str, CompareOp] = {"<": ">", "<=": ">=", ">": "<", ">=": "<="}
 _TESTS: dict[str, Callable[[Any, Any], bool]] = {
     "<": operator.lt,
     "<=": operator.le,
@@ -82,7 +75,7 @@ def limits_in(condition: Expr, items: dict[str, tuple[str, int]] | None = None) 
                 yield from _limit(item, "not in" if negated else "in", container, items)
             case Compare(op, left, right):
                 yield from _limit(left, op, right, items)
-                yield from _limit(right, MIRRORED[op], left, items)
+                yield from _limit(right, _MIRRORED.get(op, op), left, items)
 
 
 def _limits_on_items(each: Comprehension, outer: dict[str, tuple[str, int]]) -> Iterator[Limit]:
@@ -118,7 +111,7 @@ def _limit(
         case Call(function, (subject,)) if (function, op[0]) in (("max", "<"), ("min", ">")):
             extra = 1
         case Call("abs", (subject,)) if op[0] == "<" and (value := number(bound)) is not None:
-            yield from _limit(subject, MIRRORED[op], literal(-value, f"-({bound.text})"), items)
+            yield from _limit(subject, _MIRRORED[op], literal(-value, f"-({bound.text})"), items)
         case Call():
             return
     if isinstance(subject, Name):

@@ -78,9 +78,7 @@ class Reachability:
         field = self.field(items)
         if field is None or items.type.kind != "list" or items.type.items[0].kind == "list":
             return None
-        if isinstance(field.type, Array):
-            return field.type.count
-        return field.loops[-1].count
+        return (field.type if isinstance(field.type, Array) else field.loops[-1]).count
 
     def implied(self, fact: Expr) -> Iterator[Expr]:
         pin = self.pin
@@ -131,7 +129,8 @@ class Reachability:
         pin = self.pin
         if not pin or fact.names != {pin.field.name} or number(pin.value) is None:
             return False
-        if pin.aspect != "value" or not _uses_only_numbers(fact):
+        names = (part for part in subexpressions(fact) if isinstance(part, Name))
+        if pin.aspect != "value" or not all(name.type.is_number for name in names):
             return False
         try:
             return not compile_expression(fact)({pin.field.name: number(pin.value)})
@@ -200,7 +199,3 @@ def _measured(expr: Expr) -> Expr:
 
 def _size(span: Span) -> int:
     return span.high - span.low + 1
-
-
-def _uses_only_numbers(expr: Expr) -> bool:
-    return all(part.type.is_number for part in subexpressions(expr) if isinstance(part, Name))
