@@ -121,8 +121,8 @@ class _ReaderProgram(Program):
         matcher = self.emit.define(f"line_matcher([{', '.join(tokens)}], {lead!r})")
         tests = [f"(m := {matcher}(text, r.pos))"]
         for i, (field, token) in enumerate(zip(fields, tokens, strict=True), 1):
-            value = f"({variable(field.name)} := {conversion(field.type, token, f'm[{i}]')})"
-            tests.append(bounds_test(self.emit, field.type, value))
+            value = conversion(field.type, token, f"m[{i}]")
+            tests.append(bounds_test(self.emit, field.type, f"({variable(field.name)} := {value})"))
         with self.under("try:"):
             self.add(f"ok = {' and '.join(tests)}")
         self.add("except (*NO_VALUE, TooCostly): ok = False", "if ok: r.pos = m.end()")

@@ -72,14 +72,14 @@ class Program:
             for i, branch in enumerate(statement.branches):
                 if test := branch.condition:
                     self.site(statement.line, None, f"`{excerpt(test.text)}`")
-                with self.under(f"{'el' * bool(i)}if {self.emit(test)}:" if test else "else:"):
+                head = f"{'elif' if i else 'if'} {self.emit(test)}:" if test else "else:"
+                with self.under(head):
                     yield branch.body
         else:
+            subject = variable(statement.field.name)
             for i, arm in enumerate(statement.arms):
                 values = self.emit.define(literal_source(arm.values))
-                with self.under(
-                    f"{'el' * bool(i)}if {variable(statement.field.name)} in {values}:"
-                ):
+                with self.under(f"{'elif' if i else 'if'} {subject} in {values}:"):
                     yield arm.block
 
     def start_lists(self, names: Iterable[str]) -> dict[str, str]:

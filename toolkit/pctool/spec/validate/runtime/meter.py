@@ -8,7 +8,6 @@ import re
 from collections.abc import Iterable
 from fractions import Fraction
 from functools import reduce
-from itertools import accumulate
 from typing import Any
 
 from pctool.spec.validate.runtime.numerals import brief, parse_integer
@@ -169,5 +168,10 @@ class Meter:
 
 def _passes_round(n: int, twos: int, witness: int) -> bool:
     x = pow(witness, (n - 1) >> twos, n)
-    squares = accumulate(range(twos - 1), lambda last, _: last * last % n, initial=x)
-    return x == 1 or n - 1 in squares
+    if x == 1:
+        return True
+    for _ in range(twos):
+        if x == n - 1:
+            return True
+        x = x * x % n
+    return False
