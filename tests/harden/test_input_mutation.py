@@ -182,3 +182,18 @@ def test_shrinking_stops_at_its_budget():
     data = INPUTS["graph"][1].encode()
     assert shrink(spec_of(GRAPH), data, still_fails, 7) == data
     assert len(tried) == 7
+
+
+def test_a_graph_with_few_edges_among_countless_vertices_is_shrunk():
+    spec = parse_spec(
+        "n: int(2, 10**18); m: int(1, 9)\nfor _ in range(m):\n    u: int(1, n); v: int(1, n)\n"
+        "assert simple(u, v)"
+    )
+
+    def is_still_huge(inputs):
+        return [int(data.split()[0]) > 10**17 for data in inputs]
+
+    small = shrink(spec, b"%d 3\n1 2\n2 7\n7 9\n" % 10**18, is_still_huge, 2000)
+
+    document = read_document(spec, small)
+    assert document["n"] > 10**17 and document["m"] == 1

@@ -3,9 +3,11 @@
 from bisect import bisect_right
 from collections.abc import Callable, Sequence
 from copy import deepcopy
+from typing import Any
 
 from pctool.inputs.mutate.layout import Axis, Column, Graph, Layout, Path, slots
 from pctool.spec.validate.document import Document
+from pctool.spec.validate.runtime.state import UnionFind
 
 
 def keep_rows(document: Document, axis: Axis, path: Path, order: Sequence[int]) -> None:
@@ -19,11 +21,12 @@ def keep_rows(document: Document, axis: Axis, path: Path, order: Sequence[int]) 
         else:  # 2 * n or n + 1; `repair` settles any other count
             width = max(len(old) // max(length, 1), 1)
             new = [item for index in order for item in old[index * width : (index + 1) * width]]
-        if isinstance(old, str):
-            holder[key] = "".join(new)
-        else:
-            holder[key] = deepcopy(new) if new and isinstance(new[0], list) else new
+        holder[key] = _like(old, deepcopy(new) if new and isinstance(new[0], list) else new)
     set_count(document, axis, path, len(order))
+
+
+def _like(old: Sequence[Any], items: list[Any]) -> Sequence[Any]:
+    return "".join(items) if isinstance(old, str) else items
 
 
 def set_count(document: Document, axis: Axis, path: Path, count: int) -> None:
@@ -81,31 +84,24 @@ def contract(
         return
     first, count = first_label(vertices), vertices.length(document, path)
     edges = list(zip(*(run_of(end, document, path) for end in graph.ends), strict=False))
-    leader = list(range(count + 1))
+    merged = UnionFind("", count + 1, 0)  # sparse, as there may be 10**9 vertices and one edge
+    ends = [[max(0, min(label - first, count)) for label in edge] for edge in edges]
+    for u, v in ends[start:stop]:
+        merged.union(u, v)
+    gone = sorted({x for edge in ends[start:stop] for x in edge if merged.find(x) != x} - {count})
+    kept_edges = [i for i, (u, v) in enumerate(ends) if not merged.same(u, v)]
 
-    def find(vertex: int) -> int:
-        while leader[vertex] != vertex:
-            leader[vertex] = leader[leader[vertex]]
-            vertex = leader[vertex]
-        return vertex
+    def new_index(index: int) -> int:
+        leader = min(merged.find(min(index, count)), count - 1)
+        return leader - bisect_right(gone, leader)
 
-    def index_of(label: int) -> int:
-        return find(max(0, min(label - first, count)))
-
-    for u, v in edges[start:stop]:
-        low, high = sorted((index_of(u), index_of(v)))
-        leader[high] = low
-    kept_vertices = [vertex for vertex in range(count) if find(vertex) == vertex]
-    kept_edges = [i for i, (u, v) in enumerate(edges) if index_of(u) != index_of(v)]
-    relabel(
-        document, vertices, path, lambda i: bisect_right(kept_vertices, index_of(i + first)) - 1
-    )
+    relabel(document, vertices, path, new_index)
     if rows != vertices:
         keep_rows(document, rows, path, kept_edges)
     for holder, key in vertices.lists(document, path):
         old = holder[key]
-        kept = {count: kept_vertices, count - 1: kept_edges if rows == vertices else None}
-        if (indices := kept.get(len(old))) is not None:
-            new = [old[index] for index in indices]
-            holder[key] = "".join(new) if isinstance(old, str) else new
-    set_count(document, vertices, path, len(kept_vertices))
+        if len(old) == count:
+            holder[key] = _like(old, [item for i, item in enumerate(old) if merged.find(i) == i])
+        elif len(old) == count - 1 and rows == vertices:
+            holder[key] = _like(old, [old[index] for index in kept_edges])
+    set_count(document, vertices, path, count - len(gone))
