@@ -30,7 +30,7 @@ from pctool.spec.validate.runtime.numerals import integer_text
 
 Path = tuple[int, ...]  # the round of each loop, outermost first
 Slot = tuple[Any, Any]  # a dict or a list, and a key in it
-Relative = Callable[[int, int], int]  # a value that `repair` works out from its round's bounds
+Relative = Callable[[int, int], int]  # a value that `refit` works out from its round's bounds
 
 
 def slots(document: Document, name: str, depth: int, path: Path = ()) -> list[Slot]:
@@ -227,7 +227,7 @@ def _axes(spec: Spec, columns: list[Column]) -> tuple[Axis, ...]:
     labels: dict[Field, list[Column]] = {}
     for column in columns:
         counter = _counter(spec, column.scalar.high) if isinstance(column.scalar, Int) else None
-        if counter and column.field not in counted and _is_above(counter, column):
+        if counter and column.field not in counted and len(counter.loops) <= column.depth:
             labels.setdefault(counter, []).append(column)
     axes = [
         Axis(c, len(c.loops), tuple(dict.fromkeys(counted.get(c, ()))), tuple(labels.get(c, ())))
@@ -235,10 +235,6 @@ def _axes(spec: Spec, columns: list[Column]) -> tuple[Axis, ...]:
     ]
     axes += [Axis(None, members[0][1], tuple(dict.fromkeys(members))) for members in free.values()]
     return tuple(sorted(axes, key=lambda axis: axis.depth))
-
-
-def _is_above(counter: Field, column: Column) -> bool:
-    return len(counter.loops) <= column.depth
 
 
 def _counts(field: Field) -> Iterator[tuple[object, Expr | None]]:

@@ -1,4 +1,4 @@
-"""The mutations of a Document. Each edits it in place, or leaves it if it does not apply."""
+"""The mutations of a Document. Each edits it in place, or leaves it if it finds no place to."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -6,7 +6,7 @@ from itertools import cycle, islice
 
 from pctool.inputs.mutate import values
 from pctool.inputs.mutate.dice import Dice
-from pctool.inputs.mutate.layout import Axis, Column, Layout, Path, Relative, Slot, paths, slots
+from pctool.inputs.mutate.layout import Axis, Column, Layout, Path, Slot, paths, slots
 from pctool.inputs.mutate.reuse import pairings, reuse
 from pctool.inputs.mutate.row_edits import cut, first_label, keep_rows, relabel, run_of, set_count
 from pctool.spec.syntax.tree import Int
@@ -71,11 +71,7 @@ def _alike(column: Column, other: Column) -> bool:
 
 
 def _change_run(
-    column: Column,
-    slot: Slot,
-    pool: list[int],
-    operation: Callable[[values.Stretch, Dice], values.Values],
-    dice: Dice,
+    column: Column, slot: Slot, pool: list[int], operation: values.Operation, dice: Dice
 ) -> None:
     numbers = column.read(slot)
     if not numbers:
@@ -89,8 +85,7 @@ def _change_run(
         high = min(high, max(max(numbers), max(pool), low + 1))
     beside = list(islice(cycle(pool), start, stop))
     new = operation(values.Stretch(numbers[start:stop], low, high, beside, pool), dice)
-    changed: list[int | Relative] = [*numbers[:start], *new, *numbers[stop:]]
-    column.write(slot, changed)
+    column.write(slot, [*numbers[:start], *new, *numbers[stop:]])
 
 
 def _is_label(column: Column) -> bool:
@@ -193,8 +188,6 @@ def swap_labels(scene: Scene) -> None:
 
 def reshape_graph(scene: Scene) -> None:
     """Rebuild a tree, wholly or from some vertex on; in a graph, that many of its edges."""
-    if not scene.layout.graphs:
-        return
     dice, document = scene.dice, scene.document
     graph = dice.pick(scene.layout.graphs)
     vertices = scene.layout.vertices_of(graph)
@@ -251,8 +244,6 @@ def paint_grid(scene: Scene) -> None:
     """Transpose, flip or paint a rectangle in rows of equal length."""
     dice, document = scene.dice, scene.document
     columns = [column for column in scene.layout.columns if column.depth > 0]
-    if not columns:
-        return
     column = dice.pick(columns)
     found = paths(document, column.field.name, column.depth - 1)
     path = dice.pick(found) if found else ()

@@ -6,6 +6,7 @@ from typing import Any
 
 from pctool.inputs.mutate.dice import Dice
 from pctool.inputs.mutate.layout import Column, Layout, Path, Slot, paths
+from pctool.inputs.mutate.row_edits import run_of
 from pctool.spec.syntax.tree import Array, Field, Float, Int
 from pctool.spec.validate.document import Document
 
@@ -77,10 +78,9 @@ def _near(value: Any, step: int) -> Any:
 
 
 def _values(column: Column, document: Document, path: Path) -> list[Any]:
-    runs = column.runs(document, path)
     if column.is_string:
-        return [holder[key] for holder, key in runs]
-    return [number for slot in runs for number in column.read(slot)]
+        return [holder[key] for holder, key in column.runs(document, path)]
+    return run_of(column, document, path)
 
 
 def _store(column: Column, runs: Sequence[Slot], values: list[Any]) -> None:

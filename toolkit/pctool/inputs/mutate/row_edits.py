@@ -18,7 +18,7 @@ def keep_rows(document: Document, axis: Axis, path: Path, order: Sequence[int]) 
         missing = length - len(old)
         if missing == 0 or (missing > 0 and len(old) * 2 >= length - 1):  # n, or n - 1
             new = [old[index - missing] for index in order if index >= missing]
-        else:  # 2 * n or n + 1; `repair` settles any other count
+        else:  # 2 * n or n + 1; `refit` settles any other count
             width = max(len(old) // max(length, 1), 1)
             new = [item for index in order for item in old[index * width : (index + 1) * width]]
         holder[key] = _like(old, deepcopy(new) if new and isinstance(new[0], list) else new)
@@ -39,12 +39,18 @@ def first_label(axis: Axis) -> int:
     return 0 if any(column.bounds[0] == 0 for column in axis.labels) else 1
 
 
-def relabel(document: Document, axis: Axis, path: Path, new_index: Callable[[int], int]) -> None:
-    first = first_label(axis)
-    for column in {(c.field.name, c.member): c for c in axis.labels}.values():
+def map_values(
+    document: Document, columns: Sequence[Column], path: Path, change: Callable[[int], int]
+) -> None:
+    # A field has a column for each branch that declares it, but is to be changed once.
+    for column in {(c.field.name, c.member): c for c in columns}.values():
         for slot in column.runs(document, path):
-            labels = column.read(slot)
-            column.write(slot, [new_index(x - first) + first if x >= first else x for x in labels])
+            column.write(slot, list(map(change, column.read(slot))))
+
+
+def relabel(document: Document, axis: Axis, path: Path, new_index: Callable[[int], int]) -> None:
+    base = first_label(axis)
+    map_values(document, axis.labels, path, lambda x: x if x < base else base + new_index(x - base))
 
 
 def cut(document: Document, axis: Axis, path: Path, start: int, stop: int) -> None:

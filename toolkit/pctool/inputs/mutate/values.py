@@ -1,4 +1,4 @@
-"""New values for a stretch of one column. `repair` moves any that stray back within bounds."""
+"""New values for a stretch of one column. `refit` moves any that stray back within bounds."""
 
 import math
 from collections.abc import Callable, Sequence
@@ -19,6 +19,7 @@ class Stretch:
 
 
 Values = Sequence[int | Relative]
+Operation = Callable[[Stretch, Dice], Values]
 
 
 def all_notable(old: Stretch, dice: Dice) -> Values:
@@ -39,16 +40,12 @@ def near_a_bound(old: Stretch, dice: Dice) -> Values:
     """By each round's own bounds: short intervals, long ones, the largest values."""
     width = dice.pick((0, 0, 1, 3, dice.scale(old.high - old.low)))
     offsets = [dice.bulk.randint(0, width) for _ in range(min(len(old.numbers), 997))]
-    inward = _above_low if dice.chance(0.5) else _below_high
-    return dice.bulk.choices([inward(offset) for offset in offsets], k=len(old.numbers))
+    is_low = dice.chance(0.5)
 
+    def inward(offset: int) -> Relative:
+        return lambda low, high: low + offset if is_low else high - offset
 
-def _above_low(offset: int) -> Relative:
-    return lambda low, _high: low + offset
-
-
-def _below_high(offset: int) -> Relative:
-    return lambda _low, high: high - offset
+    return dice.bulk.choices(list(map(inward, offsets)), k=len(old.numbers))
 
 
 def narrow(old: Stretch, dice: Dice) -> Values:
@@ -90,14 +87,12 @@ def reorder(old: Stretch, dice: Dice) -> Values:
 def ordering(keys: Sequence[int], dice: Dice) -> list[int]:
     """Indices in a telling order: sorted either way, a hill, a zigzag, reversed or shuffled."""
     rising = sorted(range(len(keys)), key=keys.__getitem__)
-    zigzag = [index for pair in zip(rising, rising[::-1], strict=True) for index in pair]
+    falling = rising[::-1]
+    zigzag = [index for pair in zip(rising, falling, strict=True) for index in pair][: len(keys)]
     hill = rising[::2] + rising[1::2][::-1]
     shuffled = dice.bulk.sample(rising, len(rising))
     backward = list(range(len(keys)))[::-1]
-    falling = rising[::-1]
-    return dice.pick((rising, rising, falling, falling, hill, zigzag, backward, shuffled))[
-        : len(keys)
-    ]
+    return dice.pick((rising, rising, falling, falling, hill, zigzag, backward, shuffled))
 
 
 def repeat(old: Stretch, dice: Dice) -> Values:
@@ -136,7 +131,7 @@ def magnify(old: Stretch, dice: Dice) -> Values:
     return [number + lift for number in old.numbers]
 
 
-OPERATIONS: tuple[Callable[[Stretch, Dice], Values], ...] = (
+OPERATIONS: tuple[Operation, ...] = (
     *(all_notable, all_notable, each_notable, each_notable, sprinkle),
     *(near_a_bound, near_a_bound, narrow, narrow, nudge, echo, borrow),
     *(ramp, reorder, reorder, repeat, mirror, flip, magnify),

@@ -9,6 +9,7 @@ from pctool.inputs.mutate.row_edits import (
     cut,
     drop_mentions,
     keep_rows,
+    map_values,
     run_of,
     set_count,
 )
@@ -81,13 +82,8 @@ def simplify_columns(layout: Layout, document: Document) -> Iterator[Edit]:
             {number: number - present[0] + floor for number in present},
             *({n: _toward(floor, n, factor) for n in present} for factor in (1000, 10, 2)),
         ]
-        yield from (partial(_map_columns, columns, mapping) for mapping in mappings)
-
-
-def _map_columns(columns: tuple[Column, ...], mapping: dict[int, int], document: Document) -> None:
-    for column in {(c.field.name, c.member): c for c in columns}.values():
-        for slot in column.runs(document):
-            column.write(slot, [mapping.get(number, number) for number in column.read(slot)])
+        for mapping in mappings:
+            yield partial(map_values, columns=columns, path=(), change=mapping.__getitem__)
 
 
 def simplify_values(layout: Layout, document: Document) -> Iterator[Edit]:

@@ -41,47 +41,29 @@ def shrink(
         passes = [partial(_token_neighbours, each) for each in TOKEN_PASSES]
     else:
         passes = [partial(_document_neighbours, spec, each) for each in PASSES]
-    search = _Shrinker(data, still_fails, budget, time.monotonic() + seconds)
-    while True:
-        before = search.best
+    best, deadline, tried = data, time.monotonic() + seconds, set[int]()
+
+    def untried(neighbours: Neighbours, skipped: int) -> Iterator[tuple[bytes, int]]:
+        bar, candidates = complexity(best), enumerate(neighbours(best, skipped), skipped)
+        while time.monotonic() < deadline and (found := next(candidates, None)):
+            place, simpler = found
+            if simpler is not None and hash(simpler) not in tried and complexity(simpler) < bar:
+                tried.add(hash(simpler))
+                yield simpler, place
+
+    before = None
+    while best != before:
+        before = best
         for neighbours in passes:
-            search.exhaust(neighbours)
-        if search.best == before:
-            return before
-
-
-class _Shrinker:
-    def __init__(self, data: bytes, still_fails: StillFails, budget: int, deadline: float) -> None:
-        self.best = data
-        self._still_fails = still_fails
-        self._budget = budget
-        self._deadline = deadline
-        self._tried: set[int] = set()
-
-    def exhaust(self, neighbours: Neighbours) -> None:
-        """After a success, go on from the same place: what failed before will mostly fail again."""
-        place = 0
-        candidates = enumerate(neighbours(self.best, place), place)
-        while batch := dict(islice(self._untried(candidates), min(_BATCH, self._budget))):
-            self._budget -= len(batch)
-            inputs = list(batch)
-            failing = [
-                d for d, fails in zip(inputs, self._still_fails(inputs), strict=True) if fails
-            ]
-            if failing:
-                self.best = min(failing, key=complexity)
-                place = batch[failing[0]]
-                candidates = enumerate(neighbours(self.best, place), place)
-
-    def _untried(
-        self, candidates: Iterator[tuple[int, bytes | None]]
-    ) -> Iterator[tuple[bytes, int]]:
-        bar = complexity(self.best)
-        while time.monotonic() < self._deadline and (found := next(candidates, None)):
-            place, data = found
-            if data is not None and hash(data) not in self._tried and complexity(data) < bar:
-                self._tried.add(hash(data))
-                yield data, place
+            candidates = untried(neighbours, 0)
+            while batch := dict(islice(candidates, min(_BATCH, budget))):
+                budget -= len(batch)
+                verdicts = zip(batch, still_fails(list(batch)), strict=True)
+                if failing := [candidate for candidate, fails in verdicts if fails]:
+                    best = min(failing, key=complexity)
+                    # Go on from the same place: what failed before will mostly fail again.
+                    candidates = untried(neighbours, batch[failing[0]])
+    return best
 
 
 def _document_neighbours(
