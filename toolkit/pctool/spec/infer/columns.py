@@ -62,10 +62,14 @@ class Column:
         return bool(self.ends) and self.is_numeric and not is_grid and not self.is_text
 
     @property
+    def is_whole(self) -> bool:
+        return self.is_number and not self.digits
+
+    @property
     def ceiling(self) -> str | None:
         """A count that plainly is the upper bound: it was met at two different values."""
         met = (name for name, values in (self.ceilings or {}).items() if len(values) > 1)
-        return next(met, None) if self.is_number and not self.digits else None
+        return next(met, None) if self.is_whole else None
 
     def type_source(self, is_count: bool) -> str:
         if not self.seen:

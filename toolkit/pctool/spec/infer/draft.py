@@ -5,6 +5,7 @@ gives each field's tokens, from which the types and bounds follow.
 """
 
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from itertools import chain, count
 from typing import Any
@@ -12,6 +13,8 @@ from typing import Any
 from pctool.spec.infer.columns import Column, escaped_set, quoted
 from pctool.spec.infer.layout import Count, Layout, Place, Shape, layouts
 from pctool.spec.parse.parser import parse_spec
+from pctool.spec.predicates.record import Edges, Items
+from pctool.spec.predicates.registry import PREDICATES
 from pctool.spec.syntax.source import SpecError
 from pctool.spec.validate.document import Document
 from pctool.spec.validate.validator import InvalidInput, read_document, validate
@@ -22,6 +25,9 @@ _HEADER = (
 _SAMPLE_TESTS = 24
 _SAMPLE_BYTES = 400_000
 _LAYOUTS_TRIED = 4
+
+# The source of a field's type, from its name and whether it is a count or free text.
+TypeOf = Callable[[str, bool, bool], str]
 
 
 def draft_spec(inputs: Sequence[bytes]) -> str | None:
@@ -38,10 +44,8 @@ def draft_spec(inputs: Sequence[bytes]) -> str | None:
         for data in _sample(tests)
     ]
     for layout in layouts(sample)[:_LAYOUTS_TRIED]:
-        try:
+        with suppress(InvalidInput, SpecError):
             return _Draft(layout, tests, chars).source()
-        except (InvalidInput, SpecError):
-            continue
     return None
 
 
@@ -75,10 +79,11 @@ class _Draft:
         for data in self.tests:
             if violation := validate(parse_spec(source), data):
                 raise InvalidInput(violation)
-        for guess in self.guessed_asserts():
-            spec = parse_spec(source + guess)
-            if not any(validate(spec, data) for data in self.tests):
-                source += guess
+        for claim in self.guessed_claims():
+            longer = f"{source}{'    ' * (self.layout.repeat != 'once')}assert {claim}\n"
+            with suppress(SpecError):  # the predicate takes other arguments
+                if not any(validate(parse_spec(longer), data) for data in self.tests):
+                    source = longer
         return source
 
     def name_counts(self) -> None:
@@ -104,7 +109,7 @@ class _Draft:
     def observed_type(self, name: str, is_count: bool, is_text: bool) -> str:
         return self.columns[name].type_source(is_count)
 
-    def render(self, type_of: Callable[[str, bool, bool], str], fewest: str, most: str) -> str:
+    def render(self, type_of: TypeOf, fewest: str, most: str) -> str:
         limits = f"max={most}" + f", min={fewest}" * (fewest == "0")
         head = {
             "once": "",
@@ -126,9 +131,7 @@ class _Draft:
         offset = f" {'+' if number.offset > 0 else '-'} 1" * bool(number.offset)
         return f"{f'{number.scale} * ' * (number.scale > 1)}{self.names[place]}{offset}"
 
-    def lines(
-        self, step: int, shape: Shape, type_of: Callable[[str, bool, bool], str]
-    ) -> list[str]:
+    def lines(self, step: int, shape: Shape, type_of: TypeOf) -> list[str]:
         def declare(key: Any, wishes: Sequence[str], is_count: bool = False) -> str:
             name = self.name(key, wishes)
             return f"{name}: {type_of(name, is_count or name in self.counts, shape.is_text)}"
@@ -163,25 +166,26 @@ class _Draft:
         for name, column in self.columns.items():
             tokens = [token for token in _flattened(unit[name]) if token or column.is_text]
             column.observe(tokens, counts)
-            if name in (*self.counts, *self.sizes) and column.is_number and not column.digits:
+            if name in (*self.counts, *self.sizes) and column.is_whole:
                 counts |= {name: int(unit[name]), f"{name} - 1": int(unit[name]) - 1}
 
-    def guessed_asserts(self) -> Iterator[str]:
-        indent = "    " * (self.layout.repeat != "once")
+    def guessed_claims(self) -> Iterator[str]:
         for i, (step, shape) in enumerate(zip(self.layout.steps, self.layout.shapes, strict=True)):
             array = self.names.get((i, "array"))
             if not step and array and self.columns[array].ceiling:
-                yield f"{indent}assert permutation({array}{self.start(array)})\n"
+                yield from self.claims(Items(unique=True, consecutive=True), [array])
             if step and step.place and step.offset == -1 and shape.width >= 2:
-                u, v = self.names[i, 0], self.names[i, 1]
-                if all(
-                    self.columns[end].is_number and not self.columns[end].digits for end in (u, v)
-                ):
-                    n = self.names[step.place]
-                    yield f"{indent}assert tree({n}, {u}, {v}{self.start(u, v)})\n"
+                ends = [self.names[i, 0], self.names[i, 1]]
+                if all(self.columns[end].is_whole for end in ends):
+                    edges = Edges(spanning=True, fewest=True)
+                    yield from self.claims(edges, ends, self.names[step.place])
 
-    def start(self, *names: str) -> str:
-        return ", start=0" if min(self.columns[name].ends[0] for name in names) == 0 else ""
+    def claims(self, shape: Items | Edges, lists: list[str], *size: str) -> Iterator[str]:
+        """A call of each predicate that has this shape."""
+        start = ["start=0"] * (min(self.columns[name].ends[0] for name in lists) == 0)
+        for name, predicate in PREDICATES.items():
+            if predicate.shape == shape:
+                yield f"{name}({', '.join([*size, *lists, *start])})"
 
 
 def _flattened(value: Any) -> list[str]:
