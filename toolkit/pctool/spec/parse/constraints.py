@@ -56,24 +56,19 @@ class Constraints:
     limits: list[PlacedLimit] = field(default_factory=list)
     placed: list[Conjunct] = field(default_factory=list)
 
-    def mark(self) -> int:
-        return len(self.placed)
-
     def due(
         self, scope: Scope, fresh: set[str], mark: int, line: int, loops: Sequence[Loop]
     ) -> list[Assert]:
         """The asserts on `fresh` names that belong after a statement.
 
-        Those that went inside it, since `mark`, are left out.
+        Those that went inside it, which are `placed` from `mark` on, are left out.
         """
         asserts = []
         for conjunct in self.conjuncts:
             if conjunct in self.placed[mark:]:
                 continue
             try:
-                condition = TypeChecker(conjunct.source, scope, self.budget).condition(
-                    conjunct.node
-                )
+                condition = self._checked(conjunct, scope)
             except SpecError:
                 continue
             if condition.names & fresh or (conjunct not in self.placed and not condition.names):
@@ -84,10 +79,13 @@ class Constraints:
                 asserts.append(Assert(condition, message, line))
         return asserts
 
+    def _checked(self, conjunct: Conjunct, scope: Scope) -> Expr:
+        return TypeChecker(conjunct.source, scope, self.budget).condition(conjunct.node)
+
     def check_all_placed(self, scope: Scope) -> None:
         for conjunct in self.conjuncts:
             if conjunct not in self.placed:
-                TypeChecker(conjunct.source, scope, self.budget).condition(conjunct.node)
+                self._checked(conjunct, scope)
                 remedy = "use only names that are known together at some point of the spec"
                 raise conjunct.source.error(conjunct.node, "it fits nowhere in the spec", remedy)
 

@@ -3,8 +3,7 @@
 import ast
 import re
 from collections.abc import Sequence
-from dataclasses import replace
-from typing import Any, Literal
+from typing import Any
 
 from pctool.base.errors import suggest
 from pctool.spec.parse.typecheck import TypeChecker
@@ -24,6 +23,7 @@ from pctool.spec.syntax.tree import (
     Text,
     Word,
 )
+from pctool.spec.syntax.types import Type
 from pctool.spec.validate.runtime.numerals import brief, integer_text
 
 MAX_DIGITS = 1000
@@ -101,9 +101,10 @@ def _number(
     check: TypeChecker, call: ast.Call, given: dict[str, ast.expr], kind: str
 ) -> Int | Float:
     low, high = (check.expect(given[end], "number", "a bound") for end in ("lo", "hi"))
-    if kind == "int":
-        low = _whole(check, given["lo"], low, "ceil")
-        high = _whole(check, given["hi"], high, "floor")
+    if kind == "int" and low.type.kind == "float":
+        low = check.finished(given["lo"], Unary("ceil", low, type=Type("int", low.span)))
+    if kind == "int" and high.type.kind == "float":
+        high = check.finished(given["hi"], Unary("floor", high, type=Type("int", high.span)))
     check_range(check, call, low, high)
     if kind == "int":
         return Int(low, high)
@@ -116,14 +117,6 @@ def _number(
         message = f"digits must be a number or a pair (lo, hi), from 0 to {MAX_DIGITS}"
         raise check.source.error(digits, message, "write digits=6 or digits=(1, 6)")
     return Float(low, high, places[0], places[1])
-
-
-def _whole(
-    check: TypeChecker, at: ast.expr, bound: Expr, rounding: Literal["ceil", "floor"]
-) -> Expr:
-    if bound.type.kind != "float":
-        return bound
-    return check.finished(at, Unary(rounding, bound, type=replace(bound.type, kind="int")))
 
 
 def _array(check: TypeChecker, count: ast.expr, element: ast.expr) -> Array:
@@ -153,7 +146,7 @@ def _oneof(check: TypeChecker, call: ast.Call) -> OneOf:
 
 def tokens(check: TypeChecker, at: ast.expr | ast.stmt, values: Sequence[Any]) -> Any:
     """The choices of a `oneof` or a `match`. If any is a string, they all become strings."""
-    seen = set()
+    texts: dict[str, None] = {}
     for value in values:
         if type(value) not in (int, str):
             remedy = 'put it in quotes, like "0.5"'
@@ -162,12 +155,10 @@ def tokens(check: TypeChecker, at: ast.expr | ast.stmt, values: Sequence[Any]) -
         if not text or " " in text or not text.isprintable():
             message = f"{brief(text)} is not one token"
             raise check.source.error(at, message, "use visible characters, with no spaces")
-        if text in seen:
+        if text in texts:
             raise check.source.error(at, f"{brief(value)} is listed twice", "remove one")
-        seen.add(text)
-    if all(isinstance(value, int) for value in values):
-        return tuple(values)
-    return tuple(v if isinstance(v, str) else integer_text(v) for v in values)
+        texts[text] = None
+    return tuple(values if all(isinstance(value, int) for value in values) else texts)
 
 
 def _charset(check: TypeChecker, node: ast.expr, spaces: bool) -> CharSet:

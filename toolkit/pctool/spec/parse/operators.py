@@ -1,6 +1,7 @@
 """The operators of the expression language, and what to say about those that Python adds."""
 
 import ast
+from typing import NoReturn
 
 from pctool.spec.analysis.result_types import Mistyped
 from pctool.spec.parse import queries
@@ -38,11 +39,12 @@ _REFUSALS: dict[type, tuple[str, str]] = {
 }
 
 
-def refusal(node: ast.expr) -> tuple[str, str]:
-    """The message and the remedy for syntax that the language lacks."""
+def refuse(node: ast.expr) -> NoReturn:
+    """For syntax that the language lacks."""
     kind = type(node.op if isinstance(node, ast.BinOp) else node)
     general = "use arithmetic, comparisons, indexing, comprehensions and the built-in functions"
-    return _REFUSALS.get(kind, ("this kind of expression is not part of the language", general))
+    message = "this kind of expression is not part of the language"
+    raise Mistyped(*_REFUSALS.get(kind, (message, general)))
 
 
 def comparison(symbol: ast.cmpop, left: Expr, right: Expr) -> Expr:

@@ -2,7 +2,6 @@
 
 import ast
 from collections.abc import Sequence
-from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
 
@@ -10,7 +9,7 @@ from pctool.base.errors import Location
 from pctool.base.files import digest_values
 from pctool.base.text import read_text
 from pctool.spec.analysis.state_types import Inference
-from pctool.spec.parse.constraints import Constraints, PlacedLimit, parse_conjuncts
+from pctool.spec.parse.constraints import Conjunct, Constraints, PlacedLimit, parse_conjuncts
 from pctool.spec.parse.meaning import meaning_digest
 from pctool.spec.parse.state import letters_of
 from pctool.spec.parse.statements import Parser
@@ -67,12 +66,11 @@ def _parse(
     source: Source, expressions: tuple[str, ...], location: Location, known: Sequence[PlacedLimit]
 ) -> tuple[Spec, Sequence[PlacedLimit]]:
     conjuncts = parse_conjuncts(expressions, location)
-    parser, body = _until_settled(source, Constraints(conjuncts, Meter(LOAD_STEPS), known))
-    constraints = parser.constraints
+    parser, body = _until_settled(source, conjuncts, known)
     if not parser.fields:
         raise source.error_at(1, None, "the spec has no field", "declare one, like n: int(1, 100)")
-    constraints.check_all_placed(parser.scope)
-    states = _states(parser, body)
+    parser.constraints.check_all_placed(parser.scope)
+    states = _states(parser, body)  # first, as a field that shares a name with state has no type
     spec = Spec(
         path=source.path,
         source=source.text,
@@ -86,18 +84,19 @@ def _parse(
         constraints=expressions,
         states=states,
     )
-    return spec, constraints.limits
+    return spec, parser.constraints.limits
 
 
-def _until_settled(source: Source, constraints: Constraints) -> tuple[Parser, Block]:
+def _until_settled(
+    source: Source, conjuncts: Sequence[Conjunct], known: Sequence[PlacedLimit]
+) -> tuple[Parser, Block]:
     """Parse until the types of the state are known. With no state, that is once."""
     # Strings come only from constants and fields.
     nodes = (node for statement in source.statements for node in ast.walk(statement))
     texts = [n.value for n in nodes if isinstance(n, ast.Constant) and isinstance(n.value, str)]
     inference, budget = Inference(letters=frozenset("".join(texts))), Meter(LOAD_STEPS)
     for _ in range(MAX_PARSES):
-        fresh = replace(constraints, budget=Meter(LOAD_STEPS), limits=[], placed=[])
-        parser = Parser(source, budget, fresh, inference)
+        parser = Parser(source, budget, Constraints(conjuncts, Meter(LOAD_STEPS), known), inference)
         body = parser.block(source.statements)
         improved = inference.improved(letters_of(parser.fields))
         if improved is None:

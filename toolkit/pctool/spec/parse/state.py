@@ -47,7 +47,6 @@ from pctool.spec.syntax.types import BOOL, Span, Type, element_of, is_hashable, 
 _UNION_FIND = Signature("n:int start:int", {"start": 1})
 _CONTAINER = Signature("items:items", {"items": None})
 _CHANGING = {method for methods in queries.ACTIONS.values() for method in methods}
-_CONDITIONAL = ast.BoolOp | ast.IfExp | ast.comprehension
 _DECLARE = "first declare it: held = set(), multiset(), stack(), queue() or union_find(n)"
 
 
@@ -101,11 +100,8 @@ class StateParser:
         if kind and isinstance(node, ast.Call):
             if not (node.args or node.keywords):
                 return kind, (), Type("list", Span(0, 0))
-            value = self.check.expect(
-                self.check.arguments(node, kind, _CONTAINER)["items"],
-                "items",
-                f"what a {kind} starts from",
-            )
+            items = self.check.arguments(node, kind, _CONTAINER)["items"]
+            value = self.check.expect(items, "items", f"what a {kind} starts from")
         else:
             value = self.check(node)
             if is_hashable(value.type):
@@ -124,12 +120,7 @@ class StateParser:
         So it is if the call is sure to be made, and nothing else in the statement sees its state.
         """
         nodes = list(ast.walk(node))
-        chained = any(isinstance(n, ast.Compare) and len(n.ops) > 1 for n in nodes)
-        if (
-            chained
-            or isinstance(node, ast.AnnAssign)
-            or any(isinstance(n, _CONDITIONAL) for n in nodes)
-        ):
+        if isinstance(node, ast.AnnAssign) or any(map(_may_skip_a_part, nodes)):
             return ()
         found = []
         for call in nodes:
@@ -144,9 +135,7 @@ class StateParser:
         """`held.add(x)`"""
         assert isinstance(node.func, ast.Attribute)
         source, owner = self.check.source, node.func.value
-        state = queries.members(
-            self.check.scope.get(owner.id) if isinstance(owner, ast.Name) else None
-        )
+        state = self.check.state(owner)
         if state is None:
             raise source.error(node, f"`{excerpt(source.segment(owner))}` has no methods", _DECLARE)
         op = queries.ACTIONS[state.kind].get(node.func.attr)
@@ -165,14 +154,13 @@ class StateParser:
     def _add(self, findings: Findings, member: Expr) -> None:
         findings.grow(Span(1, 1), math.prod(self.rounds[findings.depth :]))
         if self.inference.guessing or not member.names & self.inference.unknown:
-            findings.start = (
-                joined(findings.start, list_of(member.type, Span(0, 0))) or findings.start
-            )
+            both = joined(findings.start, list_of(member.type, Span(0, 0)))
+            findings.start = both or findings.start
 
     def assign(self, node: ast.Assign | ast.AugAssign, target: ast.expr) -> Action:
         """`total += x`, or `last = x`."""
         source, name = self.check.source, target.id if isinstance(target, ast.Name) else ""
-        if name not in self.states or queries.members(self.check.scope[name]):
+        if name not in self.states or self.check.state(target):
             remedy = "only a counter can be assigned to; declare one before the loop: total = 0"
             raise source.error(
                 target, f"`{excerpt(source.segment(target))}` is not a counter", remedy
@@ -203,33 +191,20 @@ class StateParser:
         if not isinstance(node, ast.Call) or called(node) not in ("member", "array"):
             return None
         given = self.check.arguments(node, called(node), TYPES[called(node)])
-        if "type" in given:
-            inner = (
-                self.member_type(given["type"], fields)
-                if called(given["type"]) == "member"
-                else None
-            )
-            if inner is None or isinstance(inner[0], Array):
-                return None
-            return Array(parse_count(self.check, given["count"]), (inner[0],)), inner[1]
-        items = self.check.expect(given["items"], "items", "what member() picks from")
-        return self._enclosing(node, items, fields), items
+        if "items" in given:
+            items = self.check.expect(given["items"], "items", "what member() picks from")
+            return self._enclosing(node, items, fields), items
+        inner = called(given["type"]) == "member" and self.member_type(given["type"], fields)
+        if not inner or isinstance(inner[0], Array):
+            return None
+        return Array(parse_count(self.check, given["count"]), (inner[0],)), inner[1]
 
     def _enclosing(self, at: ast.expr, items: Expr, fields: Iterable[Field]) -> Scalar:
         source, member = self.check.source, element_of(items.type) or BOOL
-        if (
-            isinstance(items, Constant)
-            and isinstance(items.data, list | tuple | set | str)
-            and items.data
-        ):
-            listed = dict.fromkeys(items.data)
-            return OneOf(
-                tokens(
-                    self.check,
-                    at,
-                    sorted(listed, key=repr) if isinstance(items.data, set) else list(listed),
-                )
-            )
+        data = items.data if isinstance(items, Constant) else None
+        if data and isinstance(data, list | tuple | set | str):
+            listed = sorted(data, key=repr) if isinstance(data, set) else list(dict.fromkeys(data))
+            return OneOf(tokens(self.check, at, listed))
         if not items.type.items and items.type.kind != "str":
             message = f"nothing is ever added to `{excerpt(items.text)}`"
             self.inference.last_errors.append(source.error(at, message, "add members in an action"))
@@ -249,6 +224,11 @@ class StateParser:
         item = "(u, v)" if member.kind == "tuple" else "x"
         remedy = f"read {item} with plain types, then write assert {item} in {excerpt(items.text)}"
         raise source.error(at, f"member() can't read a {member}", remedy)
+
+
+def _may_skip_a_part(node: ast.AST) -> bool:
+    is_chain = isinstance(node, ast.Compare) and len(node.ops) > 1
+    return is_chain or isinstance(node, ast.BoolOp | ast.IfExp | ast.comprehension)
 
 
 def membership(field: Field) -> Assert:

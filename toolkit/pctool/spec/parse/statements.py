@@ -3,7 +3,7 @@
 import ast
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import groupby
+from itertools import groupby, islice
 from typing import Any
 
 from pctool.spec.analysis.state_types import Findings, Inference, Place
@@ -79,7 +79,7 @@ class Parser:
         self.changes = last_changes(nodes)
         body: list[Statement] = []
         for group in self._logical_lines(nodes):
-            before, mark = set(self.scope), self.constraints.mark()
+            before, mark = set(self.scope), len(self.constraints.placed)
             with self.inference.tolerant():
                 new = self._statements(group)
                 body += [*new, *self._due(new, before, mark, group[0].lineno)]
@@ -104,7 +104,7 @@ class Parser:
         if isinstance(first, ast.Match):
             return [self._match(first)]
         if any(map(_is_blank, group)):
-            if any(isinstance(node, ast.AnnAssign) for node in group) or len(group) > 1:
+            if len(group) > 1:
                 raise self.source.error(first, "blank() shares its line", "put it on its own")
             self._allow_reading(first)
             return [Line((), first.lineno)]
@@ -172,12 +172,11 @@ class Parser:
             case ast.Pass() | ast.Expr(ast.Constant(str())):
                 pass
             case _:
-                is_test = isinstance(node, ast.Expr) and isinstance(
-                    node.value, ast.Compare | ast.Call
-                )
-                remedy = "put `assert` before a condition, and `name:` before a type"
+                remedy = _STATEMENTS
+                if isinstance(node, ast.Expr) and isinstance(node.value, ast.Compare | ast.Call):
+                    remedy = "put `assert` before a condition, and `name:` before a type"
                 message = "this kind of statement is not part of the language"
-                raise self.source.error(node, message, remedy if is_test else _STATEMENTS)
+                raise self.source.error(node, message, remedy)
 
     def _named_value(self, name: str, node: ast.Assign, state: StateParser) -> Iterator[Remark]:
         function = called(node.value)
@@ -282,10 +281,10 @@ class Parser:
         assert isinstance(subject.type, OneOf)
         parsers = self._branch_parsers(node, len(listed))
         remaining = iter(values)
-        arms = []
-        for parser, case, group in zip(parsers, node.cases, listed, strict=True):
-            own: Any = tuple(next(remaining) for _ in group)
-            arms.append(parser._arm(case, own))
+        arms = [
+            parser._arm(case, tuple(islice(remaining, len(group))))
+            for parser, case, group in zip(parsers, node.cases, listed, strict=True)
+        ]
         self._merge(node, parsers, [arm.block for arm in arms])
         # A subtask may rule some tokens out. Their arms' names stay, as fields that are never read.
         allowed: Any = subject.type.values
@@ -315,7 +314,7 @@ class Parser:
             first_line += groups.pop(0)
         fields, remarks = self._line(first_line)
         line = case.pattern.lineno
-        due = self._due(remarks, before, self.constraints.mark(), line)
+        due = self._due(remarks, before, len(self.constraints.placed), line)
         body = self.block([node for group in groups for node in group])
         return Arm(values, fields, (*remarks, *due, *body), line)
 

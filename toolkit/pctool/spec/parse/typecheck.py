@@ -14,7 +14,7 @@ from pctool.base.text import escape
 from pctool.spec.analysis.result_types import FUNCTIONS, Mistyped, binary_type, result_type
 from pctool.spec.analysis.spans import arithmetic_span, negated
 from pctool.spec.parse import queries
-from pctool.spec.parse.operators import SYMBOLS, comparison, refusal
+from pctool.spec.parse.operators import SYMBOLS, comparison, refuse
 from pctool.spec.predicates.registry import PREDICATES
 from pctool.spec.syntax.expressions import (
     ABSENT,
@@ -77,22 +77,17 @@ class TypeChecker:
     def __call__(self, node: ast.expr) -> Expr:
         if self.depth > MAX_DEPTH:
             raise self._too_large(node)
+        inner = replace(self, depth=self.depth + 1)
         try:
-            expr = replace(self, depth=self.depth + 1)._node(node)
+            expr: Expr = getattr(inner, f"_on_{type(node).__name__}", refuse)(node)
+            if not isinstance(node, ast.Name | ast.Constant):
+                expr = self.finished(node, expr)
         except Mistyped as error:
             raise self.source.error(node, *error.args) from None
         if isinstance(expr, Query) and (expr.kind, expr.op) == ("union_find", "items"):
             message = f"the union-find '{expr.state}' has no value of its own"
             raise self.source.error(node, message, queries.usage(expr))
         return expr
-
-    def _node(self, node: ast.expr) -> Expr:
-        build = getattr(self, f"_on_{type(node).__name__}", None)
-        if build is None:
-            raise Mistyped(*refusal(node))
-        expr: Expr = build(node)
-        is_plain = isinstance(node, ast.Name | ast.Constant)
-        return expr if is_plain else self.finished(node, expr)
 
     def expect(self, node: ast.expr, need: str, what: str) -> Expr:
         expr = replace(self, whole=need == "int")(node)
@@ -120,6 +115,10 @@ class TypeChecker:
             remedy = 'write all(...) around a comprehension, and no brackets around `test, "text"`'
             raise self.source.error(node, f"a {expr.type} is not a condition", remedy)
         return queries.truth(expr)
+
+    def state(self, node: ast.expr) -> Query | None:
+        """Its members, if the node is the name of a container or a union-find."""
+        return queries.members(self.scope.get(node.id)) if isinstance(node, ast.Name) else None
 
     def arguments(self, call: ast.Call, name: str, signature: Signature) -> dict[str, ast.expr]:
         """The arguments that were given, by parameter."""
@@ -192,9 +191,7 @@ class TypeChecker:
         return replace(meaning, text=node.id) if isinstance(meaning, Constant) else meaning
 
     def _on_BinOp(self, node: ast.BinOp) -> Expr:
-        op = SYMBOLS.get(type(node.op))
-        if op is None:
-            raise Mistyped(*refusal(node))
+        op = SYMBOLS.get(type(node.op)) or refuse(node)
         left, right = self(node.left), self(node.right)
         return Arithmetic(op, left, right, type=binary_type(op, left.type, right.type, self.whole))
 
@@ -303,25 +300,19 @@ class TypeChecker:
 
     def _on_Call(self, node: ast.Call) -> Expr:
         match node:
-            case ast.Call(ast.Attribute(ast.Name(name), method), args, []) if (
-                state := queries.members(self.scope.get(name))
-            ):
+            case ast.Call(ast.Attribute(owner, method), args, []) if state := self.state(owner):
                 return queries.method(state, method, tuple(map(self, args)), node in self.pops)
-            case ast.Call(ast.Name("len"), [ast.Name(name)], []) if state := queries.members(
-                self.scope.get(name)
-            ):
+            case ast.Call(ast.Name("len"), [owner], []) if state := self.state(owner):
                 return queries.length(state)
             case ast.Call(ast.Name(name)):
                 return self._function(node, name)
-        raise Mistyped(*refusal(node.func))
+        return refuse(node.func)
 
     def _function(self, node: ast.Call, name: str) -> Expr:
         signature = PREDICATES[name].signature if name in PREDICATES else FUNCTIONS.get(name)
         if signature is None:
-            remedy = suggest(name, [*FUNCTIONS, *PREDICATES])
-            raise Mistyped(
-                f"unknown function '{excerpt(name)}'", queries.MISPLACED.get(name, remedy)
-            )
+            remedy = queries.MISPLACED.get(name) or suggest(name, [*FUNCTIONS, *PREDICATES])
+            raise Mistyped(f"unknown function '{excerpt(name)}'", remedy)
         args = (
             self.range_arguments(node) if name == "range" else self.checked(node, name, signature)
         )
