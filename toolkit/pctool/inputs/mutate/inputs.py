@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from pctool.inputs.mutate.dice import Dice
 from pctool.inputs.mutate.layout import layout_of
-from pctool.inputs.mutate.moves import Scene, moves_for
+from pctool.inputs.mutate.mutators import Context, mutators_for
 from pctool.inputs.mutate.repair import render
 from pctool.inputs.mutate.tokens import mutate_tokens
 from pctool.spec.syntax.tree import Spec
@@ -57,5 +57,5 @@ def _mutate_document(
         return read_valid(spec, dice.pick(others)) if others else None
 
     layout = layout_of(spec)
-    dice.pick(moves_for(layout))(Scene(layout, document, dice, other))
+    dice.pick(mutators_for(layout))(Context(layout, document, dice, other))
     return render(spec, document)

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 from fractions import Fraction
-from functools import cache
+from functools import lru_cache
 from typing import Any
 
 from pctool.spec.predicates.record import Claim, Edges
@@ -175,7 +175,7 @@ class Layout:
         return next((axis for axis in self.axes if graph.ends[0] in axis.labels), None)
 
 
-@cache
+@lru_cache(maxsize=128)
 def layout_of(spec: Spec) -> Layout:
     columns = [column for field in spec.fields for column in _columns(field)]
     axes = _axes(spec, columns)

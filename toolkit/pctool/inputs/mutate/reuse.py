@@ -11,7 +11,7 @@ from pctool.spec.syntax.tree import Array, Field, Float, Int
 from pctool.spec.validate.document import Document
 
 Row = tuple[Column, ...]  # columns of one kind that share a line of the input
-_MOST_PATHS = 3000  # that one move changes
+_MOST_PATHS = 3000  # that one mutator changes
 
 
 def pairings(layout: Layout) -> list[tuple[Row, Row]]:

@@ -18,7 +18,7 @@ _NONE = Span(0, 0)
 
 
 @dataclass
-class Findings:
+class Observed:
     """What one parse has seen of one piece of state."""
 
     start: Type  # what it starts as, or is set to: a counter's value, or a list of members
@@ -44,7 +44,7 @@ class Inference:
     # Until nothing else is found, a member read from state of an unknown type teaches nothing.
     guessing: bool = False
     # Of this parse:
-    found: dict[Place, Findings] = field(default_factory=dict)
+    found: dict[Place, Observed] = field(default_factory=dict)
     unknown: set[str] = field(default_factory=set)  # names whose types are guesses
     errors: list[SpecError] = field(default_factory=list)
     last_errors: list[SpecError] = field(default_factory=list)  # any other may have caused these
@@ -62,9 +62,9 @@ class Inference:
     def improved(self, letters: frozenset[str]) -> "Inference | None":
         """What to parse with next. None if this parse assumed enough, and its errors are real."""
         assumed, changes = dict(self.assumed), dict(self.changes)
-        for place, findings in self.found.items():
+        for place, seen in self.found.items():
             old = assumed.get(place)
-            new = (old and joined(old, findings.type)) or findings.type
+            new = (old and joined(old, seen.type)) or seen.type
             if new != old:
                 changes[place] = changes.get(place, 0) + 1
                 is_endless = changes[place] > _CHANGES_BEFORE_WIDENING

@@ -11,7 +11,7 @@ from itertools import chain, count
 from typing import Any
 
 from pctool.spec.infer.columns import Column, escaped_set, quoted
-from pctool.spec.infer.layout import Count, Layout, Place, Shape, layouts
+from pctool.spec.infer.layout import Count, Layout, LineFormat, Place, layouts
 from pctool.spec.parse.parser import parse_spec
 from pctool.spec.predicates.record import Edges, Items
 from pctool.spec.predicates.registry import PREDICATES
@@ -131,7 +131,7 @@ class _Draft:
         offset = f" {'+' if number.offset > 0 else '-'} 1" * bool(number.offset)
         return f"{f'{number.scale} * ' * (number.scale > 1)}{self.names[place]}{offset}"
 
-    def lines(self, step: int, shape: Shape, type_of: TypeOf) -> list[str]:
+    def lines(self, step: int, shape: LineFormat, type_of: TypeOf) -> list[str]:
         def declare(key: Any, wishes: Sequence[str], is_count: bool = False) -> str:
             name = self.name(key, wishes)
             return f"{name}: {type_of(name, is_count or name in self.counts, shape.is_text)}"

@@ -45,7 +45,7 @@ class Count:
 
 
 @dataclass(frozen=True)
-class Shape:
+class LineFormat:
     """`width` tokens, and then an array if there is a `count`; or else `arms`, or free text."""
 
     cost: float
@@ -66,7 +66,7 @@ class Shape:
 class Layout:
     repeat: Repeat
     steps: tuple[Count | None, ...]  # None is a single line; a count, so many like lines
-    shapes: tuple[Shape, ...]
+    shapes: tuple[LineFormat, ...]
     last_line: str
 
     @property
@@ -107,7 +107,7 @@ class _Search:
             states = [end for end in ends if end is not None]
             if len(states) < len(tests) or not rows[-1]:
                 continue
-            cost += 1 + _shape(rows[-1]).cost
+            cost += 1 + _line_format(rows[-1]).cost
             if cost > best:
                 continue
             if layout := self.finished(steps):
@@ -128,7 +128,7 @@ class _Search:
                 at, done = end[0], done + 1
             if at < len(test) or wanted not in (None, done):
                 return None
-        return Layout(self.repeat, steps, tuple(map(_shape, rows)), self.last_line)
+        return Layout(self.repeat, steps, tuple(map(_line_format, rows)), self.last_line)
 
 
 def _follow(
@@ -167,26 +167,26 @@ def _next_steps(tests: Sequence[Test], states: list[tuple[int, Numbers]]) -> Ite
             yield count
 
 
-def _shape(rows: Sequence[Row]) -> Shape:
+def _line_format(rows: Sequence[Row]) -> LineFormat:
     lines = [tokens for tokens, _ in rows]
     widths = set(map(len, lines))
     if not any("" in tokens for tokens in lines):
         width = max(widths, default=0)
-        array = _array_shape(rows) if len(widths) > 1 or width > 2 else None
+        array = _array_format(rows) if len(widths) > 1 or width > 2 else None
         if array and (len(widths) > 1 or array.own_count is None):
             return array
         if len(widths) <= 1 and width > _MAX_WIDTH:
-            return Shape(1, count=Count(None, offset=width))
+            return LineFormat(1, count=Count(None, offset=width))
         if len(widths) <= 1:
             columns = list(zip(*lines, strict=True))
             sizes = tuple(j for j, column in enumerate(columns) if all(map(_COUNT, column)))
-            return Shape(sum(map(_mixing_cost, columns)), width, sizes=sizes)
+            return LineFormat(sum(map(_mixing_cost, columns)), width, sizes=sizes)
         arms = sorted({(tokens[0], len(tokens) - 1) for tokens in lines if tokens})
         few = len(arms) == len(dict(arms)) <= min(10, len(lines) // 3)
         if few and min(widths) > 0 and width <= _MAX_WIDTH:
-            return Shape(1.5, arms=tuple(arms))
+            return LineFormat(1.5, arms=tuple(arms))
     has_numbers_only = any(tokens and all(map(_NUMBER, tokens)) for tokens in lines)
-    return Shape(8 if has_numbers_only else 1.5, is_text=True)
+    return LineFormat(8 if has_numbers_only else 1.5, is_text=True)
 
 
 def _mixing_cost(column: Sequence[str]) -> float:
@@ -194,15 +194,15 @@ def _mixing_cost(column: Sequence[str]) -> float:
     return 2.5 if 0 < numbers < len(column) else 0
 
 
-def _array_shape(rows: Sequence[Row]) -> Shape | None:
+def _array_format(rows: Sequence[Row]) -> LineFormat | None:
     for count in _counts([numbers for _, numbers in rows]):
         if all(count.of(numbers) == len(tokens) for tokens, numbers in rows):
-            return Shape(count.cost, count=count)
+            return LineFormat(count.cost, count=count)
     for width in range(1, min(4, *(len(tokens) for tokens, _ in rows)) + 1):
         for place, scale in ((place, scale) for place in range(width) for scale in (1, 2)):
             if all(
                 _COUNT(tokens[place]) and int(tokens[place]) * scale == len(tokens) - width
                 for tokens, _ in rows
             ):
-                return Shape(0.5, width, Count((_OWN_LINE, place), scale))
+                return LineFormat(0.5, width, Count((_OWN_LINE, place), scale))
     return None

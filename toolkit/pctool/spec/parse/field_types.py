@@ -41,7 +41,7 @@ _SET_MEMBER = re.compile(r"(\\.|[^\\])(?:-(\\.|[^\\]))?|\\", re.DOTALL)
 _ESCAPES = {"t": "\t"}
 
 
-def called(node: ast.expr) -> str:
+def callee(node: ast.expr) -> str:
     """The name of the function, if the node is a plain call."""
     return node.func.id if isinstance(node, ast.Call) and isinstance(node.func, ast.Name) else ""
 
@@ -123,7 +123,7 @@ def _array(check: TypeChecker, count: ast.expr, element: ast.expr) -> Array:
     items: list[Scalar] = []
     for node in (element.elts if isinstance(element, ast.Tuple) else []) or [element]:
         # Checked first, so that nested arrays can't recurse.
-        kind = called(node)
+        kind = callee(node)
         if kind == "member":
             remedy = "read plain values, then write assert all(x[0] in held for x in a)"
             raise check.source.error(node, "member() can't be part of a tuple", remedy)

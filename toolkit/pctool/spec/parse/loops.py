@@ -4,7 +4,7 @@ import ast
 
 from pctool.spec.analysis.result_types import range_type
 from pctool.spec.analysis.spans import arithmetic, extreme
-from pctool.spec.parse.field_types import called, check_range, parse_count
+from pctool.spec.parse.field_types import callee, check_range, parse_count
 from pctool.spec.parse.typecheck import TypeChecker
 from pctool.spec.syntax.expressions import ArithmeticOp, Expr, literal, number
 from pctool.spec.syntax.signature import Signature
@@ -18,7 +18,7 @@ _CASES_USAGE = 'write cases(q), cases(max=1000) or cases(max=100, until="0 0")'
 def parse_loop(check: TypeChecker, node: ast.For, index: str | None) -> tuple[Loop, Type, Span]:
     """The loop, the type of its index, and the span of its number of rounds."""
     call = node.iter
-    name = called(call)
+    name = callee(call)
     if not isinstance(call, ast.Call) or name not in ("range", "cases"):
         remedy = "to go over a list, write assert all(... for x in a)"
         raise check.source.error(call, "a loop goes over range(...) or cases(...)", remedy)

@@ -85,11 +85,11 @@ def method(state: Query, name: str, args: tuple[Expr, ...], may_pop: bool) -> Ex
     if op is None:
         raise Mistyped(f"'{state.state}' has no method '{excerpt(name)}'", usage(state))
     check_arguments(state, op, args)
-    return _asked(state, op, *args)
+    return _query(state, op, *args)
 
 
 def length(state: Query) -> Expr:
-    return _asked(state, "len")
+    return _query(state, "len")
 
 
 def truth(expr: Expr) -> Expr:
@@ -98,24 +98,24 @@ def truth(expr: Expr) -> Expr:
     return compare(length(state), ">", literal(0)) if state else expr
 
 
-def direct(expr: Expr) -> Expr:
+def as_query(expr: Expr) -> Expr:
     """The same value, without listing the members of any state if that can be helped."""
     match expr:
         case Contains(item, Query(op="items") as state, negated):
-            has = _asked(state, "has", item, text=f"{item.text} in {state.state}")
+            has = _query(state, "has", item, text=f"{item.text} in {state.state}")
             return Not(has, type=BOOL) if negated else has
         case Call("min" | "max" as function, (Query(op="items") as state,)):
-            return _asked(state, "min" if function == "min" else "max")
+            return _query(state, "min" if function == "min" else "max")
         case Call("count", (Query(op="items") as state, item)) if item.type.kind != "str":
             if all(joined(held, item.type) for held in state.type.items):
-                return _asked(state, "count", item)
+                return _query(state, "count", item)
         case Index(Query(op="items") as state, index):
             if (state.kind, number(index)) in (("stack", -1), ("queue", 0)):
-                return _asked(state, "top")
+                return _query(state, "top")
     return expr
 
 
-def _asked(state: Query, op: QueryOp, *args: Expr, text: str = "") -> Query:
+def _query(state: Query, op: QueryOp, *args: Expr, text: str = "") -> Query:
     size = state.span
     kinds = {
         "len": Type("int", size),

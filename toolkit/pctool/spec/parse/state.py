@@ -7,9 +7,9 @@ from dataclasses import dataclass, replace
 
 from pctool.spec.analysis.result_types import Mistyped
 from pctool.spec.analysis.spans import arithmetic_span, negated
-from pctool.spec.analysis.state_types import Findings, Inference, Place
+from pctool.spec.analysis.state_types import Inference, Observed, Place
 from pctool.spec.parse import queries
-from pctool.spec.parse.field_types import TYPES, called, parse_count, tokens
+from pctool.spec.parse.field_types import TYPES, callee, parse_count, tokens
 from pctool.spec.parse.typecheck import TypeChecker
 from pctool.spec.syntax.expressions import (
     Arithmetic,
@@ -74,14 +74,14 @@ class StateParser:
 
     check: TypeChecker
     inference: Inference
-    states: dict[str, Findings]  # those in scope
+    states: dict[str, Observed]  # those in scope
     rounds: tuple[int, ...]  # the most that each loop around the statement has
 
     def declare(self, name: str, node: ast.Assign) -> tuple[State, Expr]:
         """The declaration, and what its name stands for."""
         kind, args, start = self._start(node.value)
         place = (node.lineno, node.col_offset)
-        self.states[name] = self.inference.found[place] = Findings(start, len(self.rounds))
+        self.states[name] = self.inference.found[place] = Observed(start, len(self.rounds))
         whole = self.inference.assumed.get(place, start)
         state = State(name, kind, whole, args, self.check.source.comment(node.lineno), node.lineno)
         if kind == "counter":
@@ -91,7 +91,7 @@ class StateParser:
         return state, Query(name, kind, "items", type=whole, text=name)
 
     def _start(self, node: ast.expr) -> tuple[StateKind, tuple[Expr, ...], Type]:
-        kind = next((kind for kind in queries.ACTIONS if kind == called(node)), None)
+        kind = next((kind for kind in queries.ACTIONS if kind == callee(node)), None)
         if kind == "union_find" and isinstance(node, ast.Call):
             n, start = self.check.checked(node, kind, _UNION_FIND)
             last = arithmetic_span("+", start.type, n.type).high - 1
@@ -151,11 +151,11 @@ class StateParser:
             raise source.error(node, *error.args) from None
         return Action(state.state, state.kind, op, args, source.segment(node), node.lineno)
 
-    def _add(self, findings: Findings, member: Expr) -> None:
-        findings.grow(Span(1, 1), math.prod(self.rounds[findings.depth :]))
+    def _add(self, seen: Observed, member: Expr) -> None:
+        seen.grow(Span(1, 1), math.prod(self.rounds[seen.depth :]))
         if self.inference.guessing or not member.names & self.inference.unknown:
-            both = joined(findings.start, list_of(member.type, Span(0, 0)))
-            findings.start = both or findings.start
+            both = joined(seen.start, list_of(member.type, Span(0, 0)))
+            seen.start = both or seen.start
 
     def assign(self, node: ast.Assign | ast.AugAssign, target: ast.expr) -> Action:
         """`total += x`, or `last = x`."""
@@ -173,28 +173,28 @@ class StateParser:
                 step = value.right.text
                 step = f"({step})" if isinstance(value.right, Arithmetic) else step
                 value = replace(value, text=f"{name} {value.op} {step}")
-        findings = self.states[name]
-        both = joined(findings.start, value.type)
+        seen = self.states[name]
+        both = joined(seen.start, value.type)
         if both is None:
-            message = f"'{name}' is {findings.start}, but `{excerpt(value.text)}` is {value.type}"
+            message = f"'{name}' is {seen.start}, but `{excerpt(value.text)}` is {value.type}"
             raise source.error(node, message, "keep one type of value in it")
         match value:
             case Arithmetic("+" | "-" as op, Name(same), change) if same == name:
-                times = math.prod(self.rounds[findings.depth :])
-                findings.grow(change.span if op == "+" else negated(change.span), times)
-                both = replace(both, span=findings.start.span)
-        findings.start = both
+                times = math.prod(self.rounds[seen.depth :])
+                seen.grow(change.span if op == "+" else negated(change.span), times)
+                both = replace(both, span=seen.start.span)
+        seen.start = both
         return Action(name, "counter", "assign", (value,), source.segment(node), node.lineno)
 
     def member_type(self, node: ast.expr, fields: Iterable[Field]) -> tuple[FieldType, Expr] | None:
         """The type of `member(x)` or `array(k, member(x))`, and the x. None for any other type."""
-        if not isinstance(node, ast.Call) or called(node) not in ("member", "array"):
+        if not isinstance(node, ast.Call) or callee(node) not in ("member", "array"):
             return None
-        given = self.check.arguments(node, called(node), TYPES[called(node)])
+        given = self.check.arguments(node, callee(node), TYPES[callee(node)])
         if "items" in given:
             items = self.check.expect(given["items"], "items", "what member() picks from")
             return self._enclosing(node, items, fields), items
-        inner = called(given["type"]) == "member" and self.member_type(given["type"], fields)
+        inner = callee(given["type"]) == "member" and self.member_type(given["type"], fields)
         if not inner or isinstance(inner[0], Array):
             return None
         return Array(parse_count(self.check, given["count"]), (inner[0],)), inner[1]
@@ -214,7 +214,7 @@ class StateParser:
             ends = (
                 Call(f, (items,), type=member, text=f"{f}({items.text})") for f in ("min", "max")
             )
-            return Int(*map(queries.direct, ends))
+            return Int(*map(queries.as_query, ends))
         if member.kind == "str":
             letters = self.inference.letters | letters_of(fields)
             charset = CharSet.of(char for char in letters if not char.isspace())
@@ -236,7 +236,7 @@ def membership(field: Field) -> Assert:
     assert field.member_of
     value, items = named(field.name, field.value_type), field.member_of
     token = named("_", value.type.items[0]) if isinstance(field.type, Array) else value
-    test = queries.direct(
+    test = queries.as_query(
         Contains(token, items, False, type=BOOL, text=f"{token.text} in {items.text}")
     )
     if token is not value:

@@ -6,10 +6,10 @@ from dataclasses import dataclass, field, replace
 from itertools import groupby, islice
 from typing import Any
 
-from pctool.spec.analysis.state_types import Findings, Inference, Place
+from pctool.spec.analysis.state_types import Inference, Observed, Place
 from pctool.spec.parse import queries
 from pctool.spec.parse.constraints import Constraints
-from pctool.spec.parse.field_types import TYPES, called, parse_type, plainly_may_be_empty, tokens
+from pctool.spec.parse.field_types import TYPES, callee, parse_type, plainly_may_be_empty, tokens
 from pctool.spec.parse.loops import parse_loop
 from pctool.spec.parse.state import StateParser, last_changes, membership
 from pctool.spec.parse.typecheck import TypeChecker
@@ -59,7 +59,7 @@ class Parser:
     scope: dict[str, Expr] = field(default_factory=dict)
     loops: tuple[Loop, ...] = ()
     rounds: tuple[int, ...] = ()  # the most that each loop has
-    states: dict[str, Findings] = field(default_factory=dict)
+    states: dict[str, Observed] = field(default_factory=dict)
     changes: dict[str, Place] = field(default_factory=dict)  # the last of each name in the block
     conditional: bool = False
     nesting: int = 0
@@ -179,7 +179,7 @@ class Parser:
                 raise self.source.error(node, message, remedy)
 
     def _named_value(self, name: str, node: ast.Assign, state: StateParser) -> Iterator[Remark]:
-        function = called(node.value)
+        function = callee(node.value)
         if function in TYPES and (function != "int" or _arity(node.value) != 1):
             remedy = f"write `{name}: {function}(...)`"
             raise self.source.error(node, "a field is declared with a colon", remedy)
@@ -351,4 +351,4 @@ def _arity(node: ast.expr) -> int:
 
 
 def _is_blank(node: ast.stmt) -> bool:
-    return isinstance(node, ast.Expr) and called(node.value) == "blank" and not _arity(node.value)
+    return isinstance(node, ast.Expr) and callee(node.value) == "blank" and not _arity(node.value)

@@ -138,7 +138,7 @@ class TypeChecker:
 
     def finished(self, at: ast.expr, expr: Expr, text: str | None = None) -> Expr:
         """With its text, as a query if state can answer it, and folded if it is constant."""
-        expr = replace(queries.direct(expr), text=text or self.source.segment(at))
+        expr = replace(queries.as_query(expr), text=text or self.source.segment(at))
         # Chained comparisons and inlined names share nodes, which the emitted source can't.
         level, nodes = [expr], 0
         for _ in range(MAX_DEPTH + 1):

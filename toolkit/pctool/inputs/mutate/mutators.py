@@ -12,19 +12,19 @@ from pctool.inputs.mutate.row_edits import cut, first_label, keep_rows, relabel,
 from pctool.spec.syntax.tree import Int
 from pctool.spec.validate.document import Document
 
-_MOST_RUNS = 3000  # that one move changes
+_MOST_RUNS = 3000  # that one mutator changes
 
 
 @dataclass(frozen=True)
-class Scene:
+class Context:
     layout: Layout
     document: Document
     dice: Dice
     other: Callable[[], Document | None]  # a second input, to splice from
 
 
-def change_values(scene: Scene) -> None:
-    layout, document, dice = scene.layout, scene.document, scene.dice
+def change_values(ctx: Context) -> None:
+    layout, document, dice = ctx.layout, ctx.document, ctx.dice
     trees = {end for graph in layout.graphs if graph.is_tree for end in graph.ends}
     columns = [column for column in layout.columns if column not in trees]
     if not columns:
@@ -34,7 +34,7 @@ def change_values(scene: Scene) -> None:
     operation = dice.pick(values.OPERATIONS)
     runs = column.runs(document)
     if not any(holder[key] != [] for holder, key in runs):
-        resize(scene)  # so that there are values to change
+        resize(ctx)  # so that there are values to change
         return
     start, stop = dice.stretch(len(runs))
     others = like.runs(document)
@@ -47,19 +47,19 @@ def change_values(scene: Scene) -> None:
         _change_run(column, runs[place], pool, operation, own)
 
 
-def reuse_earlier_values(scene: Scene) -> None:
-    reuse(scene.document, *scene.dice.pick(pairings(scene.layout)), scene.dice)
+def reuse_earlier_values(ctx: Context) -> None:
+    reuse(ctx.document, *ctx.dice.pick(pairings(ctx.layout)), ctx.dice)
 
 
-def break_at_seams(scene: Scene) -> None:
+def break_at_seams(ctx: Context) -> None:
     """Solutions that work block by block go wrong where the blocks meet."""
-    columns = [c for c in scene.layout.columns if not (c.field.conditional or _is_label(c))]
+    columns = [c for c in ctx.layout.columns if not (c.field.conditional or _is_label(c))]
     wide = [column for column in columns if column.options is None] or columns
     if wide:
-        column = scene.dice.pick(wide)
-        for slot in column.runs(scene.document)[:_MOST_RUNS]:
+        column = ctx.dice.pick(wide)
+        for slot in column.runs(ctx.document)[:_MOST_RUNS]:
             if numbers := column.read(slot):
-                column.write(slot, values.sorted_in_blocks(numbers, scene.dice))
+                column.write(slot, values.sorted_in_blocks(numbers, ctx.dice))
 
 
 def _alike(column: Column, other: Column) -> bool:
@@ -93,89 +93,89 @@ def _is_label(column: Column) -> bool:
     return isinstance(column.scalar, Int) and not column.scalar.high.is_literal
 
 
-def _some_axis(scene: Scene, axes: Sequence[Axis], least: int = 1) -> tuple[Axis, Path, int] | None:
-    axis = scene.dice.pick(axes) if axes else None
-    found = axis.paths(scene.document) if axis else []
+def _some_axis(ctx: Context, axes: Sequence[Axis], least: int = 1) -> tuple[Axis, Path, int] | None:
+    axis = ctx.dice.pick(axes) if axes else None
+    found = axis.paths(ctx.document) if axis else []
     if axis is None or not found:
         return None
-    path = scene.dice.pick(found)
-    length = axis.length(scene.document, path)
+    path = ctx.dice.pick(found)
+    length = axis.length(ctx.document, path)
     return (axis, path, length) if length >= least else None
 
 
-def _listed(scene: Scene) -> list[Axis]:
-    return [axis for axis in scene.layout.axes if axis.members]
+def _listed(ctx: Context) -> list[Axis]:
+    return [axis for axis in ctx.layout.axes if axis.members]
 
 
-def reorder_rows(scene: Scene) -> None:
+def reorder_rows(ctx: Context) -> None:
     """Sort a loop's rounds by one of their fields."""
-    columns = [c for c in scene.layout.columns if not c.is_string and scene.layout.rows_of(c)]
+    columns = [c for c in ctx.layout.columns if not c.is_string and ctx.layout.rows_of(c)]
     if not columns:
         return
-    column = scene.dice.pick(columns)
-    axis = scene.layout.rows_of(column)
+    column = ctx.dice.pick(columns)
+    axis = ctx.layout.rows_of(column)
     if axis is None or axis.depth != column.depth:
         return
-    seed = str(scene.dice.between(0, 1 << 60))
-    for path in axis.paths(scene.document)[:_MOST_RUNS]:
-        keys = run_of(column, scene.document, path)
+    seed = str(ctx.dice.between(0, 1 << 60))
+    for path in axis.paths(ctx.document)[:_MOST_RUNS]:
+        keys = run_of(column, ctx.document, path)
         order = values.ordering(keys, Dice(seed))
-        for holder, key in axis.lists(scene.document, path):
+        for holder, key in axis.lists(ctx.document, path):
             if isinstance(holder[key], list) and len(holder[key]) == len(keys):
                 holder[key] = [holder[key][index] for index in order]
 
 
-def repeat_rows(scene: Scene) -> None:
+def repeat_rows(ctx: Context) -> None:
     """Overwrite the rows with copies of a few, or add copies."""
-    if found := _some_axis(scene, _listed(scene)):
+    if found := _some_axis(ctx, _listed(ctx)):
         axis, path, length = found
-        start, stop = scene.dice.stretch(length)
-        again = range(start, min(stop, start + scene.dice.scale(length)))
+        start, stop = ctx.dice.stretch(length)
+        again = range(start, min(stop, start + ctx.dice.scale(length)))
         overwritten = [*range(start), *islice(cycle(again), length - start)]
         added = [*range(stop), *again, *range(stop, length)]
-        keep_rows(scene.document, axis, path, scene.dice.pick((overwritten, added)))
+        keep_rows(ctx.document, axis, path, ctx.dice.pick((overwritten, added)))
 
 
-def cut_rows(scene: Scene) -> None:
-    if found := _some_axis(scene, scene.layout.axes):
+def cut_rows(ctx: Context) -> None:
+    if found := _some_axis(ctx, ctx.layout.axes):
         axis, path, length = found
-        start = scene.dice.between(0, length - 1)
-        stop = min(length, start + scene.dice.scale(length // 2))
-        cut(scene.document, axis, path, start, stop)
+        start = ctx.dice.between(0, length - 1)
+        stop = min(length, start + ctx.dice.scale(length // 2))
+        cut(ctx.document, axis, path, start, stop)
 
 
-def resize(scene: Scene) -> None:
+def resize(ctx: Context) -> None:
     """A notable count of about the present size; rows repeat to fill it."""
-    if found := _some_axis(scene, scene.layout.axes, least=0):
+    if found := _some_axis(ctx, ctx.layout.axes, least=0):
         axis, path, length = found
-        count = scene.dice.notable(1, 2 * length + 2)
+        count = ctx.dice.notable(1, 2 * length + 2)
         if axis.counter:
-            set_count(scene.document, axis, path, count)
+            set_count(ctx.document, axis, path, count)
         else:
-            keep_rows(scene.document, axis, path, list(islice(cycle(range(length)), count)))
+            keep_rows(ctx.document, axis, path, list(islice(cycle(range(length)), count)))
 
 
-def splice(scene: Scene) -> None:
+def splice(ctx: Context) -> None:
     """Replace the last rows with those of another input."""
-    found = _some_axis(scene, _listed(scene))
-    other = scene.other() if found else None
+    found = _some_axis(ctx, _listed(ctx))
+    other = ctx.other() if found else None
     if found is None or other is None or not (other_paths := found[0].paths(other)):
         return
     axis, path, length = found
-    other_path = scene.dice.pick(other_paths)
-    own_count = scene.dice.between(0, length)
+    other_path = ctx.dice.pick(other_paths)
+    own_count = ctx.dice.between(0, length)
     other_count = min(axis.length(other, other_path), 2 * length)
-    pairs = zip(axis.lists(scene.document, path), axis.lists(other, other_path), strict=False)
+    pairs = zip(axis.lists(ctx.document, path), axis.lists(other, other_path), strict=False)
     for (holder, key), (donor, donor_key) in pairs:
         holder[key] = holder[key][:own_count] + donor[donor_key][:other_count]
-    set_count(scene.document, axis, path, own_count + other_count)
+    set_count(ctx.document, axis, path, own_count + other_count)
 
 
-def swap_labels(scene: Scene) -> None:
+def swap_labels(ctx: Context) -> None:
     """Rename vertices or positions: programs treat the first and the last apart."""
-    if found := _some_axis(scene, [axis for axis in scene.layout.axes if axis.labels]):
+    if found := _some_axis(ctx, [axis for axis in ctx.layout.axes if axis.labels]):
         axis, path, length = found
-        dice = scene.dice
+        dice = ctx.dice
         if length > 10**6:
             return
         order = list(range(length))
@@ -183,14 +183,14 @@ def swap_labels(scene: Scene) -> None:
         swapped = order.copy()
         swapped[a], swapped[b] = b, a
         order = dice.pick((swapped, swapped, order[::-1], dice.bulk.sample(order, length)))
-        relabel(scene.document, axis, path, lambda index: order[min(index, length - 1)])
+        relabel(ctx.document, axis, path, lambda index: order[min(index, length - 1)])
 
 
-def reshape_graph(scene: Scene) -> None:
+def reshape_graph(ctx: Context) -> None:
     """Rebuild a tree, wholly or from some vertex on; in a graph, that many of its edges."""
-    dice, document = scene.dice, scene.document
-    graph = dice.pick(scene.layout.graphs)
-    vertices = scene.layout.vertices_of(graph)
+    dice, document = ctx.dice, ctx.document
+    graph = dice.pick(ctx.layout.graphs)
+    vertices = ctx.layout.vertices_of(graph)
     found = paths(document, graph.ends[0].field.name, graph.ends[0].depth)
     if vertices is None or not found:
         return
@@ -240,10 +240,10 @@ def _tree_shape(dice: Dice, count: int, kept: int) -> Callable[[int], int]:
     return dice.pick(shapes)
 
 
-def paint_grid(scene: Scene) -> None:
+def paint_grid(ctx: Context) -> None:
     """Transpose, flip or paint a rectangle in rows of equal length."""
-    dice, document = scene.dice, scene.document
-    columns = [column for column in scene.layout.columns if column.depth > 0]
+    dice, document = ctx.dice, ctx.document
+    columns = [column for column in ctx.layout.columns if column.depth > 0]
     column = dice.pick(columns)
     found = paths(document, column.field.name, column.depth - 1)
     path = dice.pick(found) if found else ()
@@ -265,17 +265,25 @@ def paint_grid(scene: Scene) -> None:
         column.write(slot, row)
 
 
-def moves_for(layout: Layout) -> list[Callable[[Scene], None]]:
-    """The moves that can apply to a layout, each as often as it should be picked."""
-    moves: list[Callable[[Scene], None]] = [change_values] * 10
+def mutators_for(layout: Layout) -> list[Callable[[Context], None]]:
+    """The mutators that can apply to a layout, each as often as it should be picked."""
+    mutators: list[Callable[[Context], None]] = [change_values] * 10
     if any(axis.members for axis in layout.axes):
-        moves += [reorder_rows, reorder_rows, repeat_rows, cut_rows, resize, splice, break_at_seams]
+        mutators += [
+            reorder_rows,
+            reorder_rows,
+            repeat_rows,
+            cut_rows,
+            resize,
+            splice,
+            break_at_seams,
+        ]
     if found := pairings(layout):
-        moves += [reuse_earlier_values] * (7 if any(a != b for a, b in found) else 1)
+        mutators += [reuse_earlier_values] * (7 if any(a != b for a, b in found) else 1)
     if any(axis.labels for axis in layout.axes):
-        moves += [swap_labels]
+        mutators += [swap_labels]
     if any(column.depth > 0 for column in layout.columns):
-        moves += [paint_grid] * 3
+        mutators += [paint_grid] * 3
     if layout.graphs:
-        moves += [reshape_graph] * (6 if layout.graphs[0].is_tree else 2)
-    return moves
+        mutators += [reshape_graph] * (6 if layout.graphs[0].is_tree else 2)
+    return mutators
