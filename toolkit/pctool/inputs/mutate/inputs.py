@@ -1,10 +1,11 @@
 """Mutating one input."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 
 from pctool.inputs.mutate.dice import Dice
 from pctool.inputs.mutate.layout import layout_of
-from pctool.inputs.mutate.mutators import Context, mutators_for
+from pctool.inputs.mutate.mutators import Context, NotApplicable, mutators_for
 from pctool.inputs.mutate.repair import render
 from pctool.inputs.mutate.tokens import mutate_tokens
 from pctool.spec.syntax.tree import Spec
@@ -57,5 +58,6 @@ def _mutate_document(
         return read_valid(spec, dice.pick(others)) if others else None
 
     layout = layout_of(spec)
-    dice.pick(mutators_for(layout))(Context(layout, document, dice, other))
+    with suppress(NotApplicable):
+        dice.pick(mutators_for(layout))(Context(layout, document, dice, other))
     return render(spec, document)

@@ -1,11 +1,11 @@
-"""The mutations of a Document. Each edits it in place, or leaves it if it finds no place to."""
+"""The mutations of a Document. Each edits it in place, where it finds something to edit."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from itertools import cycle, islice
 
 from pctool.inputs.mutate import values
-from pctool.inputs.mutate.dice import Dice
+from pctool.inputs.mutate.dice import Dice, T
 from pctool.inputs.mutate.layout import Axis, Column, Layout, Path, Slot, paths, slots
 from pctool.inputs.mutate.reuse import pairings, reuse
 from pctool.inputs.mutate.row_edits import cut, first_label, keep_rows, relabel, run_of, set_count
@@ -15,6 +15,10 @@ from pctool.spec.validate.document import Document
 _MOST_RUNS = 3000  # that one mutator changes
 
 
+class NotApplicable(Exception):
+    """The document has nothing for a mutator to change."""
+
+
 @dataclass(frozen=True)
 class Context:
     layout: Layout
@@ -22,14 +26,17 @@ class Context:
     dice: Dice
     other: Callable[[], Document | None]  # a second input, to splice from
 
+    def pick(self, options: Sequence[T]) -> T:
+        if not options:
+            raise NotApplicable
+        return self.dice.pick(options)
+
 
 def change_values(ctx: Context) -> None:
     layout, document, dice = ctx.layout, ctx.document, ctx.dice
     trees = {end for graph in layout.graphs if graph.is_tree for end in graph.ends}
     columns = [column for column in layout.columns if column not in trees]
-    if not columns:
-        return
-    column = dice.pick(columns)
+    column = ctx.pick(columns)
     like = dice.pick([other for other in columns if _alike(column, other)])
     operation = dice.pick(values.OPERATIONS)
     runs = column.runs(document)
@@ -54,12 +61,10 @@ def reuse_earlier_values(ctx: Context) -> None:
 def break_at_seams(ctx: Context) -> None:
     """Solutions that work block by block go wrong where the blocks meet."""
     columns = [c for c in ctx.layout.columns if not (c.field.conditional or _is_label(c))]
-    wide = [column for column in columns if column.options is None] or columns
-    if wide:
-        column = ctx.dice.pick(wide)
-        for slot in column.runs(ctx.document)[:_MOST_RUNS]:
-            if numbers := column.read(slot):
-                column.write(slot, values.sorted_in_blocks(numbers, ctx.dice))
+    column = ctx.pick([column for column in columns if column.options is None] or columns)
+    for slot in column.runs(ctx.document)[:_MOST_RUNS]:
+        if numbers := column.read(slot):
+            column.write(slot, values.sorted_in_blocks(numbers, ctx.dice))
 
 
 def _alike(column: Column, other: Column) -> bool:
@@ -93,14 +98,12 @@ def _is_label(column: Column) -> bool:
     return isinstance(column.scalar, Int) and not column.scalar.high.is_literal
 
 
-def _some_axis(ctx: Context, axes: Sequence[Axis], least: int = 1) -> tuple[Axis, Path, int] | None:
-    axis = ctx.dice.pick(axes) if axes else None
-    found = axis.paths(ctx.document) if axis else []
-    if axis is None or not found:
-        return None
-    path = ctx.dice.pick(found)
-    length = axis.length(ctx.document, path)
-    return (axis, path, length) if length >= least else None
+def _some_axis(ctx: Context, axes: Sequence[Axis], least: int = 1) -> tuple[Axis, Path, int]:
+    axis = ctx.pick(axes)
+    path = ctx.pick(axis.paths(ctx.document))
+    if (length := axis.length(ctx.document, path)) < least:
+        raise NotApplicable
+    return axis, path, length
 
 
 def _listed(ctx: Context) -> list[Axis]:
@@ -109,10 +112,7 @@ def _listed(ctx: Context) -> list[Axis]:
 
 def reorder_rows(ctx: Context) -> None:
     """Sort a loop's rounds by one of their fields."""
-    columns = [c for c in ctx.layout.columns if not c.is_string and ctx.layout.rows_of(c)]
-    if not columns:
-        return
-    column = ctx.dice.pick(columns)
+    column = ctx.pick([c for c in ctx.layout.columns if not c.is_string and ctx.layout.rows_of(c)])
     axis = ctx.layout.rows_of(column)
     if axis is None or axis.depth != column.depth:
         return
@@ -127,42 +127,37 @@ def reorder_rows(ctx: Context) -> None:
 
 def repeat_rows(ctx: Context) -> None:
     """Overwrite the rows with copies of a few, or add copies."""
-    if found := _some_axis(ctx, _listed(ctx)):
-        axis, path, length = found
-        start, stop = ctx.dice.stretch(length)
-        again = range(start, min(stop, start + ctx.dice.scale(length)))
-        overwritten = [*range(start), *islice(cycle(again), length - start)]
-        added = [*range(stop), *again, *range(stop, length)]
-        keep_rows(ctx.document, axis, path, ctx.dice.pick((overwritten, added)))
+    axis, path, length = _some_axis(ctx, _listed(ctx))
+    start, stop = ctx.dice.stretch(length)
+    again = range(start, min(stop, start + ctx.dice.scale(length)))
+    overwritten = [*range(start), *islice(cycle(again), length - start)]
+    added = [*range(stop), *again, *range(stop, length)]
+    keep_rows(ctx.document, axis, path, ctx.dice.pick((overwritten, added)))
 
 
 def cut_rows(ctx: Context) -> None:
-    if found := _some_axis(ctx, ctx.layout.axes):
-        axis, path, length = found
-        start = ctx.dice.between(0, length - 1)
-        stop = min(length, start + ctx.dice.scale(length // 2))
-        cut(ctx.document, axis, path, start, stop)
+    axis, path, length = _some_axis(ctx, ctx.layout.axes)
+    start = ctx.dice.between(0, length - 1)
+    stop = min(length, start + ctx.dice.scale(length // 2))
+    cut(ctx.document, axis, path, start, stop)
 
 
 def resize(ctx: Context) -> None:
     """A notable count of about the present size; rows repeat to fill it."""
-    if found := _some_axis(ctx, ctx.layout.axes, least=0):
-        axis, path, length = found
-        count = ctx.dice.notable(1, 2 * length + 2)
-        if axis.counter:
-            set_count(ctx.document, axis, path, count)
-        else:
-            keep_rows(ctx.document, axis, path, list(islice(cycle(range(length)), count)))
+    axis, path, length = _some_axis(ctx, ctx.layout.axes, least=0)
+    count = ctx.dice.notable(1, 2 * length + 2)
+    if axis.counter:
+        set_count(ctx.document, axis, path, count)
+    else:
+        keep_rows(ctx.document, axis, path, list(islice(cycle(range(length)), count)))
 
 
 def splice(ctx: Context) -> None:
     """Replace the last rows with those of another input."""
-    found = _some_axis(ctx, _listed(ctx))
-    other = ctx.other() if found else None
-    if found is None or other is None or not (other_paths := found[0].paths(other)):
+    axis, path, length = _some_axis(ctx, _listed(ctx))
+    if (other := ctx.other()) is None:
         return
-    axis, path, length = found
-    other_path = ctx.dice.pick(other_paths)
+    other_path = ctx.pick(axis.paths(other))
     own_count = ctx.dice.between(0, length)
     other_count = min(axis.length(other, other_path), 2 * length)
     pairs = zip(axis.lists(ctx.document, path), axis.lists(other, other_path), strict=False)
@@ -173,28 +168,25 @@ def splice(ctx: Context) -> None:
 
 def swap_labels(ctx: Context) -> None:
     """Rename vertices or positions: programs treat the first and the last apart."""
-    if found := _some_axis(ctx, [axis for axis in ctx.layout.axes if axis.labels]):
-        axis, path, length = found
-        dice = ctx.dice
-        if length > 10**6:
-            return
-        order = list(range(length))
-        a, b = dice.pick((0, length - 1)), dice.between(0, length - 1)
-        swapped = order.copy()
-        swapped[a], swapped[b] = b, a
-        order = dice.pick((swapped, swapped, order[::-1], dice.bulk.sample(order, length)))
-        relabel(ctx.document, axis, path, lambda index: order[min(index, length - 1)])
+    axis, path, length = _some_axis(ctx, [axis for axis in ctx.layout.axes if axis.labels])
+    dice = ctx.dice
+    if length > 10**6:
+        return
+    order = list(range(length))
+    a, b = dice.pick((0, length - 1)), dice.between(0, length - 1)
+    swapped = order.copy()
+    swapped[a], swapped[b] = b, a
+    order = dice.pick((swapped, swapped, order[::-1], dice.bulk.sample(order, length)))
+    relabel(ctx.document, axis, path, lambda index: order[min(index, length - 1)])
 
 
 def reshape_graph(ctx: Context) -> None:
     """Rebuild a tree, wholly or from some vertex on; in a graph, that many of its edges."""
     dice, document = ctx.dice, ctx.document
     graph = dice.pick(ctx.layout.graphs)
-    vertices = ctx.layout.vertices_of(graph)
-    found = paths(document, graph.ends[0].field.name, graph.ends[0].depth)
-    if vertices is None or not found:
+    if (vertices := ctx.layout.vertices_of(graph)) is None:
         return
-    path = dice.pick(found)
+    path = ctx.pick(paths(document, graph.ends[0].field.name, graph.ends[0].depth))
     us, vs = (run_of(end, document, path) for end in graph.ends)
     count = min(vertices.length(document, path), len(us) + 1)
     first = first_label(vertices)
@@ -243,8 +235,7 @@ def _tree_shape(dice: Dice, count: int, kept: int) -> Callable[[int], int]:
 def paint_grid(ctx: Context) -> None:
     """Transpose, flip or paint a rectangle in rows of equal length."""
     dice, document = ctx.dice, ctx.document
-    columns = [column for column in ctx.layout.columns if column.depth > 0]
-    column = dice.pick(columns)
+    column = ctx.pick([column for column in ctx.layout.columns if column.depth > 0])
     found = paths(document, column.field.name, column.depth - 1)
     path = dice.pick(found) if found else ()
     runs = slots(document, column.field.name, column.depth, path)
