@@ -62,8 +62,9 @@ def compare(workspace: Workspace, names: Sequence[str] = (), lenient: bool = Fal
             # Smallest first, so that each split is explained where that is easiest.
             settled = {t: _settle(workspace, t, poll, explained) for t, poll in polls.items()}
             rows = [_row(workspace, t, polls[t], settled[t]) for t in tests if t in polls]
+            findings += stopped  # first, as only a few findings with its code are shown
             findings += [finding for own in settled.values() for finding in own]
-            findings += [*sift(workspace, of_hints).standing, *stopped]
+            findings += sift(workspace, of_hints).standing
         _forget_deleted(workspace)
         workspace.suite.commit()
     compared = tuple(writer.name for writer in writers)
