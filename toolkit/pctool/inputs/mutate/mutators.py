@@ -260,15 +260,8 @@ def mutators_for(layout: Layout) -> list[Callable[[Context], None]]:
     """The mutators that can apply to a layout, each as often as it should be picked."""
     mutators: list[Callable[[Context], None]] = [change_values] * 10
     if any(axis.members for axis in layout.axes):
-        mutators += [
-            reorder_rows,
-            reorder_rows,
-            repeat_rows,
-            cut_rows,
-            resize,
-            splice,
-            break_at_seams,
-        ]
+        mutators += [reorder_rows, reorder_rows, repeat_rows, cut_rows]
+        mutators += [resize, splice, break_at_seams]
     if found := pairings(layout):
         mutators += [reuse_earlier_values] * (7 if any(a != b for a, b in found) else 1)
     if any(axis.labels for axis in layout.axes):
