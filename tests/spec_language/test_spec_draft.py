@@ -110,3 +110,12 @@ def test_any_draft_accepts_all_its_inputs(expected):
         changed = [damaged(inputs[0], rng), *inputs[1:]]
         if source := draft_spec(changed):
             assert not any(validate(parse_spec(source), data) for data in changed)
+
+
+def test_a_permutation_is_noticed_and_counted_from_where_it_starts():
+    def last_line(*inputs):
+        return draft_spec(inputs).splitlines()[-1]
+
+    assert last_line(b"3\n2 3 1\n", b"5\n5 1 4 2 3\n") == "assert permutation(a)"
+    assert last_line(b"3\n1 2 0\n", b"5\n4 0 3 1 2\n") == "assert permutation(a, start=0)"
+    assert "assert" not in last_line(b"3\n2 3 2\n", b"5\n5 1 4 2 3\n")
