@@ -104,3 +104,9 @@ def test_a_format_that_hangs_on_a_pattern_is_refused_by_line(language):
 def test_a_java_class_named_like_one_that_the_starter_uses_is_refused():
     with pytest.raises(UserError, match="'String'"):
         starter(CASES, "java", Stub("f", Returns(None), "T", "t", "String"))
+
+
+def test_a_member_is_documented_by_what_it_is_a_member_of():
+    source = "a: array(3, word(1, 5, 'a-z'))\nleft = set(a)\nx: member(left); left.remove(x)"
+
+    assert "x: a member of left\n" in starter(source, "python").text

@@ -96,11 +96,25 @@ def test_a_setters_generator_is_run_until_it_meets_where(problem):
 
 def test_params_take_ends_and_constants(problem):
     wanted = {"max": 40, "min": 1, "MAX_N": 40, "MAX_N // 2": 20, "[MAX_N, max]": 40, "[min, 1]": 1}
+    wanted |= {"2 * 10**1": 20, "[2**5, 2**5]": 32}
     plan(problem, LIST, *(f"{{name: t{i}, params: {{n: {v}}}}}" for i, v in enumerate(wanted)))
 
     assert problem.pctool("gen", "--json").codes == []
 
     assert [int(tokens(problem, f"t{i}")[0]) for i in range(len(wanted))] == [*wanted.values()]
+
+
+@pytest.mark.parametrize(
+    ("entry", "remedy"),
+    [("params: {n: MAXN}", "'MAX_N'"), ("where: ['n > 40']", "`where`")],
+)
+def test_an_entry_that_cannot_be_met_is_blamed_and_not_the_spec(problem, entry, remedy):
+    plan(problem, LIST, f"{{name: a, {entry}}}")
+
+    [error] = problem.pctool("gen", "--json").errors
+
+    assert "problem.yaml" in str(error) and "input.spec" not in str(error)
+    assert remedy in error["remedy"]
 
 
 def test_a_token_that_is_spelt_like_an_end_or_a_constant_stays_a_token(problem):

@@ -23,7 +23,7 @@ def restrictions_of(
     for name, config in entry.params.items():
         if config.choices:
             values = (
-                choice if name in words or _is_token(spec, name, choice) else _value(spec, choice)
+                choice if name in words else _choice(entry, name, choice, spec, location)
                 for choice in config.choices
             )
             restrictions[name] = Restriction(choices=tuple(values), log=config.log)
@@ -49,6 +49,20 @@ def with_spec_bounds(name: str, restriction: Restriction, spec: Spec | None) -> 
     )
 
 
+def _choice(
+    entry: PlanEntry, name: str, typed: Value, spec: Spec | None, location: Location
+) -> Value:
+    if _is_token(spec, name, typed):
+        return typed
+    types = [s for field in spec.declarations(name) for s in field.scalars] if spec else []
+    is_number = name.startswith("len(") or (types and all(type(t) in (Int, Float) for t in types))
+    if is_number and not entry.generator and typed not in _ENDS:
+        return _number(name, typed, spec, location)
+    # A setter's generator may well take a word such as 1-5.
+    names_constant = not set(re.findall(r"\w+", str(typed))).isdisjoint(_numbers(spec))
+    return _value(spec, typed) if names_constant else typed
+
+
 def _range(name: str, config: ParamConfig, spec: Spec | None, location: Location) -> Restriction:
     if config.min in _ENDS and config.min == config.max:
         return Restriction(choices=(config.min,))
@@ -66,6 +80,10 @@ def _bound(
 ) -> int | float | None:
     if typed is None or typed == end:
         return None
+    return _number(name, typed, spec, location)
+
+
+def _number(name: str, typed: Value, spec: Spec | None, location: Location) -> int | float:
     value = _value(spec, typed)
     if not isinstance(value, str):
         return value
@@ -73,7 +91,7 @@ def _bound(
         message = f"{name}: `{value}` is at the wrong end of the range"
         raise UserError(location, message, "write [min, 10] or [10, max]")
     message = f"{name}: '{value}' is no number, and no constant of the spec"
-    remedy = f"{suggest(value, [*_numbers(spec), end])} (or {RANGE_OR_CHOICES})"
+    remedy = f"{suggest(value, [*_numbers(spec), *_ENDS])} (or {RANGE_OR_CHOICES})"
     raise UserError(location, message, remedy)
 
 
@@ -85,8 +103,6 @@ def _numbers(spec: Spec | None) -> list[str]:
 def _value(spec: Spec | None, typed: Value) -> Value:
     """The number that a constant or an expression of constants stands for; else what was typed."""
     if spec is None or not isinstance(typed, str) or typed in _ENDS:
-        return typed
-    if set(re.findall(r"\w+", typed)).isdisjoint(_numbers(spec)):
         return typed
     with suppress(UserError, OverflowError):
         probe = parse_spec(f"{spec.source}\nPARAMETER_VALUE = {typed}\n", spec.path)

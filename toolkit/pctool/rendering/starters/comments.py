@@ -9,7 +9,7 @@ from pctool.contest.stub import Returns
 from pctool.rendering.starters.code import short_decimal
 from pctool.rendering.starters.layout import Layout
 from pctool.spec.syntax.expressions import Expr
-from pctool.spec.syntax.tree import Char, Float, Int, OneOf, Scalar, Spec
+from pctool.spec.syntax.tree import Char, Field, Float, Int, OneOf, Scalar, Spec
 
 _WIDTH = 88
 _ASCII_SPELLINGS = str.maketrans(
@@ -85,13 +85,16 @@ def _about(layout: Layout, name: str) -> str:
     fields = layout.spec.declarations(name)
     if comments := dict.fromkeys(field.about for field in fields if field.about):
         return "; or ".join(comments)
-    meanings = dict.fromkeys(
-        ", then ".join(_describe(scalar, layout.spec) for scalar in field.scalars)
-        for field in fields
-    )
+    meanings = dict.fromkeys(_meaning(field, layout.spec) for field in fields)
     depth = layout.shapes[name].depth
     lists = f"a list{' of lists' * (depth - 1)}; each item is " if depth else ""
     return lists + "; or ".join(meanings)
+
+
+def _meaning(field: Field, spec: Spec) -> str:
+    if field.member_of and field.member_of.names:  # its type only encloses the members
+        return f"a member of {_bound(field.member_of, spec)}"
+    return ", then ".join(_describe(scalar, spec) for scalar in field.scalars)
 
 
 def _describe(scalar: Scalar, spec: Spec) -> str:

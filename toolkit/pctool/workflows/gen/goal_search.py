@@ -121,7 +121,11 @@ def _tuning(result: SearchResult[Draft], earlier: Tuning | None, improved: bool)
     news = improved or earlier is None
     return Tuning(
         trials=before.trials + len(result.trials) if news else before.trials,
-        metrics={c.goal.metric: c.value for c in result.closeness if c.value is not None},
+        metrics={
+            c.goal.metric: c.value
+            for c in result.closeness
+            if c.value is not None and c.goal.output is None
+        },
         missed=tuple(str(closeness) for closeness in result.closeness if not closeness.met),
         curve=(*before.curve, *steps) if news else before.curve,
     )

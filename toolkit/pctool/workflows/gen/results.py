@@ -89,6 +89,9 @@ def failed(workspace: Workspace, planned: Planned, draft: Draft) -> Result:
         raise UserError(location, draft.error.message, draft.error.remedy, draft.error.code)
     if draft.error:
         finding = finding_from(draft.error, workspace.problem.slug)
+        if planned.entry.where and draft.error.code == "cannot-generate":
+            remedy = "ease this entry's `where`, or give it a generator of your own"
+            finding = replace(finding, location=planned.location(workspace, "where"), remedy=remedy)
         location = finding.location or planned.location(workspace, "params")
         return Result(
             planned, "failed", (replace(finding, test=planned.test.name, location=location),)
