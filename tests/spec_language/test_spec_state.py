@@ -141,6 +141,18 @@ def test_each_case_has_state_of_its_own():
     assert [validate(spec, file.join([case])) for case in file.cases] == [None, None]
 
 
+def test_a_member_may_be_a_float_that_a_later_line_adds():
+    spec = parse_spec(
+        "held = set()\nfor _ in range(2):\n  match op:\n"
+        "    case '-': x: member(held); held.remove(x)\n"
+        "    case '+': x: float(0, 9.5, digits=(2, 2)); held.add(x)"
+    )
+
+    assert validate(spec, lines("+ 9.50|- 9.50")) is None
+    assert validate(spec, lines("+ 9.50|- 9.49")) is not None
+    assert validate(spec, lines("+ 9.50|- 9.5")) is not None
+
+
 def test_long_inputs_stay_within_the_limit_on_work():
     n = 30_000
     spec = parse_spec(

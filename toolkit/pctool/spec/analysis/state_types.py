@@ -40,6 +40,7 @@ class Observed:
 class Inference:
     assumed: dict[Place, Type] = field(default_factory=dict)
     letters: frozenset[str] = frozenset()  # all that a string of the spec may hold
+    digits: frozenset[int] = frozenset()  # the limits on decimal places that its floats have
     changes: dict[Place, int] = field(default_factory=dict)
     # Until nothing else is found, a member read from state of an unknown type teaches nothing.
     guessing: bool = False
@@ -59,7 +60,7 @@ class Inference:
                 raise
             self.errors.append(error)
 
-    def improved(self, letters: frozenset[str]) -> "Inference | None":
+    def improved(self, letters: frozenset[str], digits: frozenset[int]) -> "Inference | None":
         """What to parse with next. None if this parse assumed enough, and its errors are real."""
         assumed, changes = dict(self.assumed), dict(self.changes)
         for place, seen in self.found.items():
@@ -69,10 +70,11 @@ class Inference:
                 changes[place] = changes.get(place, 0) + 1
                 is_endless = changes[place] > _CHANGES_BEFORE_WIDENING
                 assumed[place] = _widened(old, new) if old and is_endless else new
-        is_settled = assumed == self.assumed and letters <= self.letters
+        is_settled = assumed == self.assumed and letters <= self.letters and digits <= self.digits
         if not self.found or (is_settled and (self.guessing or not self.unknown)):
             return None
-        return Inference(assumed, letters | self.letters, changes, self.guessing or is_settled)
+        letters, digits = letters | self.letters, digits | self.digits
+        return Inference(assumed, letters, digits, changes, self.guessing or is_settled)
 
 
 def _widened(old: Type, new: Type) -> Type:

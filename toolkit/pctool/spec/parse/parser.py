@@ -11,7 +11,7 @@ from pctool.base.text import read_text
 from pctool.spec.analysis.state_types import Inference
 from pctool.spec.parse.constraints import Conjunct, Constraints, PlacedLimit, parse_conjuncts
 from pctool.spec.parse.meaning import meaning_digest
-from pctool.spec.parse.state import letters_of
+from pctool.spec.parse.state import digits_of, letters_of
 from pctool.spec.parse.statements import Parser
 from pctool.spec.parse.typecheck import TypeChecker
 from pctool.spec.predicates.registry import claim
@@ -98,7 +98,7 @@ def _until_settled(
     for _ in range(MAX_PARSES):
         parser = Parser(source, budget, Constraints(conjuncts, Meter(LOAD_STEPS), known), inference)
         body = parser.block(source.statements)
-        improved = inference.improved(letters_of(parser.fields))
+        improved = inference.improved(letters_of(parser.fields), digits_of(parser.fields))
         if improved is None:
             for error in (*inference.errors, *inference.last_errors):
                 raise error

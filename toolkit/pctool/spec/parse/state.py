@@ -35,6 +35,7 @@ from pctool.spec.syntax.tree import (
     CharSet,
     Field,
     FieldType,
+    Float,
     Int,
     OneOf,
     Scalar,
@@ -215,6 +216,11 @@ class StateParser:
                 Call(f, (items,), type=member, text=f"{f}({items.text})") for f in ("min", "max")
             )
             return Int(*map(queries.as_query, ends))
+        digits = self.inference.digits | digits_of(fields)
+        if member.kind == "float" and member.span.bounded and digits:
+            return Float(
+                literal(member.span.low), literal(member.span.high), min(digits), max(digits)
+            )
         if member.kind == "str":
             letters = self.inference.letters | letters_of(fields)
             charset = CharSet.of(char for char in letters if not char.isspace())
@@ -255,3 +261,9 @@ def letters_of(fields: Iterable[Field]) -> frozenset[str]:
         elif isinstance(scalar, Char | Word | Text):
             texts.append(scalar.charset.chars)
     return frozenset("".join(texts))
+
+
+def digits_of(fields: Iterable[Field]) -> frozenset[int]:
+    """The fewest and the most decimal places of each float."""
+    floats = (scalar for field in fields for scalar in field.scalars if isinstance(scalar, Float))
+    return frozenset(count for each in floats for count in (each.min_digits, each.max_digits))
