@@ -141,6 +141,23 @@ def test_release_1s_default_tests_stay_beside_a_new_entry_and_a_skip(old):
 
 
 @pytest.mark.slow
+@pytest.mark.parametrize(
+    ("folder", "line", "commented"),
+    [
+        ("01-largest-gap", "MAX_N = 30", "MAX_N = 30  # beside an older comment"),
+        ("03-halving", "n: int(-9, 9)", "# Before.\nn: int(-9, 9)  # beside\n# After."),
+    ],
+)
+def test_release_1s_tests_outlive_added_comments(old, folder, line, commented):
+    problem = Folder(old.path.parent / folder)
+    text = problem.read("input.spec")
+    assert line in text
+    problem.write("input.spec", text.replace(line, commented))
+
+    assert not OUT_OF_DATE & set(problem.pctool("check", "--json").codes)
+
+
+@pytest.mark.slow
 @pytest.mark.parametrize("earlier_text", ["under the comment", "in the cache", "in git"])
 def test_release_1s_tests_outlive_a_new_wording_of_the_spec(old, earlier_text):
     before, text = old.snapshot("tests"), old.read("input.spec")
