@@ -182,6 +182,27 @@ def test_modest_sizes_whose_product_is_huge_are_refused_unmade(head, sides, para
     assert effort.spent < 20_000
 
 
+@pytest.mark.parametrize("width", ["n", "m"])
+def test_a_matrix_of_100_megabytes_gets_one_test_at_full_size(width):
+    head = "n: int(1, 3000)" + ("; m: int(1, 3000)" if width == "m" else "")
+    plan = default_plan(
+        spec_of(f"{head}\nfor _ in range(n):\n    a: array({width}, int(0, 10**9))")
+    )
+    (full,) = (test for test in plan if width in test.restrictions)
+    assert (full.name, full.restrictions[width].fixed) == ("full-size", 3000)
+    assert 30 < len(plan) <= 60
+
+
+def test_pairs_of_names_that_differ_in_either_order_can_be_all_pairs():
+    source = """n: int(1, 12); k: int(0, n * (n - 1) // 2)
+names: array(n, word(1, 10, "a-z"))
+assert distinct(names)
+for _ in range(k):
+    a: member(names); b: member(names); assert a != b
+assert distinct([(min(x, y), max(x, y)) for x, y in zip(a, b)])"""
+    assert drawn(source, {"n/at": 1, "k/at": 1, "input/plain": 1})[0]["k"] == 66
+
+
 def test_a_huge_bound_is_no_fault_where_the_plan_or_other_fields_keep_inputs_small():
     huge = spec_of("n: int(1, 10**9)\na: array(n, int(-100, 100))")
     assert made(huge, {"n": 5}).startswith(b"5\n")

@@ -40,6 +40,8 @@ def with_condition(loop: Repeat, fact: Fact) -> Repeat:
     if rule := sequences.arrangement(fact.expr, loop.count):
         if names := per_round.columns(rule.lists, loop):
             loop = sequences.arranged(loop, names, rule.distinct, rule.order)
+        elif rule.distinct and len(rule.lists) == 1:
+            loop = sequences.with_distinct_key(loop, rule.lists[0])
         if rule.start and (item := per_round.element(rule.lists[0], loop)) and not item.guards:
             end = plus(rule.start, loop.count)
             tests = compare(rule.start, "<=", item.value), compare(item.value, "<", end)

@@ -5,7 +5,17 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 
 from pctool.inputs.constraints import per_round
-from pctool.inputs.rows.steps import Bounds, Fact, Number, Origin, Repeat, Step, String, Symbol
+from pctool.inputs.rows.steps import (
+    Bounds,
+    Compute,
+    Fact,
+    Number,
+    Origin,
+    Repeat,
+    Step,
+    String,
+    Symbol,
+)
 from pctool.spec.analysis import algebra
 from pctool.spec.analysis.algebra import minus, plus, times
 from pctool.spec.analysis.spans import arithmetic
@@ -26,6 +36,7 @@ from pctool.spec.syntax.expressions import (
     structure,
     subexpressions,
 )
+from pctool.spec.syntax.types import is_hashable
 
 _SHORT_WORD = 12  # Longer words are too many to run out.
 _VARIETY = algebra.whole("__variety")
@@ -86,6 +97,16 @@ def arranged(loop: Repeat, names: tuple[str, ...], distinct: bool, order: int) -
     if distinct:
         loop = with_step(loop, replace(step, unique=(*step.unique, names)))
     return replace(loop, sort=(names, order)) if order else loop
+
+
+def with_distinct_key(loop: Repeat, listed: Expr) -> Repeat:
+    """The loop with no two rounds alike in a value that they work out, such as a sorted pair."""
+    key = per_round.element(listed, loop) if listed.type.kind == "list" else None
+    if key is None or key.guards_in(loop) or not is_hashable(key.value.type):
+        return loop
+    name = f"{loop.position.name}__key{len(loop.body.steps)}"
+    step = Compute(name=name, value=key.value, unique=((name,),))
+    return replace(loop, body=replace(loop.body, steps=(*loop.body.steps, step)))
 
 
 def kept_in_line(loop: Repeat) -> Repeat:

@@ -8,7 +8,7 @@ from pctool.base.parameters import Parameter, Restriction
 from pctool.inputs.constraints.lowering import lower
 from pctool.inputs.constraints.model import Model, too_large, unmet
 from pctool.inputs.constraints.propagation import propagate_file
-from pctool.inputs.constraints.sizes import MOST_BYTES, least_bytes
+from pctool.inputs.constraints.sizes import MOST_BYTES, MOST_FORCED_BYTES, least_bytes
 from pctool.inputs.generate.draw.settings import Settings
 from pctool.inputs.rows.steps import Number, Origin, walk_steps
 from pctool.spec.syntax.tree import Spec
@@ -38,17 +38,32 @@ def held_to_ends(spec: Spec, model: Model, settings: Settings) -> dict[str, Rest
     return ends
 
 
-def refuse_huge_sizes(spec: Spec, sizes: list[Number]) -> None:
-    """Tests that stop far short of a bound which the setter wrote down would not test it."""
+def tops_beyond_budget(spec: Spec, sizes: list[Number]) -> dict[str, int]:
+    """The constant bounds of sizes that only an input of over `MOST_BYTES` reaches, if any.
+
+    Raises if one is out of all reach: tests that stop far short of it would not test it.
+    """
+    tops: dict[str, Restriction] = {}
+    alone: dict[str, Restriction] = {}
     for step in sizes:
         span = step.unknown.span
         highs = [fact.expr for fact in step.highs if fact.strength == "hard"]
         if any(high.names and high.span.high <= span.high for high in highs):
             continue  # Other fields bound it, as in m: int(1, n * n), and no one expects the top.
-        top = _furthest(spec, (), step.label, span, "max")
-        if (size := least_bytes(propagate_file(lower(spec, {step.label: top}))[0])) > MOST_BYTES:
+        top = tops[step.label] = _furthest(spec, (), step.label, span, "max")
+        if (size := _least(spec, {step.label: top})) > MOST_FORCED_BYTES:
             what = Origin(f"an input with {step.label} = {brief(top.low)}", step.origin.line)
-            raise too_large(spec, what, size, MOST_BYTES)
+            raise too_large(spec, what, size, MOST_FORCED_BYTES)
+        if size > MOST_BYTES:
+            alone = alone or {step.label: top}
+    chosen = tops if MOST_BYTES < _least(spec, tops) <= MOST_FORCED_BYTES else alone
+    return {label: int(top.low or 0) for label, top in chosen.items()}
+
+
+def _least(spec: Spec, restrictions: dict[str, Restriction]) -> int:
+    """The bytes of the smallest input under these restrictions; 0 if there is none."""
+    block, needs = propagate_file(lower(spec, restrictions))
+    return 0 if unmet(needs) else least_bytes(block)
 
 
 @lru_cache(maxsize=256)
@@ -72,5 +87,4 @@ def _furthest(
 @lru_cache(maxsize=256)
 def _fits(spec: Spec, restrictions: tuple[tuple[str, Restriction], ...]) -> bool:
     """Whether these restrictions on fields leave an input of a size that needs no forcing."""
-    lowered = lower(spec, dict(restrictions))
-    return least_bytes(propagate_file(lowered)[0]) <= MOST_BYTES
+    return _least(spec, dict(restrictions)) <= MOST_BYTES

@@ -87,6 +87,8 @@ def _rows(
     if shape == "polygon":
         polygon = geometry.convex_polygon if "bulging" in found.rules else geometry.simple_polygon
         corners = polygon(knobs, size, low, high)
+        if knobs.stream.real() < 0.5:  # pcgen's are monotone in x, which a solution might rely on.
+            corners = [(y, x) for x, y in corners]
         return corners if knobs.stream.real() < 0.5 else corners[::-1]
     if shape == "chain":
         return _chain(found, size, low, high, knobs)

@@ -11,7 +11,7 @@ from pctool.base.parameters import Parameter, Restriction, Value
 from pctool.inputs.constraints.model import Model, model_of
 from pctool.inputs.constraints.sizes import MOST_BYTES, Costs
 from pctool.inputs.generate.draw.effort import Effort
-from pctool.inputs.generate.ends import refuse_huge_sizes
+from pctool.inputs.generate.ends import tops_beyond_budget
 from pctool.inputs.generate.generator import generate
 from pctool.inputs.generate.parameters import parameter_names
 from pctool.inputs.generate.plan import presets
@@ -46,8 +46,10 @@ def default_plan(spec: Spec) -> tuple[DefaultTest, ...]:
     """At most 60 tests, the same every time. Their knobs are wishes, so any seed gives each."""
     model = model_of(spec, {})
     outline = presets.outline(model.block)
-    if outline.largest_bytes > MOST_BYTES:
-        refuse_huge_sizes(spec, outline.sizes)
+    sizes = [
+        step for step in outline.sizes if step.label != outline.count or not outline.has_large_cases
+    ]
+    tops = tops_beyond_budget(spec, sizes) if outline.largest_bytes > MOST_BYTES else {}
     known = set(parameter_names(spec))
     is_small = Costs(True).largest(model.block) <= 10 * _TRIAL_SIZE
     chosen: dict[str, Preset] = {}
@@ -56,7 +58,7 @@ def default_plan(spec: Spec) -> tuple[DefaultTest, ...]:
     for preset in _presets(model.block, outline):
         name = sub("[^a-z0-9]+", "-", preset.name.lower()).strip("-")
         knobs = {name: value for name, value in preset.knobs.items() if name in known}
-        if len(chosen) == MOST_TESTS:
+        if len(chosen) == MOST_TESTS - bool(tops):
             break
         is_hard = effort > _MOST_EFFORT
         if name in chosen or (is_hard and preset.is_large and name != "largest"):
@@ -67,17 +69,23 @@ def default_plan(spec: Spec) -> tuple[DefaultTest, ...]:
         if not drafts or _is_new(drafts, seen, name.startswith(("smallest", "largest"))):
             seen.update(drafts)
             chosen[name] = replace(preset, name=name, knobs=knobs)
-    sized = _within_budget(list(chosen.values()), model, outline.has_large_cases)
+    seconds = _FULL_SIZE_SECONDS // (3 if tops else 1)
+    sized = list(_within_budget(list(chosen.values()), model, outline.has_large_cases, seconds))
+    if tops:
+        knobs = {k: v for k, v in presets.at_largest(outline).items() if k in known}
+        sized.append(Preset("full-size", "the one test at the sizes' bounds", {**knobs, **tops}))
     return tuple(DefaultTest(each.name, each.about, _fixed(each.knobs)) for each in sized)
 
 
-def _within_budget(chosen: list[Preset], model: Model, one_case: bool) -> Iterator[Preset]:
+def _within_budget(
+    chosen: list[Preset], model: Model, one_case: bool, full_seconds: int
+) -> Iterator[Preset]:
     """The first large tests keep their full size, and the rest share what time is left."""
     share = min(1.0, model.allowance / max(1, Costs(False).largest(model.block, one_case)))
     values = int(Costs(True).largest(model.block, one_case) * share)
     seconds = max(0.001, microseconds(model.file, one_case) * share / 10**6)
     large = [each for each in chosen if each.is_large and "input/size" not in each.knobs]
-    later = large[max(1, int(_FULL_SIZE_SECONDS / seconds)) :]
+    later = large[max(1, int(full_seconds / seconds)) :]
     size = max(_TRIAL_SIZE, int(values * _LATER_SECONDS / seconds / max(1, len(later))))
     for each in chosen:
         is_cut = each in later and size < values and "input/peak" not in each.knobs

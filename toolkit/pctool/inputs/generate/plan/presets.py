@@ -118,7 +118,7 @@ def _count(outline: Outline, at: float) -> Knobs:
     return {f"{outline.count}/at": at} if outline.count else {}
 
 
-def _large(outline: Outline) -> Knobs:
+def at_largest(outline: Outline) -> Knobs:
     """Every size as large as the others let it be, in one case if a case can be large."""
     knobs = _sized(outline, 1) | {"input/balance": 1}
     return knobs | _count(outline, 0) if outline.has_large_cases else knobs
@@ -140,7 +140,7 @@ def _values(outline: Outline, end: float) -> Knobs:
 
 
 def by_size(outline: Outline) -> Iterator[Preset]:
-    large, least, most = _large(outline), _values(outline, 0), _values(outline, 1)
+    large, least, most = at_largest(outline), _values(outline, 0), _values(outline, 1)
     small = _sized(outline, 0)
     yield Preset("smallest", "every size and value at its lower bound", small | least, False)
     yield Preset(
@@ -237,7 +237,7 @@ def _shaped(outline: Outline, label: str, pattern: Pattern, knobs: Knobs) -> Pre
     high = _values(outline, 1) if pattern.heavy else {}
     shaped = {knob.rpartition("/")[0] for knob in knobs}
     kept = {knob: value for knob, value in high.items() if knob.rpartition("/")[0] not in shaped}
-    return Preset(name, pattern.about, _large(outline) | kept | knobs)
+    return Preset(name, pattern.about, at_largest(outline) | kept | knobs)
 
 
 def _structure(outline: Outline, structure: Structure) -> Iterator[Preset]:
@@ -258,7 +258,9 @@ def _container(outline: Outline, name: str) -> Iterator[Preset]:
         if "pick" not in pattern.knobs or name in outline.picked:
             yield _shaped(outline, name, pattern, _on(name, pattern.knobs))
     for span in (3, 30):
-        knobs = _large(outline) | _on(name, {"course": "waves", "peak": 0.1}) | {"input/span": span}
+        knobs = (
+            at_largest(outline) | _on(name, {"course": "waves", "peak": 0.1}) | {"input/span": span}
+        )
         about = f"{name} is filled and emptied again and again, with {span} values"
         yield Preset(f"{name}-{span}-values", about, knobs | {"input/size": 100 * span}, False)
 

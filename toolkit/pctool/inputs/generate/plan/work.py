@@ -26,7 +26,7 @@ def _round(block: Block, loop: Repeat, one_case: bool) -> float:
     steps = sum(_step(step, loop, one_case) for step in block.steps)
     tests = [check.expr for step in block.steps for check in step.checks]
     unique = sum(len(step.unique) for step in block.steps)
-    conditions = _CONDITION * (len(tests) + 2 * unique) + _ITEM * sum(map(_items, tests))
+    conditions = _CONDITION * (len(tests) + 5 * unique) + _ITEM * sum(map(_items, tests))
     return steps + conditions + _STRUCTURE * sum(s.kind != "pairs" for s in block.structures)
 
 
