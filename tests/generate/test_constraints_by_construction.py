@@ -77,6 +77,10 @@ def test_a_disc_with_too_few_points_gets_about_as_many_as_fit():
     assert 500 < drawn(DISC, {"n/at": 1, "R": 20, "input/plain": 1})[0]["n"] <= 1257
 
 
+def test_a_size_at_its_peak_gets_the_room_that_it_needs():
+    assert planned(DISC.replace("200_000", "500"), "largest-n-only")["n"] == 500
+
+
 @pytest.mark.slow
 def test_a_tree_with_ordered_ends_and_queries_takes_linear_work():
     source = """n: int(2, 10**5); q: int(1, 10**5)

@@ -67,7 +67,7 @@ class Draw:
     def setback(self, name: str) -> Setback:
         # The sizes of a loop that failed shrink first, as the others may be innocent.
         is_blamed = name in self.blamed or not self.blamed or self.file_attempt > _TRIES_ON_BLAMED
-        return Setback(self.caps.get(name), is_blamed, self.effort.spent > _CHEAP)
+        return Setback(self.caps.get(name), bool(self.caps), is_blamed, self.effort.spent > _CHEAP)
 
     def make_room(self, size: int, times: int, step: Step, length: int) -> None:
         """For bytes that are about to be drawn, and that will be drawn so many times in all."""

@@ -20,6 +20,7 @@ class Setback:
     """What the failed tries at a file have shown about a field."""
 
     cap: int | None  # as a size, the most that its loop had room for
+    is_cramped: bool  # whether some loop ran out of room
     is_blamed: bool
     is_costly: bool  # whether trying has taken so long that sizes should give way
 
@@ -35,6 +36,13 @@ def single_picker(step: Number | Symbol, settings: Settings, setback: Setback) -
         value, attempt = _single(step, low, high, settings), settings.attempt
         if setback.cap is not None and (attempt < 3 or (attempt % 3 and not setback.is_costly)):
             value = max(low, min(value, setback.cap))
+        elif (
+            setback.is_cramped
+            and step.is_size
+            and attempt == 1
+            and "input/peak" in settings.restrictions
+        ):
+            value = min(high, 2 * value)  # The size at its peak can't give way, so the others grow.
         elif attempt > 1 and (setback.is_blamed or not step.is_size):
             value = _moved(step, value, low, high, settings, setback.is_costly)
         return finished(step, value, low, high)
