@@ -91,7 +91,7 @@ def replay(
     for generator, origin in orders:
         if generator.program is None:
             chooser = _Recorded(origin.params, draw(origin.seed, generator.restrictions))
-            job = Call(_derive, (generator, chooser.choose, origin.seed))
+            job = Call(derive, (generator, chooser.choose, origin.seed))
             started.append((Draft(origin.seed), job))
         else:
             given = tuple(
@@ -217,7 +217,7 @@ def _parameter_from(name: str, restriction: Restriction | None) -> Parameter | N
 def _start(generator: Generator, proposal: Proposal) -> tuple[Draft, Job[Draft | GenerateResult]]:
     seed = proposal.seed
     if generator.program is None:
-        return Draft(seed), Call(_derive, (generator, proposal.choose, seed))
+        return Draft(seed), Call(derive, (generator, proposal.choose, seed))
     given = tuple(Setting(parameter, proposal.choose(parameter)) for parameter in generator.unasked)
     values = {setting.parameter.name: str(setting.value) for setting in given} | {"seed": str(seed)}
     if generator.template is not None:
@@ -237,7 +237,7 @@ def _reply(choose: Chooser, parameter: Parameter) -> Value:
         return parameter.choices[0] if parameter.choices else parameter.low
 
 
-def _derive(generator: Generator, choose: Chooser, seed: int) -> Draft:
+def derive(generator: Generator, choose: Chooser, seed: int) -> Draft:
     from pctool.inputs.generate import generate
 
     assert generator.spec is not None
