@@ -9,6 +9,7 @@ from typing import Any, NamedTuple, assert_never
 
 from pctool.rendering.statement.derived.indices import counted_from_one
 from pctool.rendering.statement.derived.numbers import decimal, grouped, power_text
+from pctool.spec.analysis.algebra import linear
 from pctool.spec.syntax.expressions import (
     Arithmetic,
     Call,
@@ -195,7 +196,9 @@ class Scope:
         # A negative index counts from the end, which a subscript can't say.
         if axis.first is None or (constant_number(index) or 0) < 0 or isinstance(index, Unary):
             raise NoFormula
-        return self.shifted(index, axis.first)
+        terms, constant = linear(index)
+        parts = [(factor, self.term(part).within(PRODUCT)) for factor, part in terms]
+        return _signed_sum(parts, constant + axis.first)
 
     def shifted(self, expr: Expr, offset: int) -> str:
         """`expr + offset`, with the constants added up."""
@@ -343,6 +346,23 @@ class Scope:
             raise NoFormula
         first = self.term(args[0]).tex if len(args) > 1 else "0"
         return rf"{first} \le {symbol(name)} \le {self.shifted(args[min(1, len(args) - 1)], -1)}"
+
+
+def _signed_sum(terms: list[tuple[int | Fraction, str]], constant: int | Fraction) -> str:
+    """Multiples of formulas and a constant, with what is subtracted after a part that is not."""
+    parts = [
+        (
+            factor < 0,
+            tex
+            if abs(factor) == 1
+            else rf"{number(max(factor, -factor)).within(PRODUCT)} \cdot {tex}",
+        )
+        for factor, tex in sorted(terms, key=lambda term: term[0] < 0)
+    ]
+    if constant or not parts:
+        place = 0 if parts and parts[0][0] else len(parts)
+        parts.insert(place, (constant < 0, number(max(constant, -constant)).within(PRODUCT)))
+    return " ".join(f"{'-' if minus else '+'} {tex}" for minus, tex in parts).removeprefix("+ ")
 
 
 def _literal(value: object) -> Term:

@@ -142,7 +142,7 @@ def _of_elements(
             count = None
         case _:
             return None
-    lists = [items for items in walked if isinstance(items, Name) and _depth(items)]
+    lists = [items for items in walked if isinstance(items, Name) and items.name.endswith("[]")]
     elements = list(map(_element, lists))
     if (
         len(lists) < len(walked)
