@@ -25,7 +25,7 @@ def reuse(found: Reuse, drawn: dict[Step, list[Any]], values: Values, knobs: Kno
         columns = [_column(each, step, drawn, values) for each, step in pairs]
         if all(columns):
             sources.append((run[0], columns))
-    if not sources:
+    if not sources or not knobs.level("reuse"):
         return False
     stream, share, own = knobs.stream, knobs.level("reuse"), [drawn[s] for s in found.steps]
     real, size = stream.real, len(own[0])

@@ -73,6 +73,7 @@ def default_plan(spec: Spec) -> tuple[DefaultTest, ...]:
     sized = list(_within_budget(list(chosen.values()), model, outline.has_large_cases, seconds))
     if tops:
         knobs = {k: v for k, v in presets.at_largest(outline).items() if k in known}
+        knobs |= {name: 0.0 for name in sorted(known) if name.endswith("/reuse")}  # It is slow.
         sized.append(Preset("full-size", "the one test at the sizes' bounds", {**knobs, **tops}))
     return tuple(DefaultTest(each.name, each.about, _fixed(each.knobs)) for each in sized)
 
