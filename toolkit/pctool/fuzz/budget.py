@@ -18,7 +18,7 @@ class Budget:
         self.seconds, self.trials = seconds, trials
         self.tried = 0
         self.is_stopped = False
-        self.is_exhausted = False  # every input that the fuzzer can make has been tried
+        self.stalls = 0  # how often the search has run out of new inputs
         self._started = time.monotonic()
 
     @property
@@ -47,12 +47,17 @@ class Budget:
         return max(by_time, self.tried / self.trials if self.trials else 0)
 
     @property
+    def is_stalled(self) -> bool:
+        """What was to wait for a later part of the budget need wait no longer."""
+        return self.stalls > 0
+
+    @property
     def is_finishing(self) -> bool:
         """No new input is tried now, so that there is time to save the best ones."""
         reserve = min(self.nominal_seconds * _FINISHING_SHARE, _MOST_FINISHING_SECONDS)
         return (
             self.is_stopped
-            or self.is_exhausted
+            or self.stalls > 1
             or self.trials_left == 0
             or self.seconds_left <= reserve
         )

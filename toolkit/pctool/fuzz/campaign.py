@@ -5,32 +5,32 @@ from functools import partial
 from random import Random
 
 from pctool.execution.instrument.mutants.constants import constants_in
-from pctool.execution.jobs import Verdict
 from pctool.fuzz import stages
 from pctool.fuzz.entries import Entry, Scale, scale_of
 from pctool.fuzz.feedback.bounds import Bounds
 from pctool.fuzz.feedback.mutants import SHORT_BYTES, Mutants
 from pctool.fuzz.feedback.targets import Hunter
-from pctool.fuzz.loop import ANSWER, Lead, Loop
-from pctool.fuzz.runners import Runner
+from pctool.fuzz.lineup import Lineup
+from pctool.fuzz.loop import ANSWER, Loop
 from pctool.fuzz.schedule import Stage
 from pctool.fuzz.sources.maker import Maker
 from pctool.fuzz.sources.recipes import Recipe
+from pctool.fuzz.stages import Breeding
 from pctool.fuzz.storage import StoredCorpus
-from pctool.fuzz.suite.disagreements import Disagreements, is_oracle
+from pctool.fuzz.suite.disagreements import Disagreements
 from pctool.fuzz.suite.extremes import Extremes
 from pctool.fuzz.suite.found import FoundTests, Merit
 from pctool.fuzz.suite.selection import save_cover
 from pctool.inputs.collisions import Hash, guessed_hashes
 
-_HUNTED_AT_ONCE = 5
-_TARGETS_ALONE_UNTIL = 0.25  # of the budget: what needs a compilation waits while one survives
-_PROMOTE_FROM = 0.12
+_FULL_SIZE_FROM = 0.12  # of the budget; until then there is little that is worth enlarging
 _COMPILE_SECONDS = 8  # with less time left, no mutants are compiled
 _MOST_WORK_TESTS = 12
 _FOR_MUTANTS = 400
 _REPLAYED_AT_ONCE = 200
 _COLLISION_PARENTS = 12
+
+Step = Callable[[Random, int], object]
 
 
 class Campaign:
@@ -46,14 +46,11 @@ class Campaign:
         self.loop, self.maker, self.found, self.hunter = loop, maker, found, hunter
         self.disagreements, self.stored = disagreements, stored
         self._workspace, self._budget = loop.workspace, loop.budget
-        self.mutants = Mutants(loop.workspace, loop.budget, found)
+        self.mutants = Mutants(loop, found)
         self.mutants.verdicts = stored.mutants
         self.bounds = Bounds(loop.workspace, found)
         self._extremes = Extremes(loop, found)
-        self._solutions = {s.program.name: s for s in loop.workspace.problem.solutions}
-        self._oracles = [
-            s for s in self._solutions.values() if is_oracle(loop.workspace.problem, s)
-        ]
+        self._lineup = Lineup(loop, hunter, disagreements)
         self._for_mutants: list[Entry] = []
         self._shown_to_mutants: set[Entry] = set()
         self._presets: list[Recipe] | None = None
@@ -63,86 +60,61 @@ class Campaign:
         self._is_seeded = self._is_covered = False
 
     def stages(self) -> list[Stage]:
-        hunter, mutants, has_sources = self.hunter, self.mutants, bool(self.maker.sources)
+        hunter, mutants, bounds = self.hunter, self.mutants, self.bounds
+        small, medium, large, full = Scale
+        # Each with its batch, and its weight: always, with a wrong survivor, and with a slow one.
+        searches: list[tuple[Step, int, tuple[float, float, float]]] = [
+            (partial(self._draw, small), 128, (0.7, 1, 0)),
+            (partial(self._breed, stages.mutated, small), 512, (1.5, 3, 0.3)),
+            (partial(self._draw, medium), 96, (0.5, 0.5, 0.7)),
+            (partial(self._breed, stages.varied, medium), 96, (1, 1, 2.5)),
+            (partial(self._breed, stages.mutated, medium), 128, (0.4, 1, 1)),
+            (partial(self._breed, stages.grown, medium), 96, (0.8, 1, 1.5)),
+            (partial(self._breed, stages.varied, large), 8, (0.2, 0.3, 1.5)),
+        ]
+        enlargements: list[tuple[Step, int, tuple[float, float, float]]] = [
+            (partial(self._promote, small, medium), 48, (0.4, 0.6, 0.8)),
+            (partial(self._promote, medium, large), 8, (0.3, 0.4, 1)),
+            (partial(self._promote, medium, full), 1, (1.2, 1, 0.7)),
+            (partial(self._promote, large, full), 1, (0.8, 0.3, 2)),
+            (self._full_size, 1, (0.4, 0.7, 0.7)),
+        ]
 
-        def search(
-            step: Callable[[Random, int], object], batch: int, weight: Callable[[], float]
-        ) -> Stage:
+        def search(step: Step, batch: int, weight: Callable[[], float]) -> Stage:
             return Stage(step, lambda: weight() if self._is_seeded else 0, batch)
 
         def chore(step: Callable[[], object], weight: Callable[[], float]) -> Stage:
             return Stage(lambda *_: step(), weight, is_search=False, is_exclusive=True)
 
-        def aimed(idle: float, wrong: float, slow: float) -> Callable[[], float]:
-            return lambda: idle + wrong * bool(self._wrong()) + slow * bool(self._slow())
-
-        can_grow = bool(self.maker.guide)
-        small, medium, large, full = Scale
         return [
             Stage(lambda *_: hunter.survey(), lambda: hunter.survey_weight, is_search=False),
             chore(self._seed, lambda: 20 * (not self._is_seeded and hunter.has_begun)),
-            chore(self.bounds.survey, lambda: 2 * (not self.bounds.is_surveyed)),
+            chore(bounds.survey, lambda: 2 * (not bounds.is_surveyed)),
             chore(hunter.shrink_one, lambda: 6 * hunter.can_shrink),
             search(self._replay, 1, lambda: 10 * bool(self.stored.entries)),
-            search(partial(self._draw, small), 128, aimed(0.7 * has_sources, has_sources, 0)),
-            search(partial(self._mutate, small), 512, aimed(1.5, 3, 0.3)),
-            search(partial(self._draw, medium), 32, aimed(0.5 * has_sources, 0.5, 0.7)),
-            search(partial(self._vary, medium), 32, aimed(1, 1, 2.5)),
-            search(partial(self._mutate, medium), 64, aimed(0.4, 1, 1)),
-            search(self._grow, 32, aimed(0.8 * can_grow, can_grow, 1.5 * can_grow)),
-            search(self._collide, 4, lambda: 3 * bool(can_grow and self._hashes())),
-            search(partial(self._vary, large), 6, aimed(0.2, 0.3, 1.5)),
-            search(
-                partial(self._promote, small, medium), 16, self._promoting(aimed(0.4, 0.6, 0.8))
-            ),
-            search(partial(self._promote, medium, large), 4, self._promoting(aimed(0.3, 0.4, 1))),
-            search(partial(self._promote, medium, full), 1, self._promoting(aimed(1.2, 1, 0.7))),
-            search(partial(self._promote, large, full), 1, self._promoting(aimed(0.8, 0.3, 2))),
-            search(self._full_size, 1, self._promoting(aimed(0.4, 0.7, 0.7))),
-            search(self._reach, 1, lambda: 1.5 * bool(self.bounds.worth_trying)),
+            *(search(step, n, partial(self._weight, 0, *w)) for step, n, w in searches),
+            search(self._collide, 4, lambda: 3 * bool(self.maker.guide and self._hashes())),
+            *(search(s, n, partial(self._weight, _FULL_SIZE_FROM, *w)) for s, n, w in enlargements),
+            search(self._reach, 1, lambda: 1.5 * bool(bounds.worth_trying)),
             chore(mutants.build, self._build_weight),
             chore(mutants.survey, self._survey_weight),
             search(self._hunt_mutants, 64, self._hunt_weight),
             chore(self._cover, lambda: 50 * (self._budget.is_finishing and not self._is_covered)),
         ]
 
-    def _wrong(self) -> list[str]:
-        return [t.solution.program.name for t in self.hunter.hunted if t.solution.role != "slow"]
+    def _weight(self, start: float, always: float, wrong: float, slow: float) -> float:
+        roles = {target.solution.role for target in self.hunter.hunted}
+        weight = always + wrong * ("wrong" in roles) + slow * ("slow" in roles)
+        return weight * (self._budget.share_spent >= start or self._budget.is_stalled)
 
-    def _slow(self) -> list[str]:
-        return [t.solution.program.name for t in self.hunter.hunted if t.solution.role == "slow"]
-
-    def _promoting(self, weight: Callable[[], float]) -> Callable[[], float]:
-        return lambda: weight() * (self._budget.share_spent > _PROMOTE_FROM)
-
-    def _others(self, scale: Scale) -> list[Runner]:
-        """The hunted programs that have had the least time, and now and then one to cross-check."""
-        loop = self.loop
-        wanted = self.hunter.wanting(scale)
-        hunted = list(dict.fromkeys(loop.runner(target.solution.program) for target in wanted))
-        hunted = sorted(hunted, key=lambda runner: runner.seconds)[:_HUNTED_AT_ONCE]
-        oracles = self._oracles if scale is Scale.SMALL else []
-        checking = [
-            runner
-            for runner in (*loop.writers, *(loop.runner(oracle.program) for oracle in oracles))
-            if runner is not loop.reference and runner not in hunted
-            if not self.disagreements.involves(runner.name)
-            if runner.is_built or runner.program.language.family == "python" or not self._is_early()
-        ]
-        own = sum(runner.seconds for runner in (loop.reference, *hunted))
-        is_due = sum(runner.seconds for runner in checking) <= own * (0.4 if hunted else 2)
-        if checking and is_due and scale < Scale.LARGE:
-            hunted.append(min(checking, key=lambda runner: runner.seconds))
-        return hunted
-
-    def _is_early(self) -> bool:
-        is_busy = any(not target.is_candidate for target in self.hunter.alive)
-        return is_busy and self._budget.share_spent < _TARGETS_ALONE_UNTIL
+    def _hunted(self, role: str | None = None) -> list[str]:
+        solutions = (target.solution for target in self.hunter.hunted)
+        return [solution.program.name for solution in solutions if role in (None, solution.role)]
 
     def _try(self, made: Sequence[Entry], scale: Scale, is_new: bool = True) -> list[Entry]:
         """Returns those that got an answer."""
-        others = self._others(scale)
-        self._follow((self.loop.evaluate if is_new else self.loop.observe)(made, scale, others))
+        run = self.loop.evaluate if is_new else self.loop.observe
+        self._lineup.follow(run(made, scale, self._lineup.runners(scale)))
         answered = [entry for entry in made if entry.answer]
         if scale <= Scale.MEDIUM:
             self._for_mutants = [*self._for_mutants, *answered[::8]][-_FOR_MUTANTS:]
@@ -153,22 +125,6 @@ class Campaign:
             if answered and self.mutants.is_built:
                 self.mutants.attack(answered, only_narrowed=True)
         return answered
-
-    def _follow(self, leads: Sequence[Lead]) -> None:
-        for runner in dict.fromkeys(lead.runner for lead in leads):
-            own = [lead for lead in leads if lead.runner is runner]
-            failures = [lead for lead in own if lead.verdict is not Verdict.TLE]
-            solution = self._solutions.get(runner.name)
-            if solution is None or solution.role == "wrong":
-                self.hunter.follow(failures or own)
-            elif solution.role == "slow" and not (failures and solution in self._oracles):
-                self.hunter.follow([lead for lead in own if lead not in failures] or own)
-            elif lead := next(
-                iter(failures or [each for each in own if not each.is_resident]), None
-            ):
-                oracle = solution if solution.role == "slow" else None
-                is_real = self.disagreements.examine(lead.entry, oracle)
-                runner.false_leads += lead.is_resident and not is_real
 
     def _seed(self) -> None:
         """The present tests are the first corpus."""
@@ -200,17 +156,8 @@ class Campaign:
         group = rng.choice([None, *groups, *groups])
         self._try(stages.drawn(self.maker, rng, count, scale, group), scale)
 
-    def _mutate(self, scale: Scale, rng: Random, count: int) -> None:
-        hunted = [*self._wrong(), *self._slow()]
-        self._try(stages.mutated(self.loop, self.maker, rng, count, scale, hunted), scale)
-
-    def _vary(self, scale: Scale, rng: Random, count: int) -> None:
-        hunted = [*self._wrong(), *self._slow()]
-        self._try(stages.varied(self.loop, self.maker, rng, count, scale, hunted), scale)
-
-    def _grow(self, rng: Random, count: int) -> None:
-        hunted, scale = [*self._wrong(), *self._slow()], Scale.MEDIUM
-        self._try(stages.grown(self.loop, self.maker, rng, count, scale, hunted), scale)
+    def _breed(self, way: Breeding, scale: Scale, rng: Random, count: int) -> None:
+        self._try(way(self.loop, self.maker, rng, count, scale, self._hunted()), scale)
 
     def _hashes(self) -> list[list[tuple[Hash, ...]]]:
         """For each hunted program that may hash, the guesses that are yet to be tried."""
@@ -219,18 +166,17 @@ class Campaign:
             if program.name not in self._guesses:
                 source = program.files[program.entry]
                 self._guesses[program.name] = guessed_hashes(source, constants_in(source))
-        return [guesses for name in self._wrong() if (guesses := self._guesses.get(name))]
+        return [guesses for name in self._hunted("wrong") if (guesses := self._guesses.get(name))]
 
     def _collide(self, rng: Random, count: int) -> None:
-        parents = self.loop.corpus.pick(rng, Scale.SMALL, _COLLISION_PARENTS, self._wrong())
+        parents = self.loop.corpus.pick(rng, Scale.SMALL, _COLLISION_PARENTS, self._hunted("wrong"))
         for guesses in self._hashes():
             turn, guesses[:] = guesses[:count], guesses[count:]
             made = [self.maker.with_collision(rng, parents, hashes) for hashes in turn]
             self._try([entry for entries in made for entry in entries], Scale.MEDIUM)
 
     def _promote(self, scale: Scale, to: Scale, rng: Random, count: int) -> None:
-        slow = self._slow()
-        waiting = stages.promotions(self.loop, scale, [*self._wrong(), *slow], slow)
+        waiting = stages.promotions(self.loop, scale, self._hunted(), self._hunted("slow"))
         if not waiting or (to is Scale.LARGE and 0 < self._largest < to.value):
             return
         chosen = rng.choices(waiting, [promotion.weight for promotion in waiting], k=count)
@@ -249,17 +195,10 @@ class Campaign:
 
     def _full_size(self, rng: Random, _: int) -> None:
         """A fresh draw, or a neighbour of a record holder."""
-        hunted, full = [*self._wrong(), *self._slow()], Scale.FULL
-        made: list[Entry] = []
-        if rng.random() < 0.6 or not self.maker.sources:
-            parents = self.loop.corpus.pick(rng, full, 1, hunted)
-            made = (
-                stages.varied(self.loop, self.maker, rng, 1, full, hunted)
-                if rng.random() < 0.5
-                else []
-            )
-            made = made or self.maker.mutate(rng, parents, 1, full)
-        self._try(made or stages.drawn(self.maker, rng, 1, full, None), full)
+        ways = (stages.varied, stages.varied, stages.mutated, None, None)
+        way = rng.choice(ways) if self.maker.sources else stages.mutated
+        made = way(self.loop, self.maker, rng, 1, Scale.FULL, self._hunted()) if way else []
+        self._try(made or stages.drawn(self.maker, rng, 1, Scale.FULL, None), Scale.FULL)
 
     def _reach(self, rng: Random, _: int) -> None:
         self._try(self.maker.make(self.bounds.recipes(self.maker, rng)), Scale.FULL)
@@ -267,7 +206,7 @@ class Campaign:
     def _build_weight(self) -> float:
         compiles = any(w.program.language.family != "python" for w in self.loop.writers)
         has_time = self._budget.seconds_left > _COMPILE_SECONDS * compiles
-        is_due = self._is_seeded and not (self.mutants.is_built or self._is_early())
+        is_due = self._is_seeded and not (self.mutants.is_built or self.hunter.comes_first)
         return 3 * (is_due and has_time and not self._budget.is_finishing)
 
     def _survey_weight(self) -> float:

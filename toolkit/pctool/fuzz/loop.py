@@ -12,7 +12,8 @@ from pctool.fuzz.corpus import Corpus
 from pctool.fuzz.entries import Entry, Scale, note_groups
 from pctool.fuzz.feedback.answers import answer_scores, class_words
 from pctool.fuzz.feedback.traces import work_of
-from pctool.fuzz.runners import Batch, Runner, judge_job, rejected, run_batches
+from pctool.fuzz.outputs import OutputChecker
+from pctool.fuzz.runners import Batch, Runner, judge_job, run_batches
 from pctool.jury.validation import invalidities
 from pctool.jury.workspace import Workspace
 
@@ -40,6 +41,7 @@ class Loop:
     def __init__(self, workspace: Workspace, budget: Budget) -> None:
         self.workspace, self.budget = workspace, budget
         self.corpus = Corpus()
+        self.checker = OutputChecker(workspace, budget)
         problem = workspace.problem
         self._runners: dict[str, Runner] = {}
         self.writers = [self.runner(writer.program) for writer in problem.writers]
@@ -107,6 +109,7 @@ class Loop:
                     entry.cpu = run.cpu
         else:
             leads += self._answer(entries, scale)
+            self.note_times(self.reference, [(e, e.cpu) for e in entries if e.answer], scale)
         answered = [entry for entry in entries if entry.answer]
         for runner in runners:
             if runner in runs:
@@ -119,8 +122,8 @@ class Loop:
 
     def answered(self, entries: Sequence[Entry]) -> list[Entry]:
         """Those that the reference answers in an ordinary run. They do not enter the corpus."""
-        failed = {lead.entry for lead in self._answer(entries, None)}
-        return [entry for entry in entries if entry.answer and entry not in failed]
+        self._answer(entries, Scale.SMALL)
+        return [entry for entry in entries if entry.answer]
 
     def scores_of(self, entry: Entry) -> dict[str, float]:
         answer = self.workspace.engine.read(entry.answer or EMPTY)
@@ -147,7 +150,7 @@ class Loop:
         self.note_times(runner, [(entry, run.cpu) for entry, run in usable], scale)
         outputs = [(entry, run.output) for entry, run in usable if not run.status]
         is_own_answer = runner is self.reference
-        wrong = {} if is_own_answer else rejected(self.workspace, outputs)
+        wrong = {} if is_own_answer else self.checker.rejected(outputs)
         for entry, run in runs if is_own_answer else usable:
             if run.status:
                 verdict = Verdict.TLE if run.status == TIMED_OUT else Verdict.RTE
@@ -177,28 +180,21 @@ class Loop:
                 return
             yield entries[start : start + size]
 
-    def _answer(self, entries: Sequence[Entry], scale: Scale | None) -> Iterator[Lead]:
-        workspace, program = self.workspace, self.reference.program
-        for chunk in self._chunks(
-            [entry for entry in entries if not entry.answer], scale or Scale.SMALL
-        ):
+    def _answer(self, entries: Sequence[Entry], scale: Scale) -> list[Lead]:
+        workspace, program, leads = self.workspace, self.reference.program, []
+        for chunk in self._chunks([entry for entry in entries if not entry.answer], scale):
             if workspace.problem.interactor:
                 judged = workspace.engine.run(judge_job(workspace, program, e) for e in chunk)
                 results = [(result.verdict, EMPTY, result.run.cpu) for result in judged]
             else:
-                limits = workspace.problem.limits
-                runs = workspace.engine.run(
-                    Run(program, e.input, limits, cache=False) for e in chunk
-                )
-                results = [(run.status, run.stdout, run.cpu) for run in runs]
+                jobs = [Run(program, e.input, workspace.problem.limits, cache=False) for e in chunk]
+                results = [(run.status, run.stdout, run.cpu) for run in workspace.engine.run(jobs)]
             for entry, (verdict, output, cpu) in zip(chunk, results, strict=True):
                 if verdict is Verdict.AC:
                     entry.answer, entry.cpu = output, cpu
-                    self.note_times(
-                        self.reference, [(entry, cpu)] * bool(scale), scale or Scale.SMALL
-                    )
                 else:
-                    yield Lead(self.reference, entry, verdict, is_resident=False)
+                    leads.append(Lead(self.reference, entry, verdict, is_resident=False))
+        return leads
 
     def _judge(self, runner: Runner, entries: Sequence[Entry], scale: Scale) -> Iterator[Lead]:
         workspace = self.workspace

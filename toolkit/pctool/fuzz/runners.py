@@ -3,9 +3,8 @@
 A resident program's verdict is only a lead. Whatever reaches the setter is judged again.
 """
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from io import BytesIO
 
 from pctool.execution.instrument.resident import (
     TIMED_OUT,
@@ -15,8 +14,7 @@ from pctool.execution.instrument.resident import (
     can_trace,
     resident,
 )
-from pctool.execution.jobs import EMPTY, Build, Check, Judge, Limits, Run, RunResult, Verdict
-from pctool.execution.judging.comparisons import compare
+from pctool.execution.jobs import EMPTY, Build, Judge, Limits, Run, RunResult
 from pctool.execution.languages.programs import Program
 from pctool.fuzz.budget import Budget
 from pctool.fuzz.entries import Entry
@@ -43,13 +41,13 @@ class Runner:
         return self.program.name
 
     @property
-    def is_built(self) -> bool:
-        return bool(self._hosts)
+    def needs_compiling(self) -> bool:
+        return not self._hosts and self.program.language.family != "python"
 
     def host(self, workspace: Workspace, budget: Budget) -> Program | None:
         """Its resident form, if it has one that behaves as it does."""
-        is_quick = self.program.language.family == "python"
-        if not self._hosts and (is_quick or budget.seconds_left > _COMPILE_SECONDS):
+        has_time = budget.seconds_left > _COMPILE_SECONDS or not self.needs_compiling
+        if not self._hosts and has_time:
             tracings = (True, False) if self.traces and can_trace(self.program) else (False,)
             forms = filter(None, (resident(self.program, traces) for traces in tracings))
             self._hosts.append(next((f for f in forms if workspace.engine.one(Build(f)).ok), None))
@@ -130,21 +128,3 @@ def judge_job(workspace: Workspace, program: Program, entry: Entry, factor: floa
     job = workspace.judge_job(program, entry.input, entry.answer or EMPTY)
     limits = replace(job.limits, time=job.limits.time * factor)
     return replace(job, limits=limits, cache=entry.test is not None)
-
-
-def rejected(
-    workspace: Workspace, outputs: Sequence[tuple[Entry, bytes]]
-) -> Mapping[tuple[Entry, bytes], Verdict]:
-    """Those that the checker does not accept."""
-    engine, checker = workspace.engine, workspace.problem.checker
-    answers = {entry: engine.read(entry.answer or EMPTY) for entry, _ in outputs}
-    doubtful = [pair for pair in dict.fromkeys(outputs) if pair[1] != answers[pair[0]]]
-    if checker.program is None:
-        checks = [compare(checker, BytesIO(out), BytesIO(answers[e])) for e, out in doubtful]
-    else:
-        checks = engine.run(
-            Check(checker, entry.input, engine.store(out), entry.answer or EMPTY, cache=False)
-            for entry, out in doubtful
-        )
-    verdicts = zip(doubtful, (check.verdict for check in checks), strict=True)
-    return {pair: verdict for pair, verdict in verdicts if verdict is not Verdict.AC}

@@ -9,11 +9,11 @@ from random import Random
 from pctool.execution.engine.engine import Engine
 from pctool.fuzz.budget import Budget
 
-_STEP_SECONDS = 0.6  # what a batch is sized for
+_STEP_SECONDS = 1.0  # what a batch is sized for
 _GRACE_SECONDS = 0.5  # past the deadline, before running programs are ended
 _TICK_SECONDS = 0.1
 _BATCHES_PER_BUDGET = 12  # at least, when it is in trials
-_BARREN_STEPS = 12  # once each stage has had so many with no new input, none are left to find
+_BARREN_STEPS = 6  # once each stage has had so many with no new input, none are left to find
 _IDLE_SECONDS = 0.005  # a step this short had nothing to do, and is charged as a whole one
 
 
@@ -78,7 +78,9 @@ class Scheduler:
         weights = {stage: weight for stage in self._stages if (weight := stage.weight())}
         searching = [stage for stage in weights if stage.is_search]
         if searching and all(stage.barren_steps >= _BARREN_STEPS for stage in searching):
-            self._budget.is_exhausted = True
+            self._budget.stalls += 1
+            for stage in searching:
+                stage.barren_steps = 0
             weights = {stage: weight for stage in self._stages if (weight := stage.weight())}
         return {
             stage: weight
@@ -95,8 +97,9 @@ class Scheduler:
         if not budget.is_timed:
             return most
         seconds = min(_STEP_SECONDS, budget.nominal_seconds / 10)
-        wanted = seconds / stage.seconds_per_input if stage.seconds_per_input else most / 16
-        return max(1, most // 16, min(most, int(wanted)))
+        wanted = seconds / stage.seconds_per_input if stage.seconds_per_input else most / 8
+        # Starting the programs costs the same for any batch, so a small one is no saving.
+        return max(1, most // 4, min(most, int(wanted)))
 
 
 def run_within(

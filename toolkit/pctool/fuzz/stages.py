@@ -1,6 +1,6 @@
 """The ways of proposing a batch of inputs, which `harden` and a plan's `kill:` share."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass, replace
 from random import Random
 
@@ -15,6 +15,9 @@ from pctool.spec.validate.validator import validate
 _BROOD = 8  # children of one parent
 _HAVOC_TRIES = 6
 _MOST_EDITS = 4  # each is paid for again at full size
+
+# So many children at a scale, favouring the features of these hunted programs.
+Breeding = Callable[[Loop, Maker, Random, int, Scale, Collection[str]], list[Entry]]
 
 
 @dataclass(frozen=True)

@@ -3,9 +3,9 @@
 A resident program has numbered versions; 0 is the unchanged one, and any others are mutants. With
 PCTOOL_MUTANT=k in its environment it is an ordinary program, version k. Without, it reads
 
-    TOTAL_MS EACH_MS COUNT VERSION...
+    TOTAL_MS EACH_MS FILES COUNT VERSION...
     INPUTS
-    SIZE            and that many bytes, for each input
+    SIZE            and that many bytes: for each input, its first FILES `CHECKER_FILES`, then stdin
 
 and writes a `_HEAD` for each run, then its output, slots and operands. It stops once its runs have
 taken TOTAL_MS. A mutant that runs out of time sits out the remaining inputs, as version 0 does
@@ -34,6 +34,7 @@ SLOTS = EDGES + SITES * MEASURES
 BELOW, EQUAL, ABOVE, BITS = range(MEASURES)
 NEAREST = 64
 TIMED_OUT = -1000
+CHECKER_FILES = ("input", "answer", "output")
 
 _DRIVERS = Path(__file__).with_name("drivers")
 _HEAD = struct.Struct("=7i")
@@ -81,12 +82,16 @@ def can_trace(program: Program) -> bool:
 
 
 def batch_request(
-    inputs: Sequence[bytes], each: float, total: float, versions: Sequence[int] = (0,)
+    parts: Sequence[bytes],
+    each: float,
+    total: float,
+    versions: Sequence[int] = (0,),
+    files: int = 0,
 ) -> bytes:
-    """The limits are in CPU seconds."""
-    numbers = (int(total * 1000) + 1, int(each * 1000) + 1, len(versions), *versions)
-    head = f"{' '.join(map(str, numbers))}\n{len(inputs)}\n"
-    return head.encode() + b"".join(b"%d\n%b" % (len(data), data) for data in inputs)
+    """The limits are in CPU seconds. Each input is `files` of the parts and one more."""
+    numbers = (int(total * 1000) + 1, int(each * 1000) + 1, files, len(versions), *versions)
+    head = f"{' '.join(map(str, numbers))}\n{len(parts) // (files + 1)}\n"
+    return head.encode() + b"".join(b"%d\n%b" % (len(data), data) for data in parts)
 
 
 def batch_runs(report: bytes) -> Iterator[ResidentRun]:

@@ -8,11 +8,10 @@ from pctool.base.files import digest_values
 from pctool.execution.instrument.mutants.hosts import Host, Mutant, build_hosts
 from pctool.execution.instrument.resident import SWITCH
 from pctool.execution.jobs import EMPTY, Verdict
-from pctool.fuzz.budget import Budget
 from pctool.fuzz.entries import Entry
-from pctool.fuzz.runners import Batch, judge_job, rejected, run_batches
+from pctool.fuzz.loop import Loop
+from pctool.fuzz.runners import Batch, judge_job, run_batches
 from pctool.fuzz.suite.found import FoundTests, Merit
-from pctool.jury.workspace import Workspace
 from pctool.rendering.starters.divider import editable_lines
 
 SHORT_BYTES = 3_000
@@ -39,8 +38,9 @@ class Standing:
 
 
 class Mutants:
-    def __init__(self, workspace: Workspace, budget: Budget, found: FoundTests) -> None:
-        self._workspace, self._budget, self._found = workspace, budget, found
+    def __init__(self, loop: Loop, found: FoundTests) -> None:
+        self._workspace, self._budget, self._found = loop.workspace, loop.budget, found
+        self._checker = loop.checker
         self.is_built = False
         self.verdicts: dict[str, dict[str, bool]] = {}  # each standing's `met`, kept between runs
         self._hosts: list[tuple[Host, dict[int, Standing]]] = []
@@ -154,7 +154,7 @@ class Mutants:
             [runs] = run_batches(
                 workspace, self._budget, [Batch(host.program, entries, each, total, versions)]
             )
-            wrong = rejected(workspace, [(e, run.output) for e, run in runs if not run.status])
+            wrong = self._checker.rejected([(e, run.output) for e, run in runs if not run.status])
             verdicts = [
                 (e, run.version, bool(run.status) or (e, run.output) in wrong) for e, run in runs
             ]

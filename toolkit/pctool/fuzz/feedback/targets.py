@@ -20,6 +20,7 @@ TIME_MARGIN = 2  # a slow solution is failed only by this multiple of the time l
 _READABLE_BYTES = 30  # an input this short is not worth shrinking
 _WORTH_READING_BYTES = 400  # a shrunk input above this is no reason for another test
 _SURVEY_SHARE = 0.3  # of the budget; after it, the search no longer waits for the present tests
+_ALONE_UNTIL = 0.25
 _SHRINK_LARGE_FROM = 0.3  # until then, a small failing input may turn up by itself
 _LARGE_BYTES = 15_000
 _TESTS_AT_ONCE, _TURN_SECONDS = 8, 0.3
@@ -123,6 +124,12 @@ class Hunter:
         """Those alive that the present tests do not fail, as far as there was time to see."""
         is_late = self._budget.share_spent > _SURVEY_SHARE
         return [t for t in self.alive if is_late or not self._queue_of(t).is_open]
+
+    @property
+    def comes_first(self) -> bool:
+        """What needs a compilation waits a while, so that a short budget goes to the survivors."""
+        is_early = self._budget.share_spent < _ALONE_UNTIL and not self._budget.is_stalled
+        return is_early and any(not target.is_candidate for target in self.alive)
 
     def wanting(self, scale: Scale) -> list[Target]:
         """The hunted, and for short inputs those that only a long one fails so far."""
@@ -250,7 +257,7 @@ class Hunter:
         return self._queues[target.solution.program.name]
 
     def _to_shrink(self) -> list[Target]:
-        is_patient = self._budget.share_spent < _SHRINK_LARGE_FROM
+        is_patient = self._budget.share_spent < _SHRINK_LARGE_FROM and not self._budget.is_stalled
         return [
             target
             for target in self.targets

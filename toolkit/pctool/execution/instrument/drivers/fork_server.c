@@ -100,6 +100,12 @@ PLAIN static long next_number(void) {
     return value;
 }
 
+PLAIN static void take_part(int file) {
+    long size = next_number();
+    need(pwrite(file, request, size, 0) == size && ftruncate(file, size) == 0);
+    request += size;
+}
+
 PLAIN static void *mapped(int file, long size) {
     void *data = size ? mmap(NULL, size, PROT_READ, MAP_PRIVATE, file, 0) : NULL;
     need(data != MAP_FAILED);
@@ -177,13 +183,19 @@ PLAIN __attribute__((constructor(101))) static void serve(void) {
     trace = (struct trace *)shared;
 #endif
     request = (const char *)mapped(0, size_of(0));
-    long micros_left = next_number() * 1000, each = next_number(), count = next_number();
+    long micros_left = next_number() * 1000, each = next_number(), files = next_number();
+    long count = next_number();
     need(count <= MAX_VERSIONS);
     for (int i = 0; i < count; i++) versions[i] = (int)next_number();
     for (int input = 0, inputs = (int)next_number(); input < inputs && micros_left > 0; input++) {
-        long limit = each, size = next_number();
-        need(pwrite(in, request, size, 0) == size && ftruncate(in, size) == 0);
-        request += size;
+        static const char *const names[] = {"input", "answer", "output"};
+        for (int i = 0; i < files; i++) {
+            int file = open(names[i], O_WRONLY | O_CREAT, 0666);
+            take_part(file);
+            close(file);
+        }
+        take_part(in);
+        long limit = each;
         for (int i = 0; i < count && micros_left > 0; i++) {
             if (timeouts[i] >= PATIENCE) continue;
             need(ftruncate(out, 0) == 0 && lseek(out, 0, SEEK_SET) == 0 && lseek(in, 0, SEEK_SET) == 0);

@@ -89,12 +89,15 @@ def forked(code: types.CodeType, streams: "list[int]", seconds: float) -> "tuple
 
 
 def serve(request: Any, report: Any, streams: "list[int]") -> None:
-    milliseconds, each, _, *versions = map(int, request.readline().split())
+    milliseconds, each, files, _, *versions = map(int, request.readline().split())
     micros_left, codes = milliseconds * 1000, {version: compiled(version) for version in versions}
     timeouts = dict.fromkeys(versions, 0)
     if hasattr(gc, "freeze"):  # or a collection in a child would copy every page
         gc.freeze()
     for index in range(int(request.readline())):
+        for name in ("input", "answer", "output")[:files]:
+            with open(name, "wb") as file:
+                file.write(request.read(int(request.readline())))
         limit, data = each, request.read(int(request.readline()))
         os.ftruncate(streams[0], os.pwrite(streams[0], data, 0))
         for version in versions:
