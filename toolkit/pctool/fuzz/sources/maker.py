@@ -9,7 +9,7 @@ from dataclasses import replace
 from random import Random
 
 from pctool.base.errors import UserError
-from pctool.base.parameters import Parameter, Restriction, Setting, Value
+from pctool.base.parameters import Restriction, Setting, Value
 from pctool.contest.folders import visible_entries
 from pctool.contest.groups import load_groups
 from pctool.contest.plan import PlanEntry
@@ -22,10 +22,9 @@ from pctool.fuzz.sources.mutation import Brood, hatch
 from pctool.fuzz.sources.recipes import SEEDS, Knobs, Recipe, Shape, Source
 from pctool.inputs.collisions import Hash, planted
 from pctool.inputs.generate import default_plan, parameter_names
-from pctool.inputs.generate.generator import generate
 from pctool.inputs.mutate.inputs import mutate_input
 from pctool.inputs.shapes import grow
-from pctool.jury.generators import Draft, Generator, generator_for, make
+from pctool.jury.generators import Draft, Generator, derive, generator_for, make
 from pctool.jury.workspace import Workspace
 from pctool.spec.infer.draft import draft_spec
 from pctool.spec.parse.parser import parse_spec
@@ -232,22 +231,10 @@ def _derive_all(
     """For a worker, which makes many small inputs in one call."""
     drafts = []
     for recipe, generator, knobs in orders:
-        settings: list[Setting] = []
-
-        def noting(
-            parameter: Parameter, knobs: Knobs = knobs, noted: list[Setting] = settings
-        ) -> Value:
-            noted.append(Setting(parameter, knobs.choose(parameter)))
-            return noted[-1].value
-
-        assert generator.spec is not None
-        try:
-            data = generate(generator.spec, generator.restrictions, noting, knobs.seed)
-        except UserError as error:
-            drafts.append(Draft(knobs.seed, failure=str(error)))
-        else:
-            edited = _edited(generator.spec, data, recipe.edits, numbers)
-            drafts.append(Draft(knobs.seed, store_blob(edited), tuple(settings)))
+        draft = derive(generator, knobs.choose, knobs.seed)
+        if recipe.edits and not draft.failure:
+            draft = replace(draft, input=_edit(generator.spec, draft.input, recipe.edits, numbers))
+        drafts.append(draft)
     return drafts
 
 

@@ -26,7 +26,12 @@ from pctool.jury.failures import failure_finding
 from pctool.jury.lookup import one_solution
 from pctool.jury.validation import invalidities
 from pctool.jury.workspace import Workspace
-from pctool.workflows.stress import narrowing
+from pctool.workflows.stress.restrictions import (
+    narrowed_problem,
+    narrowed_spec,
+    restrict_sources,
+    restrictions_from,
+)
 
 _LARGE_FROM = 0.2  # of the budget; until then only small inputs are tried
 _LEADS_PER_BATCH = 3
@@ -97,16 +102,16 @@ def _reference(problem: Problem, solution: Solution, name: str | None) -> Soluti
 class _Search:
     def __init__(self, workspace: Workspace, pair: Sequence[Solution], request: Request) -> None:
         problem = workspace.problem
-        restrictions = narrowing.restrictions_from(request.params, problem.spec)
-        spec, is_within = narrowing.narrowed_spec(problem.spec, restrictions)
+        restrictions = restrictions_from(request.params, problem.spec)
+        spec, is_within = narrowed_spec(problem.spec, restrictions)
         roles = [replace(pair[0], role="writer"), *(replace(s, role="wrong") for s in pair[1:])]
-        workspace = replace(workspace, problem=narrowing.narrowed_problem(problem, spec, roles))
+        workspace = replace(workspace, problem=narrowed_problem(problem, spec, roles))
         tests = [Entry(workspace.input(test), test=test) for test in problem.tests()]
         faults = invalidities(workspace, [entry.input for entry in tests])
         self._tests = [entry for entry, fault in zip(tests, faults, strict=True) if not fault]
         self._maker = Maker(workspace, self._tests)
         if restrictions:
-            narrowing.restrict_sources(self._maker, restrictions)
+            restrict_sources(self._maker, restrictions)
         if not is_within:  # Nothing but the generators keeps to such a parameter.
             self._tests, self._maker.can_mutate, self._maker.guide = [], False, None
         if not self._maker.sources and not (self._maker.can_mutate and self._tests):
