@@ -106,7 +106,11 @@ def test_params_take_ends_and_constants(problem):
 
 @pytest.mark.parametrize(
     ("entry", "remedy"),
-    [("params: {n: MAXN}", "'MAX_N'"), ("where: ['n > 40']", "`where`")],
+    [
+        ("params: {n: MAXN}", "'MAX_N'"),
+        ("params: {n: 1-8}", "[1, 8]"),
+        ("where: ['n > 40']", "`where`"),
+    ],
 )
 def test_an_entry_that_cannot_be_met_is_blamed_and_not_the_spec(problem, entry, remedy):
     plan(problem, LIST, f"{{name: a, {entry}}}")

@@ -13,6 +13,8 @@ from pctool.spec.parse.parser import parse_spec
 from pctool.spec.syntax.tree import Char, Float, Int, OneOf, Spec
 
 _ENDS = ("min", "max")
+# Such as 1-8 or 1-10**5: nobody means the difference.
+_DASHED_RANGE = re.compile(r"(-?[\d_.]+) *- *(-?\d[\d_.e* ]*)")
 
 
 def restrictions_of(
@@ -84,6 +86,9 @@ def _bound(
 
 
 def _number(name: str, typed: Value, spec: Spec | None, location: Location) -> int | float:
+    if ends := _DASHED_RANGE.fullmatch(str(typed)):
+        remedy = f"for a range, write [{ends[1]}, {ends[2]}]"
+        raise UserError(location, f"{name}: '{typed}' is no number", remedy)
     value = _value(spec, typed)
     if not isinstance(value, str):
         return value
