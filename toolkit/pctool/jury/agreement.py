@@ -5,6 +5,7 @@ import time
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+from pctool.base.errors import shown_path
 from pctool.base.findings import Finding
 from pctool.contest.lock import Agreement
 from pctool.contest.solutions import Solution
@@ -134,7 +135,7 @@ def compile_errors(workspace: Workspace, solutions: Sequence[Solution]) -> list[
         workspace.finding(
             "compile-error",
             f"{solution.name} does not compile\n{build.message}",
-            f"correct solutions/{solution.name}",
+            f"correct {shown_path(solution.path)}",
             solution=solution.name,
         )
         for solution, build in zip(solutions, builds, strict=True)
