@@ -1,6 +1,9 @@
 """How near the search comes to its targets, beside random search and hyperopt's plain TPE.
 
-python benchmarks/search.py [--seeds 10] [--trials 50] [--task NAME ...]
+python benchmarks/search.py [--seeds 10] [--trials 50] [--group NAME ...] [--task NAME ...]
+                            [--alone] [--cost]
+
+The group `set-aside` runs only when it is named. Keep it for the final code.
 """
 
 import argparse
@@ -9,6 +12,7 @@ import time
 from functools import cache
 from statistics import fmean
 
+from search_setter_tasks import setter_tasks
 from search_spec_tasks import SPEC_TASKS
 from search_tasks import PCGEN_TASKS, PLAIN_TASKS, BadTrial, Knobs
 
@@ -19,7 +23,13 @@ from pctool.search.space import is_ordered, position_of
 from pctool.search.trials import Budget, Outcome
 
 COST_TRIALS = 200
-GROUPS = {"without pcgen": PLAIN_TASKS, "with pcgen": PCGEN_TASKS, "from a spec": SPEC_TASKS}
+GROUPS = {
+    "set-aside": lambda: setter_tasks(set_aside=True),
+    "development": lambda: setter_tasks(set_aside=False),
+    "plain": lambda: PLAIN_TASKS,
+    "pcgen": lambda: PCGEN_TASKS,
+    "spec": lambda: SPEC_TASKS,
+}
 
 
 def run(task, proposal):
@@ -88,10 +98,10 @@ def print_row(name, errors):
     print(f"{name:24}", *cells, sep="   ", flush=True)
 
 
-def compare(title, tasks, seeds, trials):
-    methods = dict(METHODS)
+def compare(title, tasks, seeds, trials, alone):
+    methods = {"pctool": pctool_search} if alone else dict(METHODS)
     if tasks[0] in SPEC_TASKS:  # With their many knobs, plain TPE would double the whole run.
-        del methods["plain TPE"]
+        methods.pop("plain TPE", None)
     print(f"\n{title:24}", *(f"{method:>15}" for method in methods), sep="   ")
     totals = {method: [] for method in methods}
     for task in tasks:
@@ -130,30 +140,31 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("--seeds", type=int, default=10)
     parser.add_argument("--trials", type=int, default=50)
-    names = [task.name for tasks in GROUPS.values() for task in tasks]
-    parser.add_argument("--task", action="append", choices=names, metavar="NAME")
+    parser.add_argument("--group", action="append", choices=GROUPS)
+    parser.add_argument("--task", action="append", metavar="NAME")
+    parser.add_argument("--alone", action="store_true", help="skip plain TPE and random search")
+    parser.add_argument("--cost", action="store_true", help="also time the search itself")
     options = parser.parse_args()
     groups = {
-        title: [task for task in tasks if task.name in (options.task or names)]
-        for title, tasks in GROUPS.items()
+        title: [task for task in GROUPS[title]() if task.name in (options.task or [task.name])]
+        for title in options.group or [title for title in GROUPS if title != "set-aside"]
     }
-
-    started = time.process_time()
-    __import__("hyperopt")
-    import_seconds = time.process_time() - started
+    chosen = [task for tasks in groups.values() for task in tasks]
+    if unknown := set(options.task or ()) - {task.name for task in chosen}:
+        parser.error(f"these groups have no task {', '.join(sorted(unknown))}")
 
     print(f"Mean error and exact hits: {options.trials} trials, {options.seeds} seeds")
     for title, tasks in groups.items():
         if tasks:
-            compare(title, tasks, options.seeds, options.trials)
-
-    costs = {task.name: own_cost(task) for tasks in groups.values() for task in tasks}
-    dearest = max(costs, key=costs.get)
-    print(
-        f"\nOwn cost over {COST_TRIALS} trials: {fmean(costs.values()):.1f} ms a trial on average, "
-        f"{costs[dearest]:.1f} ms at most ({dearest}; wanted: under 10)"
-        f"\nImporting hyperopt, once a process and only if TPE gets a turn: {import_seconds:.1f} s"
-    )
+            compare(title, tasks, options.seeds, options.trials, options.alone)
+    if options.cost:
+        __import__("hyperopt")  # paid once a process, so it is no part of a trial's cost
+        costs = {task.name: own_cost(task) for task in chosen}
+        dearest = max(costs, key=costs.get)
+        print(
+            f"\nOwn cost over {COST_TRIALS} trials: {fmean(costs.values()):.1f} ms a trial on "
+            f"average, {costs[dearest]:.1f} ms at most ({dearest})"
+        )
 
 
 if __name__ == "__main__":
