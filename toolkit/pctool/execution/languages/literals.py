@@ -21,7 +21,7 @@ _WRITES = re.compile(
     rb"|FileOutputStream|O_WRONLY|O_RDWR|File::create|unlink\("
 )
 # A redirection of stdin is for a run by hand, and a test of existence reads nothing.
-_READS_NOTHING = re.compile(rb"freopen|^(?!.*(?:open|read)).*(?:exists|is_?file|access)\(")
+_READS_NOTHING = re.compile(rb"freopen|^(?!.*(?:open|read)\w*\().*(?:exists|is_?file|access)\(")
 _MOST_FOLDERS, _MOST_LITERALS = 32, 2000
 
 
