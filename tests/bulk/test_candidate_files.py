@@ -5,7 +5,7 @@ import pytest
 
 from pctool.base.errors import UserError
 from pctool.contest.contest import load_contest
-from pctool.jury.roster import open_roster
+from pctool.jury.candidates.roster import open_roster
 from support.candidates import RIGHT, WRONG, line, write_candidates
 
 TEXT = line("é", f"# π \u2028\n{RIGHT}") + "\n" + line("b", WRONG, problem=1) + "\n"

@@ -4,8 +4,8 @@ import pytest
 
 from pctool.base.errors import UserError
 from pctool.base.resources import TEMPLATES
+from pctool.contest.config.editor_schemas import editor_schemas
 from pctool.contest.contest import find_contest
-from pctool.contest.editor_schemas import editor_schemas
 
 
 def load(folder):

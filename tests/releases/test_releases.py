@@ -5,7 +5,7 @@ import shutil
 
 import pytest
 
-from pctool.contest.lock import dump_lock, load_lock
+from pctool.contest.suite.lock import dump_lock, load_lock
 from support.folders import REPOSITORY, Folder
 from support.interface import public_names
 

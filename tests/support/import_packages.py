@@ -2,7 +2,7 @@
 
 import zipfile
 
-from pctool.contest.yaml_file import load_yaml
+from pctool.contest.config.yaml_file import load_yaml
 from support.folders import Folder
 
 SUM = "print(sum(map(int, input().split())))"

@@ -3,7 +3,7 @@
 import pytest
 
 from pctool.contest.contest import find_contest
-from pctool.contest.samples import answer_refusal
+from pctool.contest.suite.samples import answer_refusal
 from support import halving
 
 

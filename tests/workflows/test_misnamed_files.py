@@ -4,7 +4,7 @@ import pytest
 
 from pctool.base.errors import UserError
 from pctool.contest.solutions import load_solutions
-from pctool.contest.tests import list_tests
+from pctool.contest.suite.tests import list_tests
 from pctool.execution.languages.definitions import LANGUAGES
 from support import halving
 

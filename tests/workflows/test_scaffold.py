@@ -5,7 +5,7 @@ import jsonschema
 import pytest
 import yaml
 
-from pctool.contest.yaml_file import load_yaml
+from pctool.contest.config.yaml_file import load_yaml
 from support import halving
 from support.folders import EXAMPLE, Folder
 

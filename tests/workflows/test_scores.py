@@ -2,7 +2,7 @@
 
 import pytest
 
-from pctool.contest.config import ProblemConfig
+from pctool.contest.config.keys import ProblemConfig
 from pctool.contest.scoring import full_score, score
 from pctool.execution.judging import shares
 from support.real_judges import installed

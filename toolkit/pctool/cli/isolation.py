@@ -32,7 +32,7 @@ def open_isolated_session(
     """The sandbox is tried first, so that a refusal comes before any work or any output."""
     from pctool.cli.session import open_session
     from pctool.execution.languages.definitions import PYTHON
-    from pctool.jury.exams import prove_toolchain
+    from pctool.jury.candidates.exams import prove_toolchain
 
     with open_session(problem, as_json, jobs, sandbox, scheduler) as session:
         if sandbox:

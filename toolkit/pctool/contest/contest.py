@@ -5,12 +5,12 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from pctool.base.errors import Location, UserError, suggest
-from pctool.contest.config import ContestConfig, ProblemConfig
+from pctool.contest.config.keys import ContestConfig, ProblemConfig
+from pctool.contest.config.references import check_references
+from pctool.contest.config.schema import check_format, load_model
+from pctool.contest.config.yaml_file import YamlFile, load_yaml
 from pctool.contest.folders import visible_entries
 from pctool.contest.problem import Problem
-from pctool.contest.references import check_references
-from pctool.contest.schema import check_format, load_model
-from pctool.contest.yaml_file import YamlFile, load_yaml
 
 CONTEST_NAME = "contest.yaml"
 PROBLEM_NAME = "problem.yaml"

@@ -3,11 +3,11 @@
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
-from pctool.contest.config import SolutionConfig, VerdictsConfig
+from pctool.contest.config.keys import SolutionConfig, VerdictsConfig
 from pctool.contest.per_test import is_named
 from pctool.contest.problem import Problem
 from pctool.contest.solutions import Solution
-from pctool.contest.tests import Test
+from pctool.contest.suite.tests import Test
 from pctool.execution.jobs import Verdict
 
 _OF_SLOW_SOLUTIONS = (Verdict.AC, Verdict.TLE, Verdict.MLE)

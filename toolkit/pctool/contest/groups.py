@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from pctool.base.errors import UserError
-from pctool.contest.config import GroupConfig
+from pctool.contest.config.keys import GroupConfig
 from pctool.contest.per_test import is_named
 from pctool.contest.problem import Problem
-from pctool.contest.tests import Test
+from pctool.contest.suite.tests import Test
 from pctool.spec.syntax.tree import Spec
 
 

@@ -8,8 +8,8 @@ from fnmatch import fnmatchcase
 
 from pctool.base.errors import Location, UserError
 from pctool.base.files import digest
-from pctool.contest.config import CheckerConfig, InteractorConfig
-from pctool.contest.tests import Test
+from pctool.contest.config.keys import CheckerConfig, InteractorConfig
+from pctool.contest.suite.tests import Test
 from pctool.execution.jobs import InputSettings
 
 

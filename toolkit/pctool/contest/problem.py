@@ -10,20 +10,20 @@ from typing import TYPE_CHECKING
 from pctool.base.errors import Location, UserError, suggest
 from pctool.base.files import digest_values
 from pctool.base.text import clean_bytes, is_plain, read_bytes
-from pctool.contest.config import (
+from pctool.contest.config.keys import (
     CheckerConfig,
     InteractorConfig,
     LanguageConfig,
     ProblemConfig,
     ValidatorConfig,
 )
+from pctool.contest.config.schema import Locator
 from pctool.contest.folders import visible_entries
-from pctool.contest.lock import LOCK_NAME, Lock, load_lock
 from pctool.contest.per_test import input_settings
-from pctool.contest.schema import Locator
 from pctool.contest.solutions import Solution, load_solutions, named
 from pctool.contest.stub import Stub, function_from
-from pctool.contest.tests import Test, list_tests
+from pctool.contest.suite.lock import LOCK_NAME, Lock, load_lock
+from pctool.contest.suite.tests import Test, list_tests
 from pctool.execution.jobs import Checker, InputSettings, Interactor, Limits
 from pctool.execution.languages.definitions import Languages, stock, untrusted, with_overrides
 from pctool.execution.languages.programs import Program, load_program

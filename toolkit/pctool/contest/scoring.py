@@ -4,7 +4,7 @@ import math
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 
-from pctool.contest.config import GroupConfig, Settings
+from pctool.contest.config.keys import GroupConfig, Settings
 from pctool.execution.jobs import CheckResult, JudgeResult, Verdict
 
 POINTS_WITHOUT_GROUPS = 100

@@ -10,7 +10,7 @@ from typing import Literal
 from pctool.base.errors import Location, UserError, suggest
 from pctool.base.text import read_bytes
 from pctool.contest.folders import files_below, visible_entries
-from pctool.contest.strays import (
+from pctool.contest.suite.strays import (
     Stray,
     is_binary,
     is_code,

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from enum import IntEnum
 
-from pctool.contest.tests import Test, make_test
+from pctool.contest.suite.tests import Test, make_test
 from pctool.execution.jobs import Blob
 from pctool.fuzz.sources.recipes import Recipe, Shape
 from pctool.jury.generators import Draft

@@ -7,9 +7,9 @@ from dataclasses import dataclass, replace
 
 from pctool.base.errors import shown_path
 from pctool.base.findings import Finding
-from pctool.contest.lock import Agreement
 from pctool.contest.solutions import Solution
-from pctool.contest.tests import Test
+from pctool.contest.suite.lock import Agreement
+from pctool.contest.suite.tests import Test
 from pctool.execution.jobs import (
     EMPTY,
     Blob,

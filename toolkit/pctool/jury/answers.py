@@ -4,9 +4,9 @@ from collections.abc import Mapping
 
 from pctool.base.errors import Location
 from pctool.base.findings import Finding
-from pctool.contest.lock import Agreement, Dispute
 from pctool.contest.solutions import Solution
-from pctool.contest.tests import Test
+from pctool.contest.suite.lock import Agreement, Dispute
+from pctool.contest.suite.tests import Test
 from pctool.execution.jobs import Blob, Verdict
 from pctool.jury.agreement import Question, as_outputs
 from pctool.jury.workspace import Workspace

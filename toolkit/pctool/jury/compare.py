@@ -7,9 +7,9 @@ from dataclasses import dataclass
 from pctool.base.errors import Location
 from pctool.base.findings import Finding
 from pctool.base.text import plural
-from pctool.contest.lock import Agreement, Dispute
 from pctool.contest.solutions import Solution, matching, named
-from pctool.contest.tests import Test, named_test
+from pctool.contest.suite.lock import Agreement, Dispute
+from pctool.contest.suite.tests import Test, named_test
 from pctool.execution.jobs import EMPTY, Blob, Verdict
 from pctool.jury.agreement import Consensus, Question, agree, camps, compile_errors, record
 from pctool.jury.answers import (

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from pctool.base.errors import Location
 from pctool.base.findings import Finding
 from pctool.contest.solutions import Solution
-from pctool.contest.tests import Test
+from pctool.contest.suite.tests import Test
 from pctool.execution.jobs import Blob, Run, Verdict
 from pctool.jury.agreement import Consensus, Vote, agree, camps
 from pctool.jury.difference import labelled

@@ -2,7 +2,7 @@
 
 from pctool.base.findings import Finding, Severity
 from pctool.contest.solutions import Solution
-from pctool.contest.tests import Test
+from pctool.contest.suite.tests import Test
 from pctool.execution.jobs import Verdict
 from pctool.jury.workspace import Workspace
 

@@ -10,8 +10,8 @@ from functools import partial
 
 from pctool.base.errors import Location, UserError
 from pctool.base.parameters import Chooser, Parameter, Restriction, Setting, Value
-from pctool.contest.lock import Origin
-from pctool.contest.plan import PlanEntry
+from pctool.contest.config.plan import PlanEntry
+from pctool.contest.suite.lock import Origin
 from pctool.execution.engine.calls import store_blob
 from pctool.execution.jobs import EMPTY, Blob, Build, Call, Generate, GenerateResult, Job, Verdict
 from pctool.execution.languages.programs import Program

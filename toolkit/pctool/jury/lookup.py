@@ -7,7 +7,7 @@ from pathlib import Path
 from pctool.base.errors import UserError, suggest
 from pctool.contest.problem import Problem
 from pctool.contest.solutions import Solution, matching, named
-from pctool.contest.tests import Test
+from pctool.contest.suite.tests import Test
 from pctool.execution.languages.programs import load_program
 
 

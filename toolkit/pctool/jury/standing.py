@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from pctool.base.errors import PctoolError
 from pctool.base.findings import Finding, Severity, finding_from
-from pctool.contest.config import Difficulty, Status
+from pctool.contest.config.keys import Difficulty, Status
 from pctool.contest.contest import ProblemFolder
 from pctool.jury.agreement import agree
 from pctool.jury.check.readiness import check

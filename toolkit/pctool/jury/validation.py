@@ -11,7 +11,7 @@ from pctool.base.findings import Finding
 from pctool.contest.groups import load_groups
 from pctool.contest.per_test import is_named
 from pctool.contest.problem import Validator
-from pctool.contest.tests import Test
+from pctool.contest.suite.tests import Test
 from pctool.execution.engine.calls import read_blob
 from pctool.execution.jobs import Blob, Call, Validate, Verdict
 from pctool.jury.workspace import Workspace

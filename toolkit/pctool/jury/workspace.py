@@ -12,8 +12,8 @@ from pctool.base.progress import Progress
 from pctool.base.text import clean_bytes, is_plain, read_bytes
 from pctool.contest.contest import Contest
 from pctool.contest.problem import Problem
-from pctool.contest.suite import Suite, editing
-from pctool.contest.tests import Test
+from pctool.contest.suite.changes import Suite, editing
+from pctool.contest.suite.tests import Test
 from pctool.execution.engine.engine import Engine
 from pctool.execution.jobs import Blob, Job, Judge
 from pctool.execution.languages.programs import Program

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 
 from pctool.base.findings import Finding, Severity
-from pctool.contest.samples import answer_refusal
+from pctool.contest.suite.samples import answer_refusal
 from pctool.jury.check.readiness import check
 from pctool.jury.check.results import CheckReport
 from pctool.jury.workspace import Workspace

@@ -10,12 +10,12 @@ from pctool.base.findings import Finding, finding_from
 from pctool.base.json_lines import as_line
 from pctool.base.progress import Progress, Task
 from pctool.base.text import clean_bytes, escape, plural, read_bytes
-from pctool.contest.config import ContestConfig, ProblemConfig
+from pctool.contest.config.keys import ContestConfig, ProblemConfig
+from pctool.contest.config.references import check_references
+from pctool.contest.config.schema import load_model
+from pctool.contest.config.yaml_file import parse_yaml
 from pctool.contest.contest import CONTEST_NAME, PROBLEM_NAME
 from pctool.contest.problem import SPEC_NAME
-from pctool.contest.references import check_references
-from pctool.contest.schema import load_model
-from pctool.contest.yaml_file import parse_yaml
 from pctool.formats.imports import destination
 from pctool.formats.imports.model import Imported, ImportedProblem
 from pctool.formats.imports.recognition import recognise

@@ -7,10 +7,10 @@ from pathlib import Path
 from pctool.base.errors import PctoolError
 from pctool.base.files import write_atomically
 from pctool.base.findings import Finding
+from pctool.contest.config.plan import PlanEntry
 from pctool.contest.contest import ProblemFolder
-from pctool.contest.lock import Lock, Tuning
-from pctool.contest.plan import PlanEntry
 from pctool.contest.problem import Problem
+from pctool.contest.suite.lock import Lock, Tuning
 from pctool.jury.check.readiness import check
 from pctool.jury.check.results import CheckedTest, CheckReport, Judged
 from pctool.jury.standing import broken_standing, standing

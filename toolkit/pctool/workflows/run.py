@@ -10,8 +10,8 @@ from pctool.base.errors import UserError
 from pctool.base.findings import Finding
 from pctool.base.text import clean_bytes, plural
 from pctool.contest.solutions import Solution
-from pctool.contest.suite import Suite
-from pctool.contest.tests import Test
+from pctool.contest.suite.changes import Suite
+from pctool.contest.suite.tests import Test
 from pctool.execution.jobs import EMPTY, Blob, Judge, JudgeResult, Listener, Stream, Verdict
 from pctool.jury.agreement import compile_errors
 from pctool.jury.answers import standing_agreement

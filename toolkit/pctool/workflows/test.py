@@ -11,7 +11,7 @@ from pctool.contest.groups import declared_groups
 from pctool.contest.problem import Problem
 from pctool.contest.scoring import Score, full_score, score, share_of
 from pctool.contest.solutions import Solution, matching
-from pctool.contest.tests import Test
+from pctool.contest.suite.tests import Test
 from pctool.execution.instrument.sanitizers import (
     failed_to_start,
     report_of,

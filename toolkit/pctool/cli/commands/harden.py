@@ -54,7 +54,7 @@ def harden_command(
       pctool harden -p 4 --seconds 120
       pctool harden --candidates candidates.jsonl
     """
-    from pctool.jury.roster import open_roster
+    from pctool.jury.candidates.roster import open_roster
     from pctool.workflows.harden.candidates import harden_against
     from pctool.workflows.harden.workflow import Request, harden
 

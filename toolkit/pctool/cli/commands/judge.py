@@ -54,7 +54,7 @@ def judge_command(
       pctool judge candidates.jsonl --k 1,10 --out results.jsonl
       pctool judge candidates/ --checker trimmed --time-limit 30 --memory-limit 512
     """
-    from pctool.jury.exams import Overrides
+    from pctool.jury.candidates.exams import Overrides
     from pctool.workflows.bulk.judging import Request, judge
 
     ks = _ks(k)
@@ -90,7 +90,7 @@ def _ks(text: str) -> list[int]:
 
 
 def _checker(text: str) -> "Checker":
-    from pctool.contest.config import Comparison
+    from pctool.contest.config.keys import Comparison
     from pctool.execution.jobs import Checker
 
     for kind in get_args(Comparison):
@@ -107,7 +107,7 @@ def _checker(text: str) -> "Checker":
 
 
 def _tiers(scores: Sequence["Score"]) -> dict[str, list["Score"]]:
-    from pctool.contest.config import Difficulty
+    from pctool.contest.config.keys import Difficulty
 
     tiers = {tier: [s for s in scores if s.difficulty == tier] for tier in get_args(Difficulty)}
     tiers["unrated"] = [score for score in scores if score.difficulty is None]

@@ -39,7 +39,7 @@ def select_command(
     Example:
       pctool select candidates.jsonl -n 10
     """
-    from pctool.jury.roster import open_roster
+    from pctool.jury.candidates.roster import open_roster
     from pctool.workflows.bulk.selecting import Request, select
 
     request = Request(picks, inputs, seed)

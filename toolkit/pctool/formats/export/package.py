@@ -13,7 +13,7 @@ from pctool.contest.contest import Contest
 from pctool.contest.problem import Problem
 from pctool.contest.scoring import score
 from pctool.contest.solutions import Solution
-from pctool.contest.tests import Test
+from pctool.contest.suite.tests import Test
 from pctool.execution.jobs import Verdict
 from pctool.formats.export.content import Content, Files
 from pctool.formats.export.judging import Judging

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import cast, get_args
 
-from pctool.contest.config import TestVerdict
+from pctool.contest.config.keys import TestVerdict
 from pctool.contest.solutions import Role
 from pctool.formats.imports.groups import Patterns
 from pctool.formats.imports.model import ImportedProblem

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from pctool.base.errors import Location, UserError
-from pctool.contest.yaml_file import load_yaml
+from pctool.contest.config.yaml_file import load_yaml
 from pctool.formats.imports.source import Source
 
 

@@ -10,9 +10,9 @@ from random import Random
 
 from pctool.base.errors import UserError
 from pctool.base.parameters import Restriction, Setting, Value
+from pctool.contest.config.plan import PlanEntry
 from pctool.contest.folders import visible_entries
 from pctool.contest.groups import load_groups
-from pctool.contest.plan import PlanEntry
 from pctool.execution.engine.calls import read_blob, store_blob
 from pctool.execution.jobs import Blob, Call
 from pctool.execution.languages.programs import is_program

@@ -11,9 +11,9 @@ from pctool.base.files import copy_atomically
 from pctool.base.findings import Finding, Severity
 from pctool.base.text import preview
 from pctool.contest.expectations import permitted
-from pctool.contest.lock import Split
 from pctool.contest.problem import Problem
 from pctool.contest.solutions import Solution
+from pctool.contest.suite.lock import Split
 from pctool.execution.jobs import EMPTY, Blob, Verdict
 from pctool.fuzz.budget import Budget
 from pctool.fuzz.entries import Entry

@@ -7,8 +7,8 @@ from enum import IntEnum
 from functools import cache
 from itertools import count
 
-from pctool.contest.lock import Origin
-from pctool.contest.tests import Test, make_test
+from pctool.contest.suite.lock import Origin
+from pctool.contest.suite.tests import Test, make_test
 from pctool.execution.jobs import Blob
 from pctool.fuzz.entries import Entry
 from pctool.fuzz.suite.disagreements import Disagreements

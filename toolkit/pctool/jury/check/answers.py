@@ -7,7 +7,7 @@ from pctool.base.errors import Location
 from pctool.base.findings import Finding
 from pctool.contest.expectations import permitted
 from pctool.contest.folders import files_below
-from pctool.contest.tests import Test
+from pctool.contest.suite.tests import Test
 from pctool.execution.jobs import Blob, Check, Verdict
 from pctool.jury.agreement import Consensus, Question, agree, both_ways, vote_of
 from pctool.jury.check.results import CheckedTest, Judged

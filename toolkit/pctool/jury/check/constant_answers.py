@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from pctool.base.findings import Finding
 from pctool.base.text import plural, preview
 from pctool.contest.groups import load_groups
-from pctool.contest.samples import read_transcript
+from pctool.contest.suite.samples import read_transcript
 from pctool.execution.jobs import EMPTY, Blob, Verdict
 from pctool.jury.check.replays import output_job
 from pctool.jury.check.results import CheckedTest, Judged

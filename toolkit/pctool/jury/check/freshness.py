@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from pctool.base.errors import Location
 from pctool.base.findings import Finding, Severity
-from pctool.contest.tests import stray_files
+from pctool.contest.suite.tests import stray_files
 from pctool.jury.plan.entries import Plan, load_plan, unplanned_tests
 from pctool.jury.plan.findings import (
     doubt_findings,

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from pctool.base.errors import Location, UserError
 from pctool.base.findings import Finding
-from pctool.contest.samples import read_transcript
+from pctool.contest.suite.samples import read_transcript
 from pctool.execution.jobs import Blob, Check, CheckResult, Job, Judge, JudgeResult, Verdict
 from pctool.execution.languages.programs import program_from_source
 from pctool.jury.check.results import CheckedTest

@@ -6,7 +6,7 @@ from functools import cached_property
 
 from pctool.base.findings import Finding, exit_status
 from pctool.contest.solutions import Solution
-from pctool.contest.tests import Test
+from pctool.contest.suite.tests import Test
 from pctool.execution.jobs import Blob, JudgeResult, Verdict
 
 

@@ -6,7 +6,7 @@ from pctool.base.findings import Finding
 from pctool.contest.expectations import permitted, surprises
 from pctool.contest.groups import declared_groups, load_groups
 from pctool.contest.solutions import Solution
-from pctool.contest.tests import Test
+from pctool.contest.suite.tests import Test
 from pctool.execution.jobs import Verdict
 from pctool.jury.agreement import vote_of
 from pctool.jury.check.results import CheckedTest, Judged

@@ -8,11 +8,11 @@ from typing import TypeVar
 
 from pctool.base.files import digest_values
 from pctool.base.parameters import Restriction
+from pctool.contest.config.plan import PlanEntry
 from pctool.contest.groups import load_groups
-from pctool.contest.lock import LeftOut
-from pctool.contest.plan import PlanEntry
 from pctool.contest.problem import Problem
-from pctool.contest.tests import named_test
+from pctool.contest.suite.lock import LeftOut
+from pctool.contest.suite.tests import named_test
 from pctool.jury.plan.older_locks import with_older_recipes
 from pctool.jury.plan.planned import Planned, plan_test
 from pctool.jury.workspace import Workspace

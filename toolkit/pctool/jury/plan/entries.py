@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from fnmatch import fnmatchcase
 
 from pctool.base.errors import UserError, suggest
-from pctool.contest.plan import DEFAULT, DefaultPlan, PlanEntry
-from pctool.contest.tests import KINDS, Test, named_test
+from pctool.contest.config.plan import DEFAULT, DefaultPlan, PlanEntry
+from pctool.contest.suite.tests import KINDS, Test, named_test
 from pctool.jury.plan.default import default_tests, standing_left_out
 from pctool.jury.plan.older_locks import with_older_recipes
 from pctool.jury.plan.params import restrictions_of

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from pctool.base.findings import Finding
 from pctool.base.text import plural
-from pctool.contest.tests import Test
+from pctool.contest.suite.tests import Test
 from pctool.jury.plan.entries import Plan
 from pctool.jury.plan.planned import Planned
 from pctool.jury.workspace import Workspace

@@ -8,7 +8,7 @@ from fractions import Fraction
 
 from pctool.base.errors import Location, UserError, suggest
 from pctool.base.parameters import Restriction, Value
-from pctool.contest.plan import RANGE_OR_CHOICES, ParamConfig, PlanEntry
+from pctool.contest.config.plan import RANGE_OR_CHOICES, ParamConfig, PlanEntry
 from pctool.spec.parse.parser import parse_spec
 from pctool.spec.syntax.tree import Char, Float, Int, OneOf, Spec
 

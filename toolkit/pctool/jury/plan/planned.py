@@ -9,11 +9,11 @@ from typing import Literal
 from pctool.base.errors import Location, UserError
 from pctool.base.files import digest_values
 from pctool.base.parameters import Restriction
+from pctool.contest.config.plan import PlanEntry
 from pctool.contest.groups import load_groups
-from pctool.contest.lock import Origin
-from pctool.contest.plan import PlanEntry
 from pctool.contest.problem import SPEC_NAME
-from pctool.contest.tests import Test, make_test
+from pctool.contest.suite.lock import Origin
+from pctool.contest.suite.tests import Test, make_test
 from pctool.execution.languages.programs import Program
 from pctool.jury.workspace import Workspace
 from pctool.spec.parse.parser import with_constraints

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from pctool.base.findings import Finding, Severity
-from pctool.contest.lock import Hardening, Tuning
+from pctool.contest.suite.lock import Hardening, Tuning
 from pctool.rendering.report.figures import Figure
 
 

@@ -7,8 +7,8 @@ from pathlib import Path
 
 from pctool.base.errors import Location, UserError
 from pctool.contest.problem import Problem
-from pctool.contest.samples import answer_refusal, read_transcript
-from pctool.contest.tests import Test
+from pctool.contest.suite.samples import answer_refusal, read_transcript
+from pctool.contest.suite.tests import Test
 
 MOST_LINES, MOST_CHARACTERS = 200, 10_000
 CUT = "\n[…]"

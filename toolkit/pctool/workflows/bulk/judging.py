@@ -13,8 +13,8 @@ from pctool.base.text import plural
 from pctool.contest.contest import Contest, ProblemFolder
 from pctool.execution.engine.engine import Engine
 from pctool.execution.jobs import JudgeAll, JudgeAllResult, Verdict
-from pctool.jury.exams import Exam, Overrides, checker_failure, exam_of
-from pctool.jury.roster import Entry, Roster, open_roster
+from pctool.jury.candidates.exams import Exam, Overrides, checker_failure, exam_of
+from pctool.jury.candidates.roster import Entry, Roster, open_roster
 from pctool.jury.workspace import Workspace
 from pctool.workflows.bulk.results import Outcome, Results, open_results
 from pctool.workflows.bulk.scores import Score

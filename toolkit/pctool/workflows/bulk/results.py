@@ -9,9 +9,9 @@ from pathlib import Path
 
 from pctool.base.json_lines import as_line
 from pctool.base.log import Log
-from pctool.contest.candidate_log import line_for, open_candidate_log, records_in
+from pctool.contest.candidates.log import line_for, open_candidate_log, records_in
 from pctool.execution.jobs import Verdict
-from pctool.jury.roster import Entry, scratch_database
+from pctool.jury.candidates.roster import Entry, scratch_database
 
 _SCHEMA = """
     CREATE TABLE results (

@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 
 from pctool.base.findings import Finding
 from pctool.execution.jobs import Verdict
-from pctool.jury.exams import Exam, as_warnings, checker_failure, exam_of, judged
-from pctool.jury.roster import Entry, Roster
+from pctool.jury.candidates.exams import Exam, as_warnings, checker_failure, exam_of, judged
+from pctool.jury.candidates.roster import Entry, Roster
 from pctool.jury.workspace import Workspace
 from pctool.workflows.bulk.behaviour import Behaviour, behaviours
 from pctool.workflows.bulk.fresh_inputs import fresh_inputs

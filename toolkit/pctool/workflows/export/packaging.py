@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from pctool.base.findings import Finding, Severity, exit_status
-from pctool.contest.config import LanguageConfig
+from pctool.contest.config.keys import LanguageConfig
 from pctool.contest.scoring import share_of
 from pctool.formats.export.package import Checked, CheckedTest, Format, Judged, Package
 from pctool.jury.check.results import CheckReport

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from pctool.base.findings import Finding
 from pctool.contest.scoring import share_of
-from pctool.contest.tests import Test
+from pctool.contest.suite.tests import Test
 from pctool.execution.jobs import (
     MIB,
     Blob,

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from pctool.contest.lock import Tuning
+from pctool.contest.suite.lock import Tuning
 from pctool.jury.generators import Draft, Generator, make, replay
 from pctool.jury.plan.planned import Planned, state_of
 from pctool.jury.validation import invalidities

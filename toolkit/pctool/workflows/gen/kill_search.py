@@ -3,8 +3,8 @@
 from dataclasses import replace
 
 from pctool.base.errors import UserError
-from pctool.contest.lock import Tuning
 from pctool.contest.solutions import Solution
+from pctool.contest.suite.lock import Tuning
 from pctool.execution.jobs import Verdict
 from pctool.fuzz.kill import find_kill
 from pctool.jury.agreement import agree, compile_errors

@@ -7,7 +7,7 @@ from dataclasses import replace
 from pctool.base.files import digest_values
 from pctool.base.findings import Finding
 from pctool.base.text import preview
-from pctool.contest.lock import Doubt, Origin
+from pctool.contest.suite.lock import Doubt, Origin
 from pctool.execution.instrument.mutants.constants import constants_in
 from pctool.execution.jobs import Blob, Verdict
 from pctool.inputs.mutate.inputs import mutate_input

@@ -7,7 +7,7 @@ from typing import Literal
 
 from pctool.base.files import digest_values
 from pctool.base.findings import Severity
-from pctool.contest.lock import LeftOut, Origin
+from pctool.contest.suite.lock import LeftOut, Origin
 from pctool.jury.generators import Draft, Generator, make, replay
 from pctool.jury.plan.default import validators_digest
 from pctool.jury.plan.planned import Planned

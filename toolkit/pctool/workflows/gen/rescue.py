@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from itertools import count, islice
 
 from pctool.base.findings import Finding
-from pctool.contest.lock import Origin
 from pctool.contest.solutions import Solution
-from pctool.contest.tests import Test, make_test
+from pctool.contest.suite.lock import Origin
+from pctool.contest.suite.tests import Test, make_test
 from pctool.execution.jobs import Blob, Verdict
 from pctool.jury.agreement import Question, agree, compile_errors
 from pctool.jury.plan.entries import is_skipped

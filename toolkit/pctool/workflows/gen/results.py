@@ -6,8 +6,8 @@ from typing import Literal
 
 from pctool.base.errors import UserError
 from pctool.base.findings import Finding, finding_from
-from pctool.contest.lock import Origin, Tuning
-from pctool.contest.tests import Test
+from pctool.contest.suite.lock import Origin, Tuning
+from pctool.contest.suite.tests import Test
 from pctool.jury.generators import Draft, Generator, generator_for, replay
 from pctool.jury.plan.findings import held_finding, missed_goal_finding
 from pctool.jury.plan.planned import Planned

@@ -7,8 +7,8 @@ from typing import Literal
 
 from pctool.base.errors import UserError
 from pctool.base.findings import Finding, Severity
-from pctool.contest.lock import LeftOut, Tuning
-from pctool.contest.tests import Test
+from pctool.contest.suite.lock import LeftOut, Tuning
+from pctool.contest.suite.tests import Test
 from pctool.jury.compare import compare
 from pctool.jury.plan.default import with_default_shapes
 from pctool.jury.plan.entries import Plan, load_plan, unplanned_tests

@@ -7,8 +7,8 @@ from pctool.base.errors import Location, UserError
 from pctool.base.findings import Finding
 from pctool.base.progress import Progress, Task
 from pctool.base.text import plural
-from pctool.contest.lock import Hardening, Survivor
 from pctool.contest.solutions import Solution
+from pctool.contest.suite.lock import Hardening, Survivor
 from pctool.execution.jobs import Build, Verdict
 from pctool.fuzz.budget import Budget
 from pctool.fuzz.campaign import Campaign

@@ -5,7 +5,7 @@ from contextlib import suppress
 
 from pctool.base.errors import Location, UserError
 from pctool.base.text import preview
-from pctool.contest.candidates import language_named
+from pctool.contest.candidates.files import language_named
 from pctool.contest.problem import Problem
 from pctool.execution.jobs import JudgeResult, Verdict
 from pctool.execution.languages.definitions import Language, Languages

@@ -12,14 +12,14 @@ from pctool.base.findings import Finding, Severity, finding_from
 from pctool.base.log import Log
 from pctool.base.progress import Progress, Task
 from pctool.base.text import plural
-from pctool.contest.candidate_log import line_for, open_candidate_log, records_in
-from pctool.contest.candidates import language_named
+from pctool.contest.candidates.files import language_named
+from pctool.contest.candidates.log import line_for, open_candidate_log, records_in
 from pctool.contest.contest import Contest, ProblemFolder
 from pctool.execution.engine.engine import Engine
 from pctool.execution.jobs import Judge, Verdict
 from pctool.execution.languages.definitions import Language
 from pctool.execution.languages.programs import program_from_source
-from pctool.jury.exams import Exam, as_warnings, exam_of, prove_toolchain
+from pctool.jury.candidates.exams import Exam, as_warnings, exam_of, prove_toolchain
 from pctool.jury.workspace import Workspace
 from pctool.workflows.solve.endpoint import Endpoint, Message, Refused, Settings, connect
 from pctool.workflows.solve.prompts import feedback, opening, program_in

@@ -7,9 +7,9 @@ from pathlib import Path
 
 from pctool.base.errors import Location, UserError
 from pctool.base.parameters import Restriction, Value
-from pctool.contest.plan import PlanEntry
+from pctool.contest.config.plan import PlanEntry
+from pctool.contest.config.schema import load_model
 from pctool.contest.problem import Problem
-from pctool.contest.schema import load_model
 from pctool.contest.solutions import Solution
 from pctool.fuzz.sources.maker import Maker
 from pctool.fuzz.sources.recipes import Source

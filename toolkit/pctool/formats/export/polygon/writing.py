@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from xml.etree.ElementTree import Element, SubElement
 
-from pctool.contest.config import ValidatorConfig
+from pctool.contest.config.keys import ValidatorConfig
 from pctool.contest.problem import Problem
 from pctool.execution.jobs import MIB, Checker, Verdict
 from pctool.execution.languages.definitions import PYTHON

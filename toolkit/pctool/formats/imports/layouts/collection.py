@@ -8,7 +8,7 @@ from pathlib import Path
 from pctool.base.errors import Location, UserError
 from pctool.base.findings import Finding, Severity, finding_from
 from pctool.base.text import read_text
-from pctool.contest.yaml_file import parse_yaml
+from pctool.contest.config.yaml_file import parse_yaml
 from pctool.formats.imports.layouts.polygon.package import load_xml
 from pctool.formats.imports.leftovers import leftovers
 from pctool.formats.imports.model import Imported, ImportedProblem, Layout, slug_from

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from pctool.base.errors import Location, UserError
 from pctool.base.text import read_text
-from pctool.contest.config import MAX_OUTPUT_MIB
+from pctool.contest.config.keys import MAX_OUTPUT_MIB
 from pctool.formats.imports.layouts.icpc.data import add_tests
 from pctool.formats.imports.layouts.icpc.judging import (
     add_judging,

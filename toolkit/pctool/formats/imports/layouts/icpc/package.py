@@ -7,7 +7,7 @@ from functools import cached_property
 from pathlib import Path
 
 from pctool.base.text import read_text
-from pctool.contest.yaml_file import parse_yaml
+from pctool.contest.config.yaml_file import parse_yaml
 from pctool.formats.imports.limits import MAX_PROGRAM_BYTES, too_large
 from pctool.formats.imports.model import ImportedProblem
 from pctool.formats.imports.source import Source, entries, files_under

@@ -13,8 +13,8 @@ from pydantic import (
 from pydantic_core import CoreSchema
 
 from pctool.base.parameters import Value
-from pctool.contest.schema import Model, fault
-from pctool.contest.shorthand import (
+from pctool.contest.config.schema import Model, fault
+from pctool.contest.config.shorthand import (
     InnerPath,
     Name,
     Shorthand,

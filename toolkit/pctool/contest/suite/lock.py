@@ -12,8 +12,8 @@ from pydantic import ConfigDict, Field
 from pctool.base.errors import Location, UserError
 from pctool.base.parameters import Value
 from pctool.base.text import read_text
-from pctool.contest.schema import FORMAT, Model, check_format, load_model
-from pctool.contest.yaml_file import refuse_conflict_markers
+from pctool.contest.config.schema import FORMAT, Model, check_format, load_model
+from pctool.contest.config.yaml_file import refuse_conflict_markers
 
 LOCK_NAME = "tests.lock"
 _RESTORE = "restore it from version control (in a merge, take either side), then run `pctool gen`"

@@ -24,7 +24,7 @@ from pctool.base.files import (
 )
 from pctool.base.progress import Progress
 from pctool.base.text import clean_bytes
-from pctool.contest.lock import (
+from pctool.contest.suite.lock import (
     LOCK_NAME,
     Agreement,
     Dispute,
@@ -35,7 +35,7 @@ from pctool.contest.lock import (
     dump_lock,
     load_lock,
 )
-from pctool.contest.tests import Test, named_test
+from pctool.contest.suite.tests import Test, named_test
 
 FileState = Literal["missing", "unknown", "edited", "ours"]
 

@@ -6,10 +6,10 @@ from pathlib import Path
 from pctool.base.errors import Location, UserError
 from pctool.base.files import digest
 from pctool.base.text import read_text
-from pctool.contest.lock import TestRecord
 from pctool.contest.problem import Problem
-from pctool.contest.suite import file_state
-from pctool.contest.tests import Test
+from pctool.contest.suite.changes import file_state
+from pctool.contest.suite.lock import TestRecord
+from pctool.contest.suite.tests import Test
 
 _COMPARE = "run `pctool compare`"
 

@@ -8,7 +8,7 @@ from typing import Annotated, Any
 from pydantic import GetCoreSchemaHandler, GetJsonSchemaHandler, PlainValidator
 from pydantic_core import CoreSchema, core_schema
 
-from pctool.contest.schema import fault
+from pctool.contest.config.schema import fault
 
 _SAFE_NAME = re.compile(r"\w[\w.+-]{0,99}")
 

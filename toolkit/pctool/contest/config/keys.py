@@ -6,9 +6,9 @@ from typing import Annotated, Any, Literal, Self, get_args
 from pydantic import Field, field_validator, model_validator
 
 from pctool.base.errors import suggest
-from pctool.contest.plan import PlanEntry
-from pctool.contest.schema import Model, fault
-from pctool.contest.shorthand import InnerPath, Name, Number, Shorthand, Text, Texts
+from pctool.contest.config.plan import PlanEntry
+from pctool.contest.config.schema import Model, fault
+from pctool.contest.config.shorthand import InnerPath, Name, Number, Shorthand, Text, Texts
 from pctool.contest.stub import Returns, Scalar
 
 MAX_OUTPUT_MIB = 1 << 12

@@ -9,8 +9,8 @@ from typing import Literal, get_args
 
 from pctool.base.errors import Location, UserError
 from pctool.contest.folders import visible_entries
-from pctool.contest.lock import LOCK_NAME, load_lock
-from pctool.contest.strays import Stray, refuse_strays, strays_around, strays_at
+from pctool.contest.suite.lock import LOCK_NAME, load_lock
+from pctool.contest.suite.strays import Stray, refuse_strays, strays_around, strays_at
 
 Kind = Literal["sample", "corner", "generated", "found"]
 KINDS: tuple[Kind, ...] = get_args(Kind)

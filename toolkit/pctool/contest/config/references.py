@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 
 from pctool.base.errors import Location, UserError, suggest
-from pctool.contest.config import ProblemConfig
-from pctool.contest.plan import DefaultPlan
-from pctool.contest.schema import Locator
+from pctool.contest.config.keys import ProblemConfig
+from pctool.contest.config.plan import DefaultPlan
+from pctool.contest.config.schema import Locator
 
 
 def check_references(config: ProblemConfig, locate: Locator) -> None:

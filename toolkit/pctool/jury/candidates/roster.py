@@ -9,7 +9,7 @@ from pathlib import Path
 from pctool.base.errors import Location, MachineError, PctoolError, UserError
 from pctool.base.findings import Finding, Severity, finding_from
 from pctool.base.text import plural
-from pctool.contest.candidates import Candidate, folder_of, language_for, read_candidates
+from pctool.contest.candidates.files import Candidate, folder_of, language_for, read_candidates
 from pctool.contest.contest import Contest, ProblemFolder
 from pctool.contest.problem import Problem
 from pctool.execution.languages.definitions import Languages

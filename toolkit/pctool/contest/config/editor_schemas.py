@@ -1,12 +1,12 @@
 """JSON Schemas of the YAML files.
 
-`python -m pctool.contest.editor_schemas` renews the shipped ones.
+`python -m pctool.contest.config.editor_schemas` renews the shipped ones.
 """
 
 import json
 
 from pctool.base.resources import TEMPLATES
-from pctool.contest.config import ContestConfig, ProblemConfig, Settings
+from pctool.contest.config.keys import ContestConfig, ProblemConfig, Settings
 
 
 def editor_schemas() -> dict[str, str]:

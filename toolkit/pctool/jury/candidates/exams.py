@@ -7,7 +7,7 @@ from itertools import tee
 from pctool.base.errors import MachineError
 from pctool.base.findings import Finding, Severity
 from pctool.base.text import plural
-from pctool.contest.tests import Test
+from pctool.contest.suite.tests import Test
 from pctool.execution.engine.engine import Engine
 from pctool.execution.jobs import (
     EMPTY,
@@ -22,7 +22,7 @@ from pctool.execution.jobs import (
 from pctool.execution.languages.definitions import PROBE_INPUT, Language
 from pctool.execution.languages.programs import Program, program_from_source
 from pctool.jury.answers import answer_finding
-from pctool.jury.roster import Entry
+from pctool.jury.candidates.roster import Entry
 from pctool.jury.validation import valid_tests
 from pctool.jury.workspace import Workspace
 

@@ -1,0 +1,1 @@
+"""Programs that nobody has read, and the files that list them."""

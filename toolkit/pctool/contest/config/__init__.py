@@ -1,0 +1,1 @@
+"""problem.yaml and contest.yaml: their keys, and reading them."""

@@ -1,0 +1,1 @@
+"""A problem's tests and their lock."""

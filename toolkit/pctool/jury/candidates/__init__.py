@@ -1,0 +1,1 @@
+"""What candidates are held to, and the order in which they are judged."""
