@@ -215,4 +215,4 @@ def test_a_writer_who_keeps_timing_out_is_not_run_on_the_larger_tests(problem):
     result = problem.pctool("compare", "--json", "--jobs", "1")
 
     assert len(result.json["tests"]) == 3
-    assert "19 larger tests" in result.errors[-1]["message"]
+    assert "19 larger tests" in result.errors[0]["message"]
