@@ -14,6 +14,7 @@ from pctool.spec.validate.validator import validate
 
 _BROOD = 8  # children of one parent
 _HAVOC_TRIES = 6
+_REACH = 5  # times the scale, up to which a shape may be grown
 _MOST_EDITS = 4  # each is paid for again at full size
 
 # So many children at a scale, favouring the features of these hunted programs.
@@ -71,12 +72,15 @@ def grown(
 ) -> list[Entry]:
     """Small inputs of the corpus, each by some rule of growth."""
     parents = loop.corpus.pick(rng, Scale.SMALL, count, hunted)
-    return maker.make([_shape(loop, parent, rng, scale) for parent in parents])
+    # A program may take another path above a size that its source names.
+    past = [n + n // 4 for n in maker.dictionary.numbers if scale // 2 < n <= _REACH * scale]
+    sizes = [rng.choice(past) if past and rng.random() < 0.5 else scale.size for _ in parents]
+    return maker.make([_shape(loop, p, rng, size) for p, size in zip(parents, sizes, strict=True)])
 
 
-def _shape(loop: Loop, entry: Entry, rng: Random, scale: Scale) -> Shape:
+def _shape(loop: Loop, entry: Entry, rng: Random, size: int | None) -> Shape:
     text = loop.workspace.engine.read(entry.input).decode(errors="replace")
-    return Shape(text, rng.randrange(SEEDS), scale.size)
+    return Shape(text, rng.randrange(SEEDS), size)
 
 
 def promotions(
@@ -116,6 +120,8 @@ def promoted(loop: Loop, maker: Maker, rng: Random, entry: Entry, scale: Scale) 
     """The same kind of input at a greater scale. One that cannot grow may be as large as any."""
     entry.is_promoted = True
     recipe = (
-        entry.recipe.resized(scale.size, rng) if entry.recipe else _shape(loop, entry, rng, scale)
+        entry.recipe.resized(scale.size, rng)
+        if entry.recipe
+        else _shape(loop, entry, rng, scale.size)
     )
     return maker.make([recipe]) or [Entry(entry.input)] * (scale is Scale.FULL and not entry.recipe)

@@ -195,7 +195,7 @@ def _pump(growth: _Growth, count: int) -> None:
             order.append(row)
         relabel(growth.document, axis, growth.path, partial(_place, places))
         growth.rows(axis, order)
-        if dice.chance(0.3):
+        if dice.chance(0.5):
             for column in growth.numbers():
                 zero = max(column.bounds[0], min(0, column.bounds[1]))
                 if growth.layout.rows_of(column) == axis:
