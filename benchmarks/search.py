@@ -1,7 +1,7 @@
 """How near the search comes to its targets, beside random search and hyperopt's plain TPE.
 
 python benchmarks/search.py [--seeds 10] [--trials 50] [--group NAME ...] [--task NAME ...]
-                            [--alone] [--cost]
+                            [--alone] [--cost] [--without PART ...]
 
 The group `set-aside` runs only when it is named. Keep it for the final code.
 """
@@ -12,20 +12,24 @@ import time
 from functools import cache
 from statistics import fmean
 
-from search_setter_tasks import setter_tasks
+from search_set_aside_tasks import SET_ASIDE
+from search_setter_tasks import DEVELOPMENT, setter_tasks
 from search_spec_tasks import SPEC_TASKS
 from search_tasks import PCGEN_TASKS, PLAIN_TASKS, BadTrial, Knobs
 
+from pctool.search import record
 from pctool.search.goals import Goal, closeness, loss
 from pctool.search.loop import Search, run_search
 from pctool.search.proposal import Proposal
+from pctool.search.scale import EVEN
 from pctool.search.space import is_ordered, position_of
+from pctool.search.strategy import SHARES, Phase
 from pctool.search.trials import Budget, Outcome
 
 COST_TRIALS = 200
 GROUPS = {
-    "set-aside": lambda: setter_tasks(set_aside=True),
-    "development": lambda: setter_tasks(set_aside=False),
+    "set-aside": lambda: setter_tasks(SET_ASIDE),
+    "development": lambda: setter_tasks(DEVELOPMENT),
     "plain": lambda: PLAIN_TASKS,
     "pcgen": lambda: PCGEN_TASKS,
     "spec": lambda: SPEC_TASKS,
@@ -121,19 +125,25 @@ def compare(title, tasks, seeds, trials, alone):
 def own_cost(task):
     """CPU milliseconds a trial spent outside the generator, on targets that nothing can hit."""
     goals = [Goal(goal.metric, goal.target / 2 + 0.25) for goal in task.goals]
-    search = Search(goals, task.restrictions, 0)
-    spent = 0.0
-    while len(search.trials) < COST_TRIALS:
+    in_generator = 0.0
+
+    def evaluate(batch):
+        nonlocal in_generator
         started = time.process_time()
-        batch = search.ask(COST_TRIALS - len(search.trials))
-        asked = time.process_time()
         outcomes = [run(task, proposal) for proposal in batch]
-        ran = time.process_time()
-        search.tell(outcomes)
-        spent += asked - started + time.process_time() - ran
-        if search.done:
-            break
-    return 1000 * spent / len(search.trials)
+        in_generator += time.process_time() - started
+        return outcomes
+
+    started = time.process_time()
+    result = run_search(evaluate, Search(goals, task.restrictions, 0), Budget(COST_TRIALS))
+    return 1000 * (time.process_time() - started - in_generator) / len(result.trials)
+
+
+def leave_out(part):
+    if part == "scale":
+        record.scale_of = lambda *_: EVEN
+    else:
+        SHARES[part] = (0,) * len(Phase)
 
 
 def main():
@@ -144,7 +154,10 @@ def main():
     parser.add_argument("--task", action="append", metavar="NAME")
     parser.add_argument("--alone", action="store_true", help="skip plain TPE and random search")
     parser.add_argument("--cost", action="store_true", help="also time the search itself")
+    parser.add_argument("--without", action="append", choices=[*SHARES, "scale"], default=[])
     options = parser.parse_args()
+    for part in options.without:
+        leave_out(part)
     groups = {
         title: [task for task in GROUPS[title]() if task.name in (options.task or [task.name])]
         for title in options.group or [title for title in GROUPS if title != "set-aside"]

@@ -1,12 +1,10 @@
 """Model-written generators in the manner of setters, in C++ and Python, without pcgen.
 
 A target is the median of nine draws at a setting that the search is not told, so it can be met.
-In each language, the names are sorted by SHA-256 and every second task is set aside. Develop the
-search on the others only: a task that has guided a change says nothing of unseen generators.
+These are the tasks to develop the search on; search_set_aside_tasks.py has those to judge it by.
 """
 
 import ctypes
-import hashlib
 import subprocess
 import tempfile
 from bisect import bisect_left
@@ -26,8 +24,7 @@ REPORT = ctypes.CFUNCTYPE(None, TEXT, REAL)
 
 
 @cache
-def library():
-    source = Path(__file__).with_suffix(".cpp")
+def library(source):
     with tempfile.TemporaryDirectory() as folder:
         built = f"{folder}/tasks.so"
         flags = ["-std=c++17", "-O2", "-shared", "-fPIC"]
@@ -35,7 +32,7 @@ def library():
         return ctypes.CDLL(built)
 
 
-def run_cpp(name, redraws, k):
+def run_cpp(source, name, redraws, k):
     metrics = {}
 
     def ask(knob, kind, low, high):
@@ -49,7 +46,8 @@ def run_cpp(name, redraws, k):
     def report(metric, value):
         metrics[metric.decode()] = int(value)
 
-    library().run(name.encode(), ctypes.c_ulonglong(k.seed), redraws, ASK(ask), REPORT(report))
+    seed = ctypes.c_ulonglong(k.seed)
+    library(source).run(name.encode(), seed, redraws, ASK(ask), REPORT(report))
     return metrics
 
 
@@ -196,15 +194,16 @@ def skewed_votes(k):
     return {"named": len(votes), "winner": max(votes.values())}
 
 
-def cpp(name, redraws, **setting):
-    return name, partial(run_cpp, name, redraws), setting
+def cpp_beside(module, name, redraws, **setting):
+    return name, partial(run_cpp, Path(module).with_suffix(".cpp"), name, redraws), setting
 
 
 def python(run, **setting):
     return run.__name__, run, setting
 
 
-CPP = (
+cpp = partial(cpp_beside, __file__)
+DEVELOPMENT = (
     cpp("flooded_cave", True, rows=64, columns=60, walls=0.4),
     cpp("weighted_parents", True, n=2500, weight=25),
     cpp("three_core", False, n=900, m=1560, skew=0),
@@ -217,8 +216,6 @@ CPP = (
     cpp("popular_matching", True, n=300, m=900, skew=9),
     cpp("bank_queue", True, gap=300, service=890, tellers=3),
     cpp("mutated_period", False, period=20, letters=10, mutation=0.008),
-)
-PYTHON = (
     python(stack_operations, q=2500, push=0.58, clear=0.001),
     python(meeting_rooms, n=900, day=10**8, longest=400_000),
     python(equal_pairs, n=800, kind="uniform", top=150),
@@ -234,17 +231,9 @@ PYTHON = (
 )
 
 
-def setter_tasks(set_aside):
-    """One half of the tasks. This runs their generators, to find the targets."""
-    return tuple(
-        _task(*entry)
-        for entries in (CPP, PYTHON)
-        for entry in sorted(entries, key=_digest)[set_aside::2]
-    )
-
-
-def _digest(entry):
-    return hashlib.sha256(entry[0].encode()).digest()
+def setter_tasks(entries):
+    """This runs their generators, to find the targets."""
+    return tuple(_task(*entry) for entry in entries)
 
 
 def _task(name, run, setting):

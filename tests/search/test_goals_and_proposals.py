@@ -11,7 +11,6 @@ from pctool.base.errors import UserError
 from pctool.base.parameters import Parameter, Restriction
 from pctool.search.goals import Goal, closeness, loss, missed, rank
 from pctool.search.proposal import Proposal, draw
-from pctool.search.roots import crossing
 from pctool.search.space import position_of, value_at
 
 N = Parameter("n", "int", 1, 100)
@@ -122,12 +121,6 @@ def test_a_log_restriction_spreads_draws_over_the_magnitudes():
     wide = Parameter("n", "int", 1, 10**9)
     values = [draw(seed, {"n": Restriction(log=True)}).choose(wide) for seed in range(200)]
     assert {len(str(value)) for value in values} == set(range(1, 10))
-
-
-@pytest.mark.parametrize("curve", [lambda t: 40 * (t + 0.01) ** 2, lambda t: 0.5 / (1.02 - t)])
-def test_three_points_of_a_power_law_give_its_crossing(curve):
-    low, high, outer = ((t, math.log(curve(t))) for t in (0.05, 0.8, 1.0))
-    assert curve(crossing(low, high, outer)) == pytest.approx(1, rel=1e-4)
 
 
 def test_the_loop_loads_without_hyperopt_or_numpy():

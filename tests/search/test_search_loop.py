@@ -1,5 +1,9 @@
+import math
 import random
-from statistics import fmean
+import subprocess
+import sys
+from pathlib import Path
+from statistics import fmean, median
 
 import pytest
 from hypothesis import given, settings
@@ -7,8 +11,8 @@ from hypothesis import strategies as st
 
 from pctool.base.parameters import Restriction
 from pctool.search.goals import Goal
-from pctool.search.loop import Search
-from support.searching import outcome_of, search_over
+from pctool.search.strategy import SHARES
+from support.searching import search_over
 
 SEEDS = range(4)
 
@@ -63,6 +67,26 @@ def test_weights_settle_goals_that_conflict():
 def test_a_noisy_target_is_approached():
     gaps = [search_over(noisy, Goal("m", 400), seed=seed).closeness[0].gap for seed in SEEDS]
     assert fmean(map(abs, gaps)) <= 1
+
+
+def test_most_trials_land_where_a_steep_noisy_metric_meets_its_target():
+    def threshold(ask):
+        p, _ = ask.real("p"), ask.integer("useless", 1, 10**9)
+        luck = random.Random(f"{ask.seed} {ask.settings}").gauss(0, 0.2)
+        return {"m": (10 + 10**5 / (1 + (p / 0.004) ** 6)) * math.exp(luck)}
+
+    runs = [search_over(threshold, Goal("m", 20_000), seed=seed) for seed in SEEDS]
+    late = [trial.outcome.metrics["m"] for result in runs for trial in result.trials[20:]]
+    assert median(abs(m / 20_000 - 1) for m in late) < 0.25  # the noise alone gives 0.135
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_a_jump_over_the_target_is_left_for_a_knob_that_crosses_it(seed):
+    def jumpy(ask):
+        n, letters = ask.integer("n", 1, 2000), ask.integer("letters", 1, 26)
+        return {"m": 50 * n if letters == 1 else n // letters}
+
+    assert search_over(jumpy, Goal("m", 15_000), seed=seed).best.values == {"n": 300, "letters": 1}
 
 
 def test_an_integer_beyond_floats_is_found_to_the_unit():
@@ -141,14 +165,39 @@ def test_failures_are_learned_from():
     assert result.closeness[0].value > 2800
 
 
-def test_the_trials_do_not_depend_on_how_many_run_at_once():
-    def trials_when_asking_for(limit):
-        search = Search([Goal("m", 400.5)], {}, 3)
-        while len(search.trials) < 120:
-            search.tell([outcome_of(noisy, proposal) for proposal in search.ask(limit)])
-        return search.trials[:120]
+def test_a_larger_budget_only_adds_trials():
+    """The smaller one ends within a batch, and after `fmin` has had to start again."""
+    fewer, more = (search_over(noisy, Goal("m", 400.5), trials=n).trials for n in (131, 140))
+    assert (fewer, len(more)) == (more[:131], 140)
 
-    assert trials_when_asking_for(1) == trials_when_asking_for(None)
+
+def test_an_error_in_a_trial_reaches_the_caller_and_prints_nothing():
+    code = """if True:
+        from pctool.search.goals import Goal
+        from support.searching import search_over
+        runs = iter(range(20))
+        def program(ask):
+            return {"m": ask.real("x") + 1 / (19 - next(runs))}
+        try:
+            search_over(program, Goal("m", "max"))
+        except ZeroDivisionError:
+            print("raised")
+    """
+    tests = Path(__file__).parents[1]
+    ran = subprocess.run([sys.executable, "-c", code], cwd=tests, capture_output=True, text=True)
+    assert (ran.stdout, ran.stderr) == ("raised\n", "")
+
+
+def test_tpe_alone_learns_from_the_trials_of_every_branch(monkeypatch):
+    def valley(ask):
+        if ask.choice("shape", "flat", "deep") == "flat":
+            return {"m": 1}
+        return {"m": abs(ask.real("x") - 0.7)}
+
+    for name in SHARES.keys() - {"TPE"}:
+        monkeypatch.setitem(SHARES, name, (0, 0, 0, 0))
+    late = search_over(valley, Goal("m", "min"), trials=80).trials[40:]
+    assert median(trial.outcome.metrics["m"] for trial in late) < 0.25  # at random, about 0.85
 
 
 def test_another_tests_trials_give_a_warm_start_but_never_win():

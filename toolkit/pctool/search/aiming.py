@@ -1,140 +1,112 @@
-"""Choosing the lines along which to close in on a target."""
+"""Choosing the lines along which to close in on a target, and the line to draw new seeds on."""
 
 import math
-from collections.abc import Generator, Sequence
+from collections.abc import Sequence
+from itertools import product
 
-from pctool.search.goals import closeness
 from pctool.search.line import Line
 from pctool.search.proposal import Proposal
-from pctool.search.record import Record, Sample, Tactic
+from pctool.search.record import Places, Record, Sample, Tactic
 
-Pair = tuple[Sample, Sample]
+MOST_ENDS = 20
+# Where a third of the draws miss by more than this, other tactics are given more of the trials.
+WIDE_SCATTER = 0.2
 
 
 class Aiming:
     def __init__(self, record: Record) -> None:
         self._record = record
         self._lines: list[Line] = []
-        self._used: set[tuple[float, ...]] = set()  # residuals, so that a plateau counts once
-        self._fine_turns = 0
+        self._tried: list[Places] = []  # where each chosen pair was expected to cross the target
 
     @property
-    def promise(self) -> float:
-        """Of new seeds on a line. One that looks blocked may only have been unlucky."""
-        return max((0.15 if line.blocked else 1 for line in self._lines), default=0)
-
-    @property
-    def is_rough(self) -> bool:
-        """Whether small moves seem to redraw the input, so that one seed cannot be steered."""
-        return sum(line.roughness for line in self._lines) > 0
-
-    def straddled_goal(self, sample: Sample) -> int | None:
-        """Of the targets that the sample misses and another trial overshoots, the farthest."""
-        working = self._record.working
-        straddled = [
-            index
-            for index, goal in enumerate(self._record.goals)
-            if not closeness(goal, sample.metrics).met
-            and any(_straddle(sample, other, index) for other in working)
-        ]
-        return max(straddled, key=lambda index: abs(sample.residuals[index]), default=None)
-
-    def new_line(self) -> Tactic:
-        """From the best trial that no line has used, to the nearest one across the target."""
+    def open_lines(self) -> list[Line]:
+        """Those on which new seeds may yet come nearer. A line serves one goal alone."""
         record = self._record
-        starts = record.working
-        if not self._lines and len(record.goals) == 1:
-            starts = [s for s in starts if self._has_partner(s)] or starts
-        start = min(starts, key=lambda s: (s.residuals in self._used, s.loss))
-        self._used.add(start.residuals)
-        goal = self.straddled_goal(start)
+        if len(record.goals) > 1 or not record.vary_seed or not record.contender.rank[0]:
+            return []
+        return [line for line in self._lines if line.is_open]
+
+    def line(self) -> Tactic:
+        """Join two trials either side of the target: near it, and far from the earlier lines."""
+        record = self._record
+        goal = record.straddled_goal(record.contender)
         if goal is None:
             return
-        across = [sample for sample in record.working if _straddle(start, sample, goal)]
-        end = min(across, key=lambda s: (s.residuals in self._used, self._gap(start, s)))
-        count = len(record.own)
-        pair = yield from self._with_same_choices(start, end, goal)
-        if pair:
-            self._lines.append(Line(record, goal, *pair))
-            yield from self._lines[-1].bisect()
-        self._used.update(sample.residuals for sample in (end, *record.own[count:]))
+        earlier = [*self._tried[-10:], *(line.crossing for line in self._lines[-10:])]
 
-    def line_from(self, start: Sample, ends: Sequence[Sample]) -> Tactic:
-        """Close in between `start` and the nearest of `ends` that lies across a target from it."""
-        goal = self.straddled_goal(start)
-        across = [end for end in ends if goal is not None and _straddle(start, end, goal)]
+        def promise(pair: tuple[Sample, Sample]) -> float:
+            a, b = pair
+            crossing, misses = _crossing(a, b, goal), (abs(s.residuals[goal]) for s in pair)
+            novelty = min((_distance(crossing, other) for other in earlier), default=1)
+            near, far = sorted(misses)
+            cost = 0.5 + _distance(a.places, b.places) + near + far / 10
+            return novelty / cost / (1 + 3 * self._choices_apart(a, b))
+
+        below, above = ([s for s in record.working if s.residuals[goal] * k > 0] for k in (-1, 1))
+        pair = max(product(_varied(below), _varied(above)), key=promise)
+        start, end = sorted(pair, key=lambda sample: sample.loss)
+        self._tried.append(_crossing(start, end, goal))
+        if self._choices_apart(start, end):
+            # No line joins two choices, so try each end's choices with the other's numbers.
+            ours, theirs = yield [self._blend(start, end), self._blend(end, start)]
+            start, end = (start, ours) if start.straddles(ours, goal) else (end, theirs)
+        yield from self.line_from(start, [end])
+
+    def line_from(self, start: Sample, ends: Sequence[Sample], for_draws: bool = True) -> Tactic:
+        """Close in between `start` and the best of `ends` that lies across a target from it."""
+        goal = self._record.straddled_goal(start)
+        across = [end for end in ends if goal is not None and start.straddles(end, goal)]
         if goal is not None and across:
-            count = len(self._record.own)
-            self._lines.append(Line(self._record, goal, start, min(across, key=lambda s: s.loss)))
-            yield from self._lines[-1].bisect()
-            self._used.update(sample.residuals for sample in self._record.own[count:])
+            line = Line(self._record, goal, start, min(across, key=lambda s: s.loss))
+            if for_draws:
+                self._lines.append(line)
+            yield from line.narrow()
 
-    def fine_line(self) -> Tactic:
-        """Hold the knobs that matter most, and trim the last of the error with the others."""
-        record, start = self._record, self._record.contender
-        goal = self.straddled_goal(start)
-        names = record.ordered_knobs(start)
-        if goal is None or len(names) < 2:
-            return
-        names.sort(key=lambda name: -record.relevance.get(name, 0))
-        most_held = min(len(names) - 1, 3)
-        turn, far_off = self._fine_turns % most_held, abs(start.residuals[goal]) > 0.02
-        free = names[1 + turn if far_off else most_held - turn :]
-        self._fine_turns += 1
-        reach = 1 if self._fine_turns % 2 else 0.2
-        steps = {name: record.rng.choice((-reach, reach)) for name in free}
-        samples = yield [
-            record.moved(start, {n: start.positions[n] + way * step for n, step in steps.items()})
-            for way in (-1, 1)
-        ]
-        across = [s for s in samples if not s.failed and _straddle(start, s, goal)]
-        if across:
-            yield from Line(record, goal, start, min(across, key=lambda s: s.loss)).bisect()
+    def draw(self) -> Tactic:
+        """New seeds on the line with the least scatter, or with no line, at the best trial."""
+        record = self._record
+        if lines := self.open_lines:
+            yield from min(lines, key=lambda line: line.scatter).draw()
+        else:
+            yield [record.moved(record.best, {}, record.new_seed()) for _ in range(record.width)]
 
-    def reseed_line(self) -> Tactic:
-        """New seeds on the line with the least scatter; a new line gets its turn first."""
-        count = len(self._record.own)
-        yield from min(self._lines, key=lambda line: (line.blocked, line.scatter or 0)).reseed()
-        self._used.update(sample.residuals for sample in self._record.own[count:])
-
-    def _with_same_choices(
-        self, start: Sample, end: Sample, goal: int
-    ) -> Generator[list[Proposal], list[Sample], Pair | None]:
-        """No line joins two choices, so try each end's choices with the other's numbers."""
-        unordered = self._record.unordered
-        if not any(self._differs(start, end, name) for name in unordered):
-            return start, end
-        blends = yield [self._blend(start, end), self._blend(end, start)]
-        for sample, blend in zip((start, end), blends, strict=True):
-            if not blend.failed and _straddle(sample, blend, goal):
-                return sample, blend
-        return None
-
-    def _has_partner(self, sample: Sample) -> bool:
-        """Whether a trial with the same choices lies across the only target."""
-        return any(
-            _straddle(sample, other, 0) and self._gap(sample, other)[0] == 0
-            for other in self._record.working
-        )
+    def worth_of_seeds(self) -> float:
+        record = self._record
+        if not record.vary_seed or not record.seed_matters:
+            return 0.1 * record.vary_seed
+        if lines := self.open_lines:
+            return WIDE_SCATTER / max(min(line.scatter for line in lines), WIDE_SCATTER)
+        return 4 if record.is_down_to_luck else 1
 
     def _blend(self, base: Sample, other: Sample) -> Proposal:
         """A knob that the other's branch lacks goes to its farther end."""
         moves = {
-            name: other.positions.get(name, float(at < 0.5))
-            for name, at in base.positions.items()
-            if name not in self._record.unordered
+            name: other.places.get(name, float(base.places[name] < 0.5))
+            for name in self._record.ordered_knobs(base)
         }
         return self._record.moved(base, moves)
 
-    def _gap(self, a: Sample, b: Sample) -> tuple[int, float]:
-        choices = sum(self._differs(a, b, name) for name in self._record.unordered)
-        others = [b.positions.get(name, at) for name, at in a.positions.items()]
-        return choices, math.dist(list(a.positions.values()), others)
-
-    @staticmethod
-    def _differs(a: Sample, b: Sample, name: str) -> bool:
-        return name in a.axes and name in b.axes and a.positions[name] != b.positions[name]
+    def _choices_apart(self, a: Sample, b: Sample) -> int:
+        shared = self._record.unordered & a.places.keys() & b.places.keys()
+        return sum(a.places[name] != b.places[name] for name in shared)
 
 
-def _straddle(a: Sample, b: Sample, goal: int) -> bool:
-    return a.residuals[goal] * b.residuals[goal] < 0
+def _varied(samples: list[Sample]) -> list[Sample]:
+    """The best few, of which no two lie together."""
+    chosen: list[Sample] = []
+    for sample in sorted(samples, key=lambda s: s.loss):
+        if len(chosen) < MOST_ENDS and all(
+            _distance(sample.places, s.places) > 0.05 for s in chosen
+        ):
+            chosen.append(sample)
+    return chosen
+
+
+def _crossing(a: Sample, b: Sample, goal: int) -> Places:
+    share = a.residuals[goal] / (a.residuals[goal] - b.residuals[goal])
+    return {name: at + share * (b.places.get(name, at) - at) for name, at in a.places.items()}
+
+
+def _distance(a: Places, b: Places) -> float:
+    return math.hypot(*(b.get(name, at) - at for name, at in a.items()))

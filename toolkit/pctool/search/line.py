@@ -1,161 +1,158 @@
 """Closing in on one target along the line between a trial below it and a trial above it."""
 
+import math
 from collections.abc import Generator, Sequence
+from fractions import Fraction
 from itertools import pairwise
 from statistics import median
 
+from pctool.base.parameters import Value
+from pctool.search.noise import Point, leaves_a_gap, likely_zeros
 from pctool.search.proposal import Proposal
-from pctool.search.record import Record, Sample, Tactic
-from pctool.search.roots import Point, crossing, linear_crossing, trend
+from pctool.search.record import Places, Record, Sample, Tactic
+
+# Lengths on the knobs' scales. Within these, a bracket is too short for the metric's own shape
+# to explain values that come out of order, or cuts that find nothing between its ends.
+NOISE_WITHIN, JUMP_WITHIN = 0.2, 0.04
 
 
 class Line:
     """Place 0 is `start` and place 1 is `end`. Residuals are signed so that they rise."""
 
     def __init__(self, record: Record, goal: int, start: Sample, end: Sample) -> None:
-        self._record, self._goal, self._start = record, goal, start
+        self._record, self._goal, self._start, self._end = record, goal, start, end
         self._sign = 1 if start.residuals[goal] < 0 else -1
         self._spans = {
-            name: (at, end.positions[name])
-            for name, at in start.positions.items()
-            if end.positions.get(name, at) != at and name not in record.unordered
+            name: end.places[name] - start.places[name]
+            for name in record.ordered_knobs(start)
+            if name in end.places and end.settings[name].value != start.settings[name].value
         }
-        self._points = [(self._point(0, start), start.seed), (self._point(1, end), end.seed)]
-        self._seen = {start, end}
+        self._length = math.hypot(*self._spans.values())
+        self._points = {start: self._point(0, start), end: self._point(1, end)}
         self._zero = 0.5
-        self._jumps = False  # whether the last cuts found nothing between the two sides
-        self.roughness = 0  # cuts that came out of order, less those that met a plateau
-        self._fresh: list[float] = []  # the residuals of new seeds
-        self._refined: list[bool] = []  # whether a lucky seed could be steered closer
+        self._redraws = self._blocked = False
+        self._draws: list[float] = []
 
     @property
-    def scatter(self) -> float | None:
-        """How far from the target a new seed typically lands here."""
-        return median(map(abs, self._fresh[-10:])) if self._fresh else None
+    def crossing(self) -> Places:
+        return {**self._start.places, **self._moves(self._zero)}
 
     @property
-    def blocked(self) -> bool:
-        """Whether the metric jumps over the target here, by more than new seeds can make up."""
-        sides = ([r for r in self._fresh if r < 0], [r for r in self._fresh if r > 0])
-        spreads = [max(side) - min(side) for side in sides if len(side) > 1]
-        nearest = min(abs(point[1]) for point, _ in self._points)
-        return 2 * max(spreads, default=0.02 if self._jumps else 0.2) < nearest
+    def scatter(self) -> float:
+        """How near the target its new seeds typically land."""
+        latest = sorted(map(abs, self._draws[-12:]))
+        return latest[len(latest) // 3] if latest else 0.0
 
-    def bisect(self) -> Tactic:
-        yield from self._squeeze([point for point, _ in self._points], self._start.seed)
+    @property
+    def is_open(self) -> bool:
+        """Whether new seeds may yet come nearer."""
+        residuals = [residual for _, residual in self._points.values()]
+        jumps = bool(self._draws) and leaves_a_gap(residuals, self._draws)
+        return -0.5 < self._zero < 1.5 and not jumps and not self._blocked
 
-    def reseed(self) -> Tactic:
-        """New seeds where the trend crosses the target, then steer the luckiest, if that works."""
-        zero, slope = trend(self._points, self._zero) or (self._zero, 0.0)
-        if self._fresh:
-            self._zero = zero
-        seeds = [self._record.new_seed() for _ in range(self._record.width)]
-        found = yield from self._visit([(self._zero, seed) for seed in seeds])
-        self._fresh += [point[1] for point, _ in found]
-        steerable = self._refined.count(False) <= 2 * sum(self._refined)
-        if not (found and slope and steerable) or self.blocked:
-            return
-        lucky, seed = min(found, key=lambda pair: abs(pair[0][1]))
-        step = -lucky[1] / slope
-        found = yield from self._visit([(lucky[0] + step * k, seed) for k in (0.8, 1.6)])
-        points = [lucky, *(point for point, _ in found)]
-        rising = all(a[1] <= b[1] for a, b in pairwise(sorted(points)))
-        if rising and len(points) > 2:
-            yield from self._squeeze(points, seed)
-        self._refined.append(min(abs(r) for _, r in points) < (self.scatter or 0) / 8)
-
-    def _squeeze(self, points: list[Point], seed: int) -> Tactic:
-        """Narrow a bracket at one seed, until noise or a jump in the metric stops the gains."""
-        stalls, trusted, self._jumps = 0, True, False
-        while stalls < 2 and (bracket := _bracket(points)):
-            low, high, outer = bracket
-            places = _cuts(low, high, outer, trusted, self._record.width)
-            if self._jumps and not _at_a_cliff(low, high):
-                places = _even_cuts(low[0], high[0], self._record.width)
-            self._zero = places[0]
-            found = yield from self._visit([(place, seed) for place in places])
-            if not found:
+    def narrow(self) -> Tactic:
+        """Hold the seed and cut the bracket, until noise or a jump stops the gains."""
+        stalls, trusted = 0, False
+        while stalls < 2 and (ends := self._bracket()):
+            low, high = (self._points[end] for end in ends)
+            if high[0] - low[0] < 1e-9:  # places are running out of digits
+                yield from Line(self._record, self._goal, *ends).narrow()
                 return
-            error, new_error = min(-low[1], high[1]), min(abs(point[1]) for point, _ in found)
-            points += [point for point, _ in found]
-            trusted = new_error < error / 2
-            orderly = all(low[1] <= point[1] <= high[1] for point, _ in found)
-            self._jumps = all(point[1] in (low[1], high[1]) for point, _ in found)
-            plateau = any(point[1] in (low[1], high[1]) for point, _ in found)
-            self.roughness += (not orderly) - plateau
-            if self._jumps and high[0] - low[0] < 0.15 and not _at_a_cliff(low, high):
-                stalls += 1 if high[0] - low[0] > 0.03 else 2
-            elif new_error < 0.9 * error and orderly:
+            places = _cuts(low, high, trusted, self._record.width)
+            found = yield from self._visit([(place, self._start.seed) for place in places])
+            if not found or not (ends := self._bracket()):
+                return
+            new_low, new_high = (self._points[end] for end in ends)
+            self._zero, gap = (new_low[0] + new_high[0]) / 2, new_high[1] - new_low[1]
+            length = (new_high[0] - new_low[0]) * self._length
+            disorder = max(a[1] - b[1] for a, b in pairwise(sorted([low, *found, high])))
+            if disorder > gap / 6 and length < NOISE_WITHIN:
+                self._redraws = True
+                return
+            trusted = min(abs(r) for _, r in found) < min(-low[1], high[1]) / 2
+            if gap < 0.8 * (high[1] - low[1]):
                 stalls = 0
-            elif high[0] - low[0] < (0.04 if orderly else 0.2) and not _at_a_cliff(low, high):
+            elif self._has_coarse_step(*ends, length):
+                self._blocked = True
+                return
+            elif length < JUMP_WITHIN:
                 stalls += 1
+
+    def draw(self) -> Tactic:
+        """New seeds where the noise model has the mean meet the target."""
+        record = self._record
+        # The trials of a held seed share its luck, unless every move redraws the input.
+        held = 1 if self._redraws else 0.25
+        points = [
+            (*point, held if sample.seed == self._start.seed and point[0] not in (0, 1) else 1)
+            for sample, point in self._points.items()
+        ]
+        zeros = likely_zeros(points, self._zero, record.width)
+        self._zero = median(zeros)
+        found = yield from self._visit([(zero, record.new_seed()) for zero in zeros])
+        self._draws += [r for _, r in found] or [1.0]
+
+    def _bracket(self) -> tuple[Sample, Sample] | None:
+        """The most promising neighbours either side of the target."""
+        points = self._points
+        pairs = [
+            (a, b)
+            for a, b in pairwise(sorted(points, key=points.__getitem__))
+            if points[a][1] < 0 < points[b][1] and points[a][0] < points[b][0]
+        ]
+        return min(pairs, key=lambda pair: points[pair[1]][1] - points[pair[0]][1], default=None)
+
+    def _has_coarse_step(self, a: Sample, b: Sample, length: float) -> bool:
+        """Whether a whole knob, as from 1 to 2, steps farther than the bracket is long."""
+        steps = (
+            abs(b.places.get(name, at) - at) for name, at in a.places.items() if name in self._spans
+        )
+        return max(steps, default=0) > max(1.5 * length, JUMP_WITHIN)
 
     def _visit(
         self, stops: Sequence[tuple[float, int]]
-    ) -> Generator[list[Proposal], list[Sample], list[tuple[Point, int]]]:
+    ) -> Generator[list[Proposal], list[Sample], list[Point]]:
         """Run places with their seeds. Gives the points that worked, unless none is new."""
         samples = yield [self._proposal(place, seed) for place, seed in stops]
-        found = [
-            (self._point(place, sample), seed)
-            for (place, seed), sample in zip(stops, samples, strict=True)
+        anything_new = any(not s.failed and s not in self._points for s in samples)
+        found = {
+            sample: self._point(place, sample)
+            for (place, _), sample in zip(stops, samples, strict=True)
             if not sample.failed
-        ]
-        anything_new = not self._seen.issuperset(samples)
-        self._seen.update(samples)
-        self._points += found
-        return found if anything_new else []
+        }
+        self._points.update(found)
+        return list(found.values()) if anything_new else []
 
     def _proposal(self, place: float, seed: int) -> Proposal:
-        moves = {name: a + (b - a) * place for name, (a, b) in self._spans.items()}
-        return self._record.moved(self._start, moves, seed)
+        if self._length > 1e-6:
+            return self._record.moved(self._start, self._moves(place), seed)
+        # Only the values themselves tell 10**18 from its neighbour.
+        values = {
+            name: _between(self._start.settings[name].value, self._end.settings[name].value, place)
+            for name in self._spans
+        }
+        return self._record.with_values(self._start, values, seed)
+
+    def _moves(self, place: float) -> Places:
+        return {name: self._start.places[name] + span * place for name, span in self._spans.items()}
 
     def _point(self, place: float, sample: Sample) -> Point:
         return place, self._sign * sample.residuals[self._goal]
 
 
-def _bracket(points: Sequence[Point]) -> tuple[Point, Point, Point | None] | None:
-    """The most promising neighbours either side of zero, and the next point beyond them."""
-    pairs = [(a, b) for a, b in pairwise(sorted(points)) if a[1] < 0 < b[1] and a[0] < b[0]]
-    if not pairs:
-        return None
-    low, high = min(pairs, key=lambda pair: pair[1][1] - pair[0][1])
-    outside = [point for point in points if not low[0] <= point[0] <= high[0]]
-    outer = min(outside, key=lambda p: max(low[0] - p[0], p[0] - high[0]), default=None)
-    return low, high, outer
+def _between(a: Value, b: Value, share: float) -> Value:
+    if isinstance(a, str) or isinstance(b, str):
+        return a
+    value = Fraction(a) + (Fraction(b) - Fraction(a)) * Fraction(share)
+    return round(value) if isinstance(a, int) else float(value)
 
 
-def _at_a_cliff(low: Point, high: Point) -> bool:
-    """Whether the change is squeezed against an end of the line, as 1..1000 is in 1..10**9."""
-    near, far = sorted(min(point[0], 1 - point[0]) for point in (low, high))
-    steep = min(-low[1], high[1]) > 0.1
-    return steep and high[0] - low[0] < 0.2 and 5 * near < far and far > 1e-15
-
-
-def _even_cuts(low: float, high: float, count: int) -> list[float]:
-    return [low + (high - low) * (k + 1) / (count + 1) for k in range(count)]
-
-
-def _cuts_by_magnitude(low: float, high: float, count: int) -> list[float]:
-    if low > 0.5:
-        return [1 - cut for cut in _cuts_by_magnitude(1 - high, 1 - low, count)]
-    floor = max(low, high**2 / 30)
-    return [high * (floor / high) ** ((k + 1) / (count + 1)) for k in range(count)]
-
-
-def _cuts(low: Point, high: Point, outer: Point | None, trusted: bool, count: int) -> list[float]:
-    """Where to look next: the best guess first, then places that fence it in."""
-    width = high[0] - low[0]
-    guess = crossing(low, high, outer)
-    if (guess is None or not trusted) and _at_a_cliff(low, high):
-        return _cuts_by_magnitude(low[0], high[0], count)
-    if guess is None:
-        return _even_cuts(low[0], high[0], count)
-    near, far = sorted((low[0], high[0]), key=lambda end: abs(end - guess))
-    straight = linear_crossing(low, high)
-    if outer is None and abs(straight - guess) > width / 10:
-        fence = straight
-    elif trusted:
-        fence = guess + (far - guess) / abs(far - guess) * abs(guess - near) / 4
-    else:
-        fence = (guess + far) / 2
-    return [guess + (fence - guess) * k for k in (0, 1, -0.5, 0.5, 1.5, -0.25)[:count]]
+def _cuts(low: Point, high: Point, trusted: bool, count: int) -> list[float]:
+    """Where a straight line crosses zero, then places that fence it in."""
+    # An end that is far from the target says little of how far away the crossing is.
+    below, above = (math.asinh(2 * abs(point[1])) for point in (low, high))
+    guess = below / (below + above)
+    near = round(guess)
+    fence = guess + ((guess - near) if trusted else (1 - near - guess)) / 3
+    shares = [guess + (fence - guess) * k for k in (0, 1, -0.5, 0.5, 1.5, -0.25)[:count]]
+    return [low[0] + share * (high[0] - low[0]) for share in shares]

@@ -5,24 +5,27 @@ import time
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from itertools import count, takewhile
 from typing import Generic, TypeVar
 
 from pctool.base.progress import Task
 from pctool.search.goals import Closeness, Goal, closeness, reported
+from pctool.search.opening import opening
 from pctool.search.proposal import Proposal, Restrictions
-from pctool.search.record import Record, Sample
-from pctool.search.strategy import strategy
+from pctool.search.record import Record, Sample, next_batch
 from pctool.search.trials import Budget, Improvement, Outcome, SearchResult, Stop, Trial
 from pctool.search.visited import Answers, Visited
 
 P = TypeVar("P")
 # With nothing but failures for this long, the program is broken rather than picky.
 MOST_FAILURES = 200
-MOST_IDLE_BATCHES = 20
+MOST_IDLE_BATCHES = 10
+
+Evaluate = Callable[[Sequence[Proposal]], Sequence[Outcome[P]]]
 
 
 class Search(Generic[P]):
-    """Call `ask`, run the batch, `tell` its outcomes in order, and repeat until `done`.
+    """What a search is for and what it has found. `run_search` runs it, once.
 
     `history` holds trials of the same program from other searches: they guide this one, but
     never win it. `resume` holds trials that count as this search's own, such as the present best.
@@ -50,10 +53,7 @@ class Search(Generic[P]):
         self._record.borrowed.extend(self._record.place(trial) for trial in history)
         self._visited: dict[int, Visited[Sample]] = {}
         self._curve: list[Improvement] = []
-        self._strategy = strategy(self._record)
-        self._batch: list[Proposal] = []
-        self._samples: dict[int, Sample] = {}
-        self._asked: list[int] = []
+        self._idle_batches = 0
         for trial in resume:
             sample = self._record.place(trial)
             if sample.allowed:
@@ -81,27 +81,35 @@ class Search(Generic[P]):
         best = self.best
         return tuple(closeness(goal, best.outcome.metrics) for goal in self.goals) if best else ()
 
-    def ask(self, limit: int | None = None) -> list[Proposal]:
-        """The next batch, of at most `limit` proposals; empty only when the search is done."""
-        self._asked, idle = [], 0
-        while not self.done and not self._asked:
-            if len(self._samples) == len(self._batch):
-                self._next_batch()
-                idle += 1
-            if idle > MOST_IDLE_BATCHES:
-                self._batch = [self._unvisited(proposal) for proposal in self._batch]
-            self._asked = self._worth_running()[:limit]
-        return [self._batch[index] for index in self._asked]
+    def run(self, evaluate: Evaluate[P], budget: Budget, task: Task | None) -> SearchResult[P]:
+        started = time.monotonic()
 
-    def tell(self, outcomes: Sequence[Outcome[P]]) -> None:
-        for index, outcome in zip(self._asked, outcomes, strict=True):
-            trial = Trial(self._batch[index].seed, self._checked(outcome))
-            self.trials.append(trial)
-            self._samples[index] = self._record.place(trial)
-            self._learn(trial, self._samples[index])
-        self._asked = []
+        def is_spent() -> bool:
+            return budget.trials is not None and len(self.trials) >= budget.trials
 
-    def result(self, stop: Stop = "trials") -> SearchResult[P]:
+        def goes_on() -> bool:
+            late = budget.seconds is not None and time.monotonic() - started >= budget.seconds
+            return not (self.done or is_spent() or (late and self.trials))
+
+        def run_batch(batch: list[Proposal]) -> list[Sample]:
+            before = len(self.trials)
+            samples = self._run_batch(batch, evaluate, budget.trials)
+            if task:
+                task.advance(len(self.trials) - before, ", ".join(map(str, self.closeness)) or None)
+            return samples
+
+        tactic = opening(self._record)
+        samples: list[Sample] = []
+        while goes_on() and (batch := next_batch(tactic, samples)):
+            samples = run_batch(batch)
+        if goes_on():
+            # hyperopt needs the space that the opening has revealed, and takes a second to import.
+            from pctool.search.study import Study
+
+            Study(self._record, run_batch, goes_on).run()
+        return self._result("trials" if is_spent() else "seconds")
+
+    def _result(self, stop: Stop) -> SearchResult[P]:
         reasons = Counter(t.outcome.failure for t in self.trials if t.outcome.failure is not None)
         return SearchResult(
             self.best,
@@ -112,19 +120,34 @@ class Search(Generic[P]):
             self.stop or stop,
         )
 
-    def _next_batch(self) -> None:
-        samples = [self._samples[index] for index in range(len(self._batch))]
-        self._batch = self._strategy.send(samples) if samples else next(self._strategy)
-        self._samples = {}
+    def _run_batch(
+        self, batch: list[Proposal], evaluate: Evaluate[P], most_trials: int | None
+    ) -> list[Sample]:
+        """The batch's samples in order, as far as the search gets."""
+        if self._idle_batches >= MOST_IDLE_BATCHES:
+            batch = [self._unvisited(proposal) for proposal in batch]
+        self._idle_batches += 1
+        samples: dict[int, Sample] = {}
+        while not self.done:
+            left = None if most_trials is None else most_trials - len(self.trials)
+            if not (indexes := self._worth_running(batch, samples)[:left]):
+                break
+            self._idle_batches = 0
+            for index, outcome in zip(indexes, evaluate([batch[k] for k in indexes]), strict=True):
+                trial = Trial(batch[index].seed, self._checked(outcome))
+                self.trials.append(trial)
+                samples[index] = self._record.place(trial)
+                self._learn(trial, samples[index])
+        return [samples[index] for index in takewhile(samples.__contains__, count())]
 
-    def _worth_running(self) -> list[int]:
+    def _worth_running(self, batch: list[Proposal], samples: dict[int, Sample]) -> list[int]:
         """Answer repeats from memory, and stop at a proposal that might repeat one before it."""
         firsts: dict[tuple[int, Answers], int] = {}
-        for index, proposal in enumerate(self._batch):
-            if index not in self._samples:
+        for index, proposal in enumerate(batch):
+            if index not in samples:
                 answers, earlier = self._points(proposal.seed).follow(proposal)
                 if earlier:
-                    self._samples[index] = earlier
+                    samples[index] = earlier
                 elif firsts.setdefault((proposal.seed, answers), index) != index:
                     break
         return list(firsts.values())
@@ -154,22 +177,10 @@ class Search(Generic[P]):
 
 
 def run_search(
-    evaluate: Callable[[Sequence[Proposal]], Sequence[Outcome[P]]],
+    evaluate: Evaluate[P],
     search: Search[P],
     budget: Budget,
     task: Task | None = None,
 ) -> SearchResult[P]:
     """Run batches until the search is done or the budget is spent. `task` counts the trials."""
-    started = time.monotonic()
-    while not search.done:
-        left = None if budget.trials is None else budget.trials - len(search.trials)
-        if left is not None and left <= 0:
-            break
-        late = budget.seconds is not None and time.monotonic() - started >= budget.seconds
-        if late and search.trials:
-            return search.result("seconds")
-        proposals = search.ask(left)
-        search.tell(evaluate(proposals))
-        if task:
-            task.advance(len(proposals), ", ".join(map(str, search.closeness)) or None)
-    return search.result()
+    return search.run(evaluate, budget, task)

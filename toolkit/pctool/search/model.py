@@ -9,7 +9,8 @@ import numpy as np
 from pctool.search.goals import Goal, residual
 from pctool.search.proposal import Proposal
 from pctool.search.record import Record, Sample, Tactic
-from pctool.search.space import grain, size
+from pctool.search.scale import EVEN
+from pctool.search.space import size
 from pctool.search.surrogate import Array, Surrogate, fit
 
 MOST_POINTS = 48
@@ -48,7 +49,9 @@ class Model:
         self._names = list(record.axes)
         self._unordered = np.array([name in record.unordered for name in self._names])
         self._sizes = np.array([min(size(record.axes[name]), 1e15) for name in self._names])
-        self._grains = np.array([grain(record.axes[name]) for name in self._names])
+        self._even = np.array(
+            [record.scales[n] is EVEN and not record.axes[n].log for n in self._names]
+        )
         self._rng = np.random.default_rng(record.rng.getrandbits(64))
         self._centre = self._places([self._best])[0]
         samples = self._select(record.working)
@@ -66,11 +69,16 @@ class Model:
         """Cautious and bold steps in turn: the lowest expected loss, and the likeliest gain."""
         chosen: list[Array] = []
         for slot in range(count):
-            chosen.append(self._maximize(self._promise(bold=slot > 0, taken=chosen)))
+            chosen.append(self._maximize(self._promise(bold=slot > 0, taken=chosen), slot > 0))
         # Moving knobs that seem idle costs nothing if they are, and corrects the model if not.
         if self._rng.random() < 0.5:
             idle = (self._matters < 0.08) & (self._rng.random(len(self._names)) < 0.5)
             chosen[-1] = np.where(idle, self._rng.random(len(self._names)), chosen[-1])
+        # A maximum often lies against a limit, and halving finds a limit sooner than a model does.
+        failed = [sample for sample in self._record.own if sample.failed]
+        if failed and self._rng.random() < 0.4:
+            ways = (self._places(failed) - self._centre) * ~self._unordered
+            chosen[-1] = self._centre + ways[(ways**2).sum(1).argmin()] / 2
         return [self._proposal(place) for place in chosen]
 
     def _proposal(self, place: Array) -> Proposal:
@@ -78,7 +86,7 @@ class Model:
         return self._record.moved(self._best, {self._names[k]: float(place[k]) for k in changed})
 
     def _places(self, samples: Sequence[Sample]) -> Array:
-        return np.array([[s.positions.get(name, 0.5) for name in self._names] for s in samples])
+        return np.array([[s.places.get(name, 0.5) for name in self._names] for s in samples])
 
     def _select(self, samples: list[Sample]) -> list[Sample]:
         """The best, the newest, and a spread of the others."""
@@ -96,9 +104,7 @@ class Model:
             values, at_best = self._shortfalls(goal, samples, values - at_best), 0.0
         sizes = np.abs(values[values != 0])
         spread = float(np.median(sizes)) if len(sizes) else 1.0
-        surrogate = fit(
-            self._places(samples), self._unordered, self._grains, np.arcsinh(values / spread)
-        )
+        surrogate = fit(self._places(samples), self._unordered, np.arcsinh(values / spread))
         return _Forecast(goal, surrogate, spread, at_best)
 
     def _shortfalls(self, goal: Goal, samples: list[Sample], in_logs: Array) -> Array:
@@ -120,7 +126,7 @@ class Model:
             return None
         samples = [*failed, *working[: MOST_POINTS - len(failed)]]
         labels = np.array([float(not sample.failed) for sample in samples])
-        return fit(self._places(samples), self._unordered, self._grains, labels)
+        return fit(self._places(samples), self._unordered, labels)
 
     def _pull(self, places: Array) -> Array:
         pull: Array = self._record.pull * ((places - 0.5) ** 2 * ~self._unordered).sum(-1)
@@ -149,11 +155,15 @@ class Model:
 
         return promise
 
-    def _maximize(self, promise: Callable[[Array], Array]) -> Array:
+    def _maximize(self, promise: Callable[[Array], Array], anywhere: bool) -> Array:
+        """Breed from the best trial; a bold step also weighs points all over the space."""
         parents = self._centre[None, :]
+        spread = self._rng.uniform(-0.25, 1.25, (CANDIDATES * anywhere, len(self._names)))
+        strangers = np.where(self._unordered, self._centre, np.clip(spread, 0, 1))
         for widest in (1.0, 0.5, 0.1):
-            places = np.vstack([parents, self._children(parents, widest)])
+            places = np.vstack([parents, strangers, self._children(parents, widest)])
             parents = places[np.argsort(-promise(places), kind="stable")[:4]]
+            strangers = strangers[:0]
         best: Array = parents[0]
         return best
 
@@ -164,12 +174,9 @@ class Model:
         moving = rng.random(shape) < (0.05 + self._matters) * rng.uniform(0.3, 2, (CANDIDATES, 1))
         reach = widest * 10 ** (-2.5 * rng.random((CANDIDATES, 1)) ** 2)
         places = starts + rng.standard_normal(shape) * np.maximum(reach, 0.7 / self._sizes)
-        by_factor = (self._grains < 1) & (rng.random(shape) < 0.5)
-        factors = self._grains ** (rng.standard_normal(shape) * reach / 2)
-        places = np.where(by_factor, starts * factors, places)
         places = np.where(self._unordered, rng.random(shape), np.clip(places, 0, 1))
         cells = (np.minimum(np.floor(places * self._sizes), self._sizes - 1) + 0.5) / self._sizes
-        places = np.where(self._unordered | (self._sizes <= 32), cells, places)
+        places = np.where(self._even & (self._sizes <= 1000), cells, places)
         moving &= ~self._unordered | (rng.random(shape) < 0.3)
         return np.where(moving, places, starts)
 

@@ -110,7 +110,7 @@ def value_at(axis: Parameter, position: float) -> Value:
         return min(max(_integer_at(axis, position), int(axis.low)), int(axis.high))
     if position in (0.0, 1.0):
         return float(axis.high if position else axis.low)
-    if _is_log(axis):
+    if is_log(axis):
         value = math.exp(math.log(axis.low) * (1 - position) + math.log(axis.high) * position)
         step = value
     else:
@@ -123,7 +123,7 @@ def value_at(axis: Parameter, position: float) -> Value:
 
 def _integer_at(axis: Parameter, position: float) -> int:
     low, count = int(axis.low), int(size(axis))
-    if position in (0.0, 1.0) or not _is_log(axis):
+    if position in (0.0, 1.0) or not is_log(axis):
         return low + int(Fraction(position) * count)
     first = max(low, 1)
     bits = math.log2(first) * (1 - position) + math.log2(first + count) * position
@@ -140,26 +140,17 @@ def position_of(axis: Parameter, value: Value) -> float:
     span = Fraction(axis.high) - low
     if axis.kind == "int":
         at, span = at + Fraction(1, 2), span + 1
-    if not _is_log(axis):
+    if not is_log(axis):
         return float((at - low) / span)
     first = max(low, Fraction(1)) if axis.kind == "int" else low
     return log_of((at - low) / first + 1) / log_of(span / first + 1)
 
 
-def _is_log(axis: Parameter) -> bool:
+def is_log(axis: Parameter) -> bool:
     return axis.log and (axis.low > 0 or (axis.kind == "int" and axis.low == 0))
 
 
-def grain(axis: Parameter) -> float:
-    """The share of its range that its smallest values take up, if that is so small that a search
-    along 0..1 would miss them (1..10**9 with no log scale); else 1."""
-    if axis.kind == "choice" or axis.log or axis.low < 0 or (axis.kind == "float" and not axis.low):
-        return 1.0
-    share = float(Fraction(axis.low or 1) / Fraction(axis.high or 1))
-    return max(share, 1e-30) if share < 1e-3 else 1.0
-
-
 def random_value(axis: Parameter, rng: random.Random) -> Value:
-    if axis.kind == "int" and not _is_log(axis):
+    if axis.kind == "int" and not is_log(axis):
         return rng.randint(int(axis.low), int(axis.high))  # a float would leave low bits unused
     return value_at(axis, rng.random())

@@ -15,7 +15,6 @@ ROOT5 = 5**0.5
 class Surrogate:
     points: Array
     unordered: Mask  # columns where only "same or not" counts
-    grains: Array
     relevance: Array  # inverse squared length scales
     inverse: Array
     weights: Array
@@ -24,7 +23,6 @@ class Surrogate:
 
     def predict(self, places: Array) -> tuple[Array, Array]:
         """The expected value at each place, and its standard deviation."""
-        places = _stretched(places, self.grains)
         ordered = np.sqrt(self.relevance) * ~self.unordered
         a, b = places * ordered, self.points * ordered
         squares = (a * a).sum(1)[:, None] + (b * b).sum(1) - 2 * _product(a, b.T)
@@ -37,10 +35,9 @@ class Surrogate:
         return self.mean + (similarity * self.weights).sum(1), self.scale * deviation
 
 
-def fit(points: Array, unordered: Mask, grains: Array, values: Array) -> Surrogate:
+def fit(points: Array, unordered: Mask, values: Array) -> Surrogate:
     """Maximize the likelihood by sign steps, under a prior that most knobs do nothing."""
     count, knobs = points.shape
-    points = _stretched(points, grains)
     gaps = (points[:, None, :] - points[None, :, :]) ** 2
     gaps[:, :, unordered] = (gaps[:, :, unordered] > 0) / 4
     mean = float(values.mean())
@@ -62,13 +59,7 @@ def fit(points: Array, unordered: Mask, grains: Array, values: Array) -> Surroga
         signs = np.sign(np.append(by_knob + prior, np.trace(pressure) * noise - 0.1))
         steps *= np.where(signs * last < 0, 0.5, 1.15)
         logs, last = np.clip(logs + signs * steps, -16, 9), signs
-    return Surrogate(points, unordered, grains, relevance, inverse, weights, mean, variance**0.5)
-
-
-def _stretched(places: Array, grains: Array) -> Array:
-    """Halfway to a log scale on the widest ranges, so that their small values stand apart."""
-    logs = np.log1p(places / grains) / np.log1p(1 / grains)
-    return np.where(grains < 1, (places + logs) / 2, places)
+    return Surrogate(points, unordered, relevance, inverse, weights, mean, variance**0.5)
 
 
 def _matern(squares: Array) -> tuple[Array, Array]:
