@@ -146,7 +146,7 @@ def test_a_python_checker_blames_the_right_side(engine, output, answer, verdict,
 
 
 @pytest.mark.parametrize(
-    "source", ["def check(i, o, a): 1 / 0", "", "def check(i, o, a): return 1"]
+    "source", ["def check(i, o, a): 1 / 0", "", "def check(i, o, a): return 2"]
 )
 def test_a_faulty_python_checker_is_a_judge_error(engine, source):
     assert checked(engine, source, "python").verdict is JE

@@ -1,11 +1,15 @@
+import sqlite3
+
 import pytest
 
 from pctool.base.errors import UserError
+from pctool.execution.cache.keys import Keys
 from pctool.execution.engine.engine import Engine
+from pctool.execution.instrument.sanitizers import report_of, sanitized
 from pctool.execution.jobs import Build, CountHits, Run
 from pctool.execution.languages.definitions import CPP, with_overrides
 from pctool.execution.languages.programs import load_program, program_from_source
-from pctool.execution.languages.shortcuts import can_use_precompiled_header, precompiled_header
+from pctool.execution.languages.shortcuts import opening_headers, precompiled_header
 from support.running import c, cpp, java, write_files
 
 
@@ -123,8 +127,43 @@ def test_many_builds_share_a_precompiled_header_unless_a_macro_comes_first(tmp_p
     with Engine(tmp_path, jobs=1, sandbox=sandbox) as engine:
         assert engine.one(Build(precompiled_header(CPP))).ok
         plain, debugging = (cpp(top + body) for top in ("// A\n", "#define _GLIBCXX_DEBUG\n"))
-        assert can_use_precompiled_header(plain) and not can_use_precompiled_header(debugging)
+        assert opening_headers(plain) and not opening_headers(debugging)
         assert int(output_of(engine, plain)) < int(output_of(engine, debugging))
+
+
+@pytest.mark.parametrize(
+    ("source", "headers"),
+    [
+        ("// A\n#include <map>\n/* B */\n# include<set>\nint x;\n#include <list>", ("map", "set")),
+        ("#include <map>\n#define NDEBUG\n#include <cassert>", ("map",)),
+        ("#include <map>\n// not this \\\n#include <set>", ("map",)),
+        ("#pragma GCC optimize(3)\n#include <map>", ()),
+        ("#include <map>\n#include <bits/stdc++.h>", ()),
+    ],
+)
+def test_only_the_includes_that_open_a_source_are_precompiled(source, headers):
+    assert opening_headers(cpp(source)) == headers
+
+
+def test_programs_known_ahead_share_the_headers_that_they_open_with(tmp_path):
+    opening = "#include <cstdio>\n#include <climits>\n"
+    programs = [cpp(f'{opening}int main() {{ printf("%d", CHAR_BIT + {n}); }}') for n in range(5)]
+    header = precompiled_header(CPP, ("cstdio", "climits"))
+    with Engine(tmp_path, jobs=2) as engine:
+        engine.prepare(programs[:1], [*programs[1:], cpp("does not compile")])
+        assert [int(output_of(engine, program)) for program in programs] == [8, 9, 10, 11, 12]
+    with sqlite3.connect(tmp_path / "results.sqlite") as database:
+        stored = {key for (key,) in database.execute("SELECT key FROM results")}
+    assert Keys(False, None).of_program(header) in stored
+
+
+@pytest.mark.slow
+def test_sanitizers_still_see_a_fault_inside_a_precompiled_header(engine):
+    source = "#include <vector>\nint main(int n, char **) { return std::vector<int>(n)[n]; }"
+    program = sanitized(cpp(source))
+    assert engine.one(Build(precompiled_header(program.language, opening_headers(program)))).ok
+
+    assert "Assertion" in report_of(program, engine.one(Run(program)))
 
 
 def test_lines_of_c_are_counted(engine):

@@ -133,7 +133,7 @@ def test_the_guards_hold_for_a_user_who_is_not_root():
         from pctool.execution.jobs import Run
         from pctool.execution.languages.definitions import C
         from pctool.execution.languages.programs import program_from_source
-        import encodings.utf_8_sig, encodings.unicode_escape
+        import encodings.utf_8_sig, encodings.unicode_escape, psutil
         os.setgroups([]); os.setgid(65534); os.setuid(65534)
         Path("secret").write_text("")
         reading = '#include <stdio.h>\\nint main() {{ printf("%%d", !fopen("%s", "r")); }}'

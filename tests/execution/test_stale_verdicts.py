@@ -105,9 +105,9 @@ def test_no_cache_replaces_a_lucky_pass(case):
 
 
 def test_every_command_takes_no_cache(folder):
-    from pctool.cli.app import app
+    from pctool.cli.app import app_for
 
-    for command in app.registered_commands:
+    for command in app_for().registered_commands:
         assert "--no-cache" in folder.pctool(command.name, "--help").stdout
 
 

@@ -3,7 +3,6 @@
 import os
 from collections.abc import Iterable
 from dataclasses import dataclass
-from difflib import get_close_matches
 from pathlib import Path
 from typing import Any
 
@@ -75,6 +74,8 @@ def shown_path(path: Path) -> str:
 
 def suggest(wrong: str, known: Iterable[str]) -> str:
     """A remedy for a misspelt name: the nearest known one, else all of them."""
+    from difflib import get_close_matches
+
     names = list(dict.fromkeys(known))
     nearest = get_close_matches(wrong, names, n=1)
     if nearest:

@@ -5,7 +5,6 @@ import glob
 import hashlib
 import json
 import os
-import secrets
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -32,7 +31,7 @@ def digest_values(*values: object) -> str:
 
 def partial_path(path: Path) -> Path:
     """A hidden name beside `path`, for building what will be renamed to it."""
-    return path.with_name(f".{path.name[:_KEPT_OF_NAME]}.{secrets.token_hex(4)}{PARTIAL_SUFFIX}")
+    return path.with_name(f".{path.name[:_KEPT_OF_NAME]}.{os.urandom(4).hex()}{PARTIAL_SUFFIX}")
 
 
 def partials_of(path: Path) -> list[Path]:

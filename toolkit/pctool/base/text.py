@@ -62,6 +62,11 @@ def clean_bytes(data: bytes, path: Path) -> bytes:
     return data if not data or data.endswith(b"\n") else data + b"\n"
 
 
+def has_loose_ends(data: bytes) -> bool:
+    """Whether a line ends in a blank, or the last line is empty."""
+    return b" \n" in data or b"\t\n" in data or data.endswith(b"\n\n") or data == b"\n"
+
+
 def is_plain(path: Path) -> bool:
     """Whether no cleaning or tidying could change this file. It is read a piece at a time."""
     tail = b""

@@ -1,7 +1,7 @@
 """Work for an Engine, as plain picklable values, and the result that each kind gives."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from typing import Generic, Literal, TypeVar
 
@@ -11,7 +11,8 @@ from pctool.execution.languages.programs import Program
 
 Result_co = TypeVar("Result_co", covariant=True)
 Convention = Literal["testlib", "icpc"]
-Stream = Literal["stderr", "query", "reply"]  # a query goes to the interactor, a reply from it
+# A query goes to the jury's program, and a reply comes from it. "pass" marks the start of another.
+Stream = Literal["stderr", "query", "reply", "pass"]
 Listener = Callable[[Stream, bytes], None]  # called in a worker's thread, as the bytes come
 
 MIB = 1 << 20
@@ -38,9 +39,15 @@ class Blob:
     digest: str
     size: int
     inline: bytes | None = field(default=None, compare=False, repr=False)
+    variant: str = ""  # a test's name, where its input does not say how to judge it
+    held: "Blob | None" = field(default=None, compare=False, repr=False)  # the store's own object
+
+    def as_variant(self, test: str) -> "Blob":
+        return replace(self, variant=test, held=self) if test else self
 
 
 EMPTY = Blob(digest(b""), 0, b"")
+Feedback = tuple[tuple[str, Blob], ...]  # the files that a jury's program keeps between passes
 
 
 @dataclass(frozen=True)
@@ -51,6 +58,8 @@ class Limits:
     memory: int = 2048  # MiB; also the stack's limit
     output: int = 512  # MiB
     wall: float | None = None  # seconds; by default twice the time, and one more
+    # Times `time`, at which it is killed. Load alone does not slow a program by so much.
+    cutoff: float = 1.5
 
     @property
     def wall_seconds(self) -> float:
@@ -64,6 +73,7 @@ class InputSettings:
     digest: str
     args: tuple[str, ...]
     max_score: float
+    variant: str = ""  # as a Blob's
 
 
 @dataclass(frozen=True)
@@ -77,6 +87,7 @@ class Checker:
     ignore_case: bool = False  # float: in the tokens that are not numbers
     max_score: float = 1.0  # what quitp or score.txt gives for a whole test; with 0 it is not read
     per_input: tuple[InputSettings, ...] = ()
+    passes: int = 1  # the most that it may ask for
 
 
 @dataclass(frozen=True)
@@ -86,6 +97,21 @@ class Interactor:
     args: tuple[str, ...] = ()
     max_score: float = 1.0
     per_input: tuple[InputSettings, ...] = ()
+    passes: int = 1
+
+
+@dataclass(frozen=True)
+class Stakes:
+    """The groups in which each test counts, so that those which can earn nothing are not run."""
+
+    groups: tuple[tuple[str, ...], ...]  # for each test
+    summed: tuple[str, ...]  # the groups that still earn after a failure
+
+
+@dataclass(frozen=True)
+class NextPass:
+    input: Blob
+    feedback: Feedback = ()
 
 
 @dataclass(frozen=True)
@@ -104,6 +130,7 @@ class RunResult:
     stderr: str = ""  # without its middle, when it is long
     message: str = ""  # why the status is not AC: one line, then any details
     exit_code: int | None = None  # minus the signal that ended it; None if a limit did
+    was_loaded: bool = False  # others' work took the cores; known only of a run that was alone
 
     @property
     def ok(self) -> bool:
@@ -117,6 +144,7 @@ class CheckResult:
     line: int | None = None  # of the first difference in the output; built-in checkers only
     answer_line: int | None = None  # the same place in the answer
     share: float = 0.0  # of the test's points, that an output which is not AC still earns
+    next_pass: NextPass | None = None  # with AC, which is then not the last word
 
 
 @dataclass(frozen=True)
@@ -127,6 +155,7 @@ class JudgeResult:
     line: int | None = None
     transcript: str = ""  # of a failed interaction
     share: float = 0.0  # of the test's points, that an output which is not AC still earns
+    next_pass: NextPass | None = None  # only between passes; the engine never returns one
 
 
 @dataclass(frozen=True)
@@ -136,6 +165,7 @@ class JudgeAllResult:
     passed: int  # tests before the first failure, so also that test's index
     cpu: float  # the largest of any test
     memory: float
+    shares: tuple[float, ...] = ()  # of each test, if the job has stakes
 
 
 @dataclass(frozen=True)
@@ -183,6 +213,7 @@ class Run(Job[RunResult]):
     args: tuple[str, ...] = ()
     env: Mapping[str, str] = field(default_factory=dict)
     listener: Listener | None = None  # only on this machine, and with cache=False
+    apart: bool = False  # in a sandbox that no other run has used or will use
 
 
 @dataclass(frozen=True)
@@ -191,11 +222,12 @@ class Check(Job[CheckResult]):
     input: Blob
     output: Blob
     answer: Blob
+    feedback: Feedback = ()  # from the pass before
 
 
 @dataclass(frozen=True)
 class Judge(Job[JudgeResult]):
-    """A Run and a Check, sharing their cache entries; or an interaction."""
+    """A Run and a Check, sharing their cache entries, or an interaction; one for each pass."""
 
     program: Program
     input: Blob
@@ -206,6 +238,12 @@ class Judge(Job[JudgeResult]):
     env: Mapping[str, str] = field(default_factory=dict)
     transcript: bool = True  # repeat a failed interaction, to record it
     listener: Listener | None = None  # as a Run's
+    is_own_answer: bool = False  # the checker gets each output as the answer too
+    tells_pass: bool = False  # in the variable PCTOOL_PASS; for replaying a transcript
+
+    @property
+    def passes(self) -> int:
+        return (self.interactor or self.checker).passes
 
     @property
     def run(self) -> Run:
@@ -216,6 +254,7 @@ class Judge(Job[JudgeResult]):
             self.limits,
             env=self.env,
             listener=self.listener,
+            apart=self.passes > 1,
             cache=self.cache,
             alone=self.alone,
             attempt=self.attempt,
@@ -224,13 +263,14 @@ class Judge(Job[JudgeResult]):
 
 @dataclass(frozen=True)
 class JudgeAll(Job[JudgeAllResult]):
-    """One program on many tests, up to its first failure, keeping no output."""
+    """One program on many tests, keeping no output. Without stakes, up to its first failure."""
 
     program: Program
     tests: tuple[tuple[Blob, Blob], ...]  # each an input and its answer
     limits: Limits
     checker: Checker = Checker()
     interactor: Interactor | None = None
+    stakes: Stakes | None = None
 
 
 @dataclass(frozen=True)

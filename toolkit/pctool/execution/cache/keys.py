@@ -1,20 +1,22 @@
 """What each result depends on, as one hash. Names of programs play no part."""
 
 import functools
+import hashlib
 import os
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
-from pctool.base.files import digest, digest_file, digest_values
+from pctool.base.files import digest, digest_values
 from pctool.base.resources import TEMPLATES
-from pctool.execution.jobs import Blob, Call, Checker, Generate, Interactor, Job, Judge
+from pctool.execution.jobs import Blob, Call, Checker, Generate, Interactor, Job, Judge, Limits
 from pctool.execution.languages.programs import Program
 from pctool.execution.languages.toolchains import pcgen_files, toolchain_of, toolchain_settings
 
 _PACKAGE = Path(__file__).parents[2]
 _REMEMBERED_PROGRAMS = 1000
-_SCALARS = frozenset((bool, int, float, str))
-_RECORDS = (Job, Checker, Interactor)
+_SCALARS = frozenset((bool, int, float, str, type(None)))
+_SHARED_RECORDS = (Limits, Checker, Interactor)
 
 
 class _Unrepeatable(Exception):
@@ -27,6 +29,7 @@ class Keys:
         self._prefix = digest_values(engine_identity(), sandbox, cluster)
         self._settings = None if cluster else toolchain_settings()
         self._programs: dict[int, tuple[Program, str]] = {}
+        self._last: dict[type, tuple[object, str]] = {}
 
     def of_job(self, job: Job[Any]) -> str | None:
         if not job.cache or isinstance(job, Generate):
@@ -67,27 +70,42 @@ class Keys:
         return key
 
     def _describe(self, value: object) -> str:
-        if value is None or type(value) in _SCALARS:
-            return repr(value)
         if isinstance(value, Blob):
-            return value.digest
+            return f"{value.digest}{value.variant!r}" if value.variant else value.digest
         if isinstance(value, Program):
             if value.workdir:
                 raise _Unrepeatable
             return self.of_program(value)
         if isinstance(value, tuple):
-            return f"({','.join(map(self._describe, value))})"
-        if isinstance(value, _RECORDS):
-            return f"{type(value).__name__}({','.join(map(self._describe, vars(value).values()))})"
-        return repr(value)
+            return self._listed(value)
+        if isinstance(value, _SHARED_RECORDS):
+            return self._shared(value)
+        return self._record(value) if isinstance(value, Job) else repr(value)
+
+    def _listed(self, values: Iterable[object]) -> str:
+        words = [repr(each) if type(each) in _SCALARS else self._describe(each) for each in values]
+        return f"({','.join(words)})"
+
+    def _record(self, record: object) -> str:
+        return type(record).__name__ + self._listed(vars(record).values())
+
+    def _shared(self, record: object) -> str:
+        """Thousands of jobs in a row have the same one."""
+        last = self._last.get(type(record))
+        if last is None or last[0] is not record:
+            last = self._last[type(record)] = (record, self._record(record))
+        return last[1]
 
 
 @functools.cache
 def engine_identity() -> str:
     """Another version of the engine may judge differently."""
-    folder = _PACKAGE / "execution"
-    sources = (*folder.rglob("*.py"), *folder.rglob("*.c"))
-    return digest_values([digest_file(path) for path in sorted(sources)])
+    hasher = hashlib.sha256()
+    folders = sorted(os.walk(_PACKAGE / "execution"))
+    for parent, name in ((parent, name) for parent, _, names in folders for name in sorted(names)):
+        if name.endswith((".py", ".c")):
+            hasher.update(Path(parent, name).read_bytes())
+    return hasher.hexdigest()
 
 
 def own_work_key(*parts: object) -> str:

@@ -29,7 +29,7 @@ def pack(
     def reduce(blob: Blob) -> tuple[Any, ...]:
         if blob.inline is None:
             large[blob.digest] = blob
-        return Blob, (blob.digest, blob.size, blob.inline)
+        return Blob, (blob.digest, blob.size, blob.inline, blob.variant)
 
     stream = io.BytesIO()
     pickler = pickle.Pickler(stream, pickle.HIGHEST_PROTOCOL)
@@ -52,9 +52,9 @@ class _Unpickler(pickle.Unpickler):
     def find_class(self, module: str, name: str) -> Any:
         if (module, name) == (Blob.__module__, "Blob"):
             fetch = self.fetch  # A cycle through self would keep blobs from being swept.
-            return lambda digest, size, inline: (
+            return lambda digest, size, inline, variant: (
                 fetch(Blob(digest, size)) if inline is None else Blob(digest, size, inline)
-            )
+            ).as_variant(variant)
         if not self.data_only or (module, name) in _PLAIN_TYPES:
             return super().find_class(module, name)
         found = super().find_class(module, name) if module.startswith("pctool.") else None

@@ -5,12 +5,13 @@ import sqlite3
 import threading
 import time
 import zlib
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
 from pctool.base.errors import UserError
+from pctool.execution.cache.epoch import start_epoch
 from pctool.execution.cache.packing import pack, unpack
 from pctool.execution.cache.store import Store, link_or_copy
 from pctool.execution.jobs import MIB, Blob
@@ -69,6 +70,9 @@ class Cache:
         """Whether there is an entry, without the cost of checking it."""
         return bool(self._rows([key]))
 
+    def has_all(self, keys: Collection[str]) -> bool:
+        return {row[0] for row in self._rows(list(keys))}.issuperset(keys)
+
     def look_ahead(self, keys: Sequence[str]) -> None:
         """Learn in one query which of these are missing, so that a `get` of one needs none."""
         with self._lock:
@@ -112,7 +116,8 @@ class Cache:
             rows, self._unwritten = self._unwritten.values(), {}
             touched, self._touched = self._touched, []
             self._flushed = time.monotonic()
-            if rows or touched or self._undeleted:
+            replaces = bool(self._undeleted)
+            if rows or touched or replaces:
                 with self._forgiving(), self._connect() as database:
                     expired = [(key,) for key in self._undeleted]
                     database.executemany("DELETE FROM results WHERE key = ?", expired)
@@ -120,6 +125,8 @@ class Cache:
                     uses = [(time.time(), key) for key in touched]
                     database.executemany("UPDATE results SET used = ? WHERE key = ?", uses)
                     self._undeleted = set()
+            if replaces:
+                start_epoch(self._path.parent)
 
     def close(self) -> None:
         with self._lock:

@@ -53,6 +53,9 @@ class ClusterPool:
     def submit(self, work: Sequence[tuple[Job[Any], str | None]]) -> list[Future[Any]]:
         return [self._submit(job, key) for job, key in work]
 
+    def prepare(self, now: Sequence[Program], later: Sequence[Program]) -> None:
+        """Each worker builds for itself, and nobody knows yet which will get the jobs."""
+
     def close(self) -> None:
         self._client.close()
 

@@ -12,11 +12,13 @@ from pathlib import Path
 from queue import SimpleQueue
 from typing import TYPE_CHECKING, Any, Protocol, TypeVar
 
-from pctool.base.errors import Location, MachineError, UserError
+from pctool.base.errors import Location, MachineError, PctoolError, UserError
+from pctool.base.machine import usable_cores
+from pctool.base.observations import is_observing, mark_unrepeatable
 from pctool.execution.cache.keys import Keys, own_work_key
 from pctool.execution.cache.results import Cache, size_limit
 from pctool.execution.cache.store import Store
-from pctool.execution.jobs import Blob, Job
+from pctool.execution.jobs import Blob, Build, Job
 from pctool.execution.languages.programs import Program
 
 if TYPE_CHECKING:
@@ -33,6 +35,8 @@ class Pool(Protocol):
     """Where jobs are done. It remembers under its key each result that deserves it."""
 
     def submit(self, work: Sequence[tuple[Job[Any], str | None]]) -> "list[Future[Any]]": ...
+
+    def prepare(self, now: Sequence[Program], later: Sequence[Program]) -> None: ...
 
     def close(self) -> None: ...
 
@@ -83,8 +87,9 @@ class Engine:
         """If `fresh`, nothing that an earlier engine stored is used; new results replace it."""
         self.fresh = fresh
         self._afresh: set[str] = set()  # the digests of programs for which the same holds
-        self.jobs = jobs or len(os.sched_getaffinity(0))
+        self.jobs = jobs or usable_cores()
         self.executed = 0  # jobs that the cache did not answer
+        self._done: set[str] = set()  # their keys, while a command is observed; "" for none
         self._sandbox = sandbox
         self._scheduler = scheduler
         self._keys = Keys(sandbox, scheduler)
@@ -97,6 +102,7 @@ class Engine:
         self._cleanup.callback(self._store.close)
         self._cache = Cache(folder, self._store, limit, fresh=fresh)
         self._cleanup.callback(self._cache.close)
+        self._cleanup.callback(self._note_unremembered)
         self._cleanup.callback(self.abort)
         with suppress(OSError), (folder / ".gitignore").open("x") as ignored:
             ignored.write("*\n")
@@ -143,6 +149,13 @@ class Engine:
     def run_afresh(self, programs: Iterable[Program]) -> None:
         """From now on, really do each job of these programs once, in place of what is stored."""
         self._afresh.update(program.digest for program in programs)
+
+    def prepare(self, now: Iterable[Program], later: Iterable[Program] = ()) -> None:
+        """Start to build programs that jobs will need: at once, and when a core is idle."""
+        urgent, spare = (list(filter(self._needs_build, each)) for each in (now, later))
+        if urgent or spare:
+            with _machine_errors(), self._submitting:
+                self._workers().prepare(urgent, spare)
 
     def key(self, job: Job[Any]) -> str | None:
         """A hash of all that the job's result depends on; None if it is never cached."""
@@ -237,12 +250,24 @@ class Engine:
                     missing.append((job, ticket))
             tickets.append(ticket)
         if missing:
+            if is_observing():
+                self._done.update(ticket.key or "" for _, ticket in missing)
             with _machine_errors(), self._submitting:
                 futures = self._workers().submit([(job, ticket.key) for job, ticket in missing])
             for (_, ticket), future in zip(missing, futures, strict=True):
                 ticket.future = future
             self.executed += len(missing)
         return tickets
+
+    def _needs_build(self, program: Program) -> bool:
+        try:
+            return not self.remembers(Build(program))
+        except PctoolError:  # such as a missing compiler, which its first job will report
+            return False
+
+    def _note_unremembered(self) -> None:
+        if not self._cache.has_all(self._done):
+            mark_unrepeatable()
 
     def _is_afresh(self, job: Job[Any]) -> bool:
         program = getattr(job, "program", None)

@@ -1,16 +1,18 @@
 """Doing jobs on this machine: a thread for each core, which mostly waits for its program."""
 
 import threading
+from collections import deque
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import nullcontext
+from contextlib import nullcontext, suppress
 from typing import Any
 
+from pctool.base.errors import PctoolError
 from pctool.execution.cache.keys import Keys
 from pctool.execution.cache.results import Cache
 from pctool.execution.cache.store import Store
 from pctool.execution.engine.calls import Caller
-from pctool.execution.instrument.hits import count_hits
+from pctool.execution.engine.memory import MemoryBudget
 from pctool.execution.jobs import (
     Build,
     BuildResult,
@@ -18,6 +20,8 @@ from pctool.execution.jobs import (
     Check,
     CountHits,
     Generate,
+    GenerateResult,
+    HitsResult,
     Job,
     Judge,
     JudgeAll,
@@ -27,8 +31,7 @@ from pctool.execution.jobs import (
 from pctool.execution.judging.checkers import check, validate
 from pctool.execution.judging.judge import judge, judge_all
 from pctool.execution.languages.programs import Program
-from pctool.execution.process.builds import build
-from pctool.execution.process.dialogue import generate
+from pctool.execution.process.builds import build, expect_build
 from pctool.execution.process.runs import run
 from pctool.execution.process.workers import SharedState, Worker
 
@@ -40,6 +43,19 @@ def _report_build(worker: Worker, job: Build) -> BuildResult:
     return BuildResult(built.ok, built.message)
 
 
+# These two are imported late, as most commands have no such job.
+def _generate(worker: Worker, job: Generate) -> GenerateResult:
+    from pctool.execution.process.dialogue import generate
+
+    return generate(worker, job)
+
+
+def _count_hits(worker: Worker, job: CountHits) -> HitsResult:
+    from pctool.execution.instrument.hits import count_hits
+
+    return count_hits(worker, job)
+
+
 _HANDLERS: Mapping[type, Callable[[Worker, Any], Any]] = {
     Build: _report_build,
     Run: run,
@@ -47,8 +63,8 @@ _HANDLERS: Mapping[type, Callable[[Worker, Any], Any]] = {
     Judge: judge,
     JudgeAll: judge_all,
     Validate: validate,
-    Generate: generate,
-    CountHits: count_hits,
+    Generate: _generate,
+    CountHits: _count_hits,
 }
 
 
@@ -88,6 +104,20 @@ class LocalPool:
         self._shared = SharedState(store, cache, keys, sandbox)
         self._executor = ThreadPoolExecutor(size, "pctool")
         self._threads: dict[int, _Thread] = {}
+        self._memory = MemoryBudget()
+        self._spare_turns = threading.Semaphore(size - 1)  # One thread is always free for jobs.
+        self._for_later: deque[Program] = deque()
+
+    def prepare(self, now: Sequence[Program], later: Sequence[Program]) -> None:
+        """Start builds that nobody waits for yet. A failure comes up again where it matters."""
+        for program in (*now, *later):
+            expect_build(self._shared, program)
+        for program in now:
+            self._executor.submit(self._perform, Build(program), None)
+        self._for_later += later
+        for _ in later:
+            if self._spare_turns.acquire(blocking=False):
+                self._executor.submit(self._build_for_later)
 
     def submit(self, work: Sequence[tuple[Job[Any], str | None]]) -> list[Future[Any]]:
         # Compile first, or all the threads would wait for the first job's compiler. A failure
@@ -111,7 +141,20 @@ class LocalPool:
         thread = threading.get_ident()
         if thread not in self._threads:
             self._threads[thread] = _Thread(self._shared)
-        return self._threads[thread].perform(job, key)
+        # Before the gate, where a run that has memory may be waiting to be alone.
+        return self._memory.within(job, lambda: self._threads[thread].perform(job, key))
+
+    def _build_for_later(self) -> None:
+        """One build, and then to the back of the queue, so that jobs go first."""
+        try:
+            program = self._for_later.popleft()
+        except IndexError:
+            self._spare_turns.release()
+            return
+        with suppress(PctoolError, OSError):
+            self._perform(Build(program), None)
+        with suppress(RuntimeError):  # The pool has closed.
+            self._executor.submit(self._build_for_later)
 
     def _common_programs(self, jobs: Sequence[Job[Any]]) -> list[Program]:
         """Those that several jobs need, and that are not built yet."""

@@ -61,10 +61,14 @@ def _instrumented(program: Program) -> Program:
         return replace(program, language=replace(language, compile=language.compile + _COVERAGE))
     own = [name for name in program.files if name.endswith(".py")]
     driver = (Path(__file__).with_name("drivers") / "line_counter.py").read_text()
-    driver += f"\nmain({program.entry!a}, {own!a}, {_PYTHON_COUNTS!a})\n"
+    driver += f"\nmain({program.start!a}, {own!a}, {_PYTHON_COUNTS!a})\n"
     entry = "pctool_hits.py"
     return replace(
-        program, files={**program.files, entry: driver.encode()}, entry=entry, workdir=None
+        program,
+        files={**program.files, entry: driver.encode()},
+        entry=entry,
+        workdir=None,
+        grader=None,
     )
 
 

@@ -13,9 +13,8 @@ after its second time. When 0 leads the list, the others get ten times what it t
 more, and no run on an input that it fails.
 
 A traced run reports (slot, value) pairs. A slot below EDGES counts an edge. Each comparison has
-four more: how near its left side came from below, whether the sides were equal, how near from
-above, and the bits of its widest operand. Nearness is NEAREST for a gap of 1, and one less for each
-doubling.
+three more: how near its left side came from below, whether the sides were equal, and how near
+from above. Nearness is NEAREST for a gap of 1, and one less for each doubling.
 """
 
 import json
@@ -29,9 +28,9 @@ from pathlib import Path, PurePosixPath
 from pctool.execution.languages.programs import Program
 
 SWITCH = "PCTOOL_MUTANT"
-EDGES, SITES, MEASURES = 8192, 1024, 4
+EDGES, SITES, MEASURES = 8192, 1024, 3
 SLOTS = EDGES + SITES * MEASURES
-BELOW, EQUAL, ABOVE, BITS = range(MEASURES)
+BELOW, EQUAL, ABOVE = range(MEASURES)
 NEAREST = 64
 TIMED_OUT = -1000
 CHECKER_FILES = ("input", "answer", "output")
@@ -40,13 +39,16 @@ _DRIVERS = Path(__file__).with_name("drivers")
 _HEAD = struct.Struct("=7i")
 _TRACE_FLAGS = ("-DPCTOOL_TRACE", "-fsanitize-coverage=trace-pc,trace-cmp")
 _PRELOADED = {*sys.stdlib_module_names, "numpy"}
+_JAVA_STREAM = (
+    rb"new\s+(?:java\.io\.)?File%bStream\s*\(\s*(?:java\.io\.)?FileDescriptor\s*\.\s*%b\s*\)"
+)
 _JAVA_REWRITES = (
     (
         rb"\bSystem\s*\.\s*exit\s*\(",
         b'((java.util.function.IntConsumer) System.getProperties().get("pctool.exit")).accept(',
     ),
-    (rb"new\s+FileInputStream\s*\(\s*FileDescriptor\s*\.\s*in\s*\)", b"System.in"),
-    (rb"new\s+FileOutputStream\s*\(\s*FileDescriptor\s*\.\s*out\s*\)", b"System.out"),
+    (_JAVA_STREAM % (b"Input", b"in"), b"System.in"),
+    (_JAVA_STREAM % (b"Output", b"out"), b"System.out"),
 )
 
 PythonEdits = Mapping[int, tuple[int, int, bytes]]  # by version: a span, and what replaces it
@@ -60,7 +62,7 @@ class ResidentRun:
     cpu: float
     output: bytes  # empty unless the status is 0
     slots: bytes = b""  # pairs of unsigned 32-bit numbers
-    operands: bytes = b""  # pairs of signed 64-bit numbers: each comparison's nearest miss
+    operands: bytes = b""  # pairs of signed 64-bit numbers: nearest misses, where never equal
 
 
 def resident(
@@ -122,17 +124,20 @@ def _resident_c(program: Program, traces: bool) -> Program:
 
 def _resident_python(program: Program, traces: bool, edits: PythonEdits) -> Program:
     source = program.files[program.entry].decode("latin-1")
-    lines = re.findall(r"^(?:import +([\w, ]+)|from +(\w+))", source, re.MULTILINE)
+    grader = program.files[program.start].decode("latin-1") if program.grader else ""
+    lines = re.findall(r"^(?:import +([\w, ]+)|from +(\w+))", source + grader, re.MULTILINE)
     modules = [name for line in lines for name in re.findall(r"\w+", " ".join(line))]
     plan = {
         "source": source,
+        "grader": grader,
         "edits": {n: (start, end, new.decode("latin-1")) for n, (start, end, new) in edits.items()},
         "imports": [module for module in modules if module in _PRELOADED],
         "traces": traces,
     }
     files = {
         **program.files,
-        program.entry: (_DRIVERS / "fork_server.py").read_bytes(),
+        program.entry: b"exec(pctool_solution)\n",  # for a grader to import
+        program.start: (_DRIVERS / "fork_server.py").read_bytes(),
         _beside_entry(program, "pctool_tracer.py"): (_DRIVERS / "tracer.py").read_bytes(),
         _beside_entry(program, "pctool_resident.json"): json.dumps(plan).encode(),
     }

@@ -17,6 +17,7 @@ from pctool.execution.jobs import (
     Verdict,
 )
 from pctool.execution.judging.comparisons import compare
+from pctool.execution.judging.feedback import BadFeedback, given_names, next_pass, restore
 from pctool.execution.judging.shares import SCORE_FILES, BadScore, icpc_share, testlib_share
 from pctool.execution.languages.programs import Program
 from pctool.execution.process.builds import build
@@ -36,7 +37,7 @@ Jury = TypeVar("Jury", Checker, Interactor)
 PYTHON_CHECKER = Path(__file__).with_name("drivers") / "python_checker.py"
 
 # Testlib's 4 and 8 are dirt after the answer and an early end.
-_VERDICTS = {
+VERDICTS = {
     "testlib": {0: Verdict.AC, **dict.fromkeys((1, 2, 4, 8), Verdict.WA)},
     "icpc": {42: Verdict.AC, 43: Verdict.WA},
 }
@@ -55,9 +56,17 @@ def as_icpc_checker(program: Program) -> Program:
 
 
 def for_input(jury: Jury, given: Blob) -> Jury:
-    """With the arguments and the scale that `per_test` gives this input."""
-    own = next((each for each in jury.per_input if each.digest == given.digest), None)
-    return replace(jury, args=own.args, max_score=own.max_score) if own else jury
+    """With the arguments and the scale that `per_test` gives this input, for all of its passes."""
+    if not jury.per_input:
+        return jury
+    variants = {each.variant: each for each in jury.per_input if each.digest == given.digest}
+    own = variants.get(given.variant) or variants.get("") or jury
+    return replace(jury, args=own.args, max_score=own.max_score, per_input=())
+
+
+def arguments(protocol: str, given: str, output: str, answer: str) -> tuple[str, ...]:
+    """An ICPC checker reads the output from its standard input, and gets a folder for feedback."""
+    return (given, output, answer) if protocol == "testlib" else (given, answer, "./")
 
 
 def check(worker: Worker, job: Check) -> CheckResult:
@@ -73,13 +82,16 @@ def check(worker: Worker, job: Check) -> CheckResult:
     built = build(worker, program)
     if not built.ok:
         return jury_failure(worker, "checker", program, compile_error(built).message)
-    files = {"input": job.input, "answer": job.answer}
+    given, output_name, answer_name = names = given_names(checker.passes)
+    files = {given: job.input, answer_name: job.answer}
+    args = (*arguments(protocol, *names), *checker.args)
     if protocol == "testlib":
-        files["output"] = job.output
-        call = jury_run(program, ("input", "output", "answer", *checker.args))
+        files[output_name] = job.output
+        call = jury_run(program, args)
     else:
-        call = jury_run(program, ("input", "answer", "./", *checker.args), job.output)
+        call = jury_run(program, args, job.output)
     with prepared(worker, call, built, files) as process:
+        restore(process, job.feedback)
         return jury_verdict(process, complete(process), "checker", protocol, checker.max_score)
 
 
@@ -91,10 +103,15 @@ def jury_verdict(
     if feedback := left_file(process, "judgemessage.txt"):
         words = _start_of(feedback) or words
     said = preview(words.strip(), width=200)
-    verdict = _verdict(result, _VERDICTS[protocol])
+    verdict = _verdict(result, VERDICTS[protocol])
     try:
+        # A score file is kept like any other, and counts after the last pass.
+        if verdict and (more := next_pass(process, verdict is Verdict.AC)):
+            return CheckResult(Verdict.AC, said, next_pass=more)
         share = _share(process, result, protocol, max_score)
-    except BadScore as error:
+        if share is not None:
+            next_pass(process, is_accepted=False)
+    except (BadScore, BadFeedback) as error:
         return jury_failure(process.worker, role, process.job.program, str(error))
     if share == 1:
         return CheckResult(Verdict.AC, said)
@@ -120,7 +137,7 @@ def _share(process: Process, result: RunResult, protocol: str, max_score: float)
         return None
     if protocol == "testlib":
         return testlib_share(result.exit_code, result.stderr, max_score)
-    if result.exit_code not in _VERDICTS[protocol]:
+    if result.exit_code not in VERDICTS[protocol]:
         return None
     files = {name: _start_of(path) for name in SCORE_FILES if (path := left_file(process, name))}
     texts = {name: data.decode(errors="replace") for name, data in files.items()}

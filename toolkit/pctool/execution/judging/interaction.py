@@ -11,28 +11,27 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
-from pctool.base.text import preview
 from pctool.execution.jobs import (
     EMPTY,
     Check,
     CheckResult,
+    Feedback,
     Interactor,
     Judge,
     JudgeResult,
     Listener,
-    Run,
     RunResult,
-    Stream,
     Verdict,
 )
-from pctool.execution.judging.checkers import check, jury_failure, jury_verdict
+from pctool.execution.judging.checkers import arguments, check, jury_failure, jury_verdict
+from pctool.execution.judging.feedback import given_names, restore
+from pctool.execution.judging.transcript import Transcript
 from pctool.execution.languages.programs import Program
 from pctool.execution.process.builds import build
 from pctool.execution.process.runs import Process, compile_error, jury_run, left_file, prepared
-from pctool.execution.process.streams import Excerpt, Pump
+from pctool.execution.process.streams import Pump
 from pctool.execution.process.workers import Worker
 
-_TRANSCRIPT_BYTES = 1000  # from each end
 _PATIENCE = 5
 _BUSY_SHARE = 0.2  # of its time; an interactor that only starts and then waits has less
 # Those of _ok, quitp and _pc, but for the few that _pc shares with rejections.
@@ -53,7 +52,8 @@ def writes_for_checker(interactor: Program) -> bool:
     return any(map(_WRITES_FOR_CHECKER.search, own))
 
 
-def interact(worker: Worker, job: Judge, interactor: Interactor) -> JudgeResult:
+def interact(worker: Worker, job: Judge, interactor: Interactor, feedback: Feedback) -> JudgeResult:
+    """One pass."""
     built, jury = build(worker, job.program), build(worker, interactor.program)
     if not built.ok:
         failed = compile_error(built)
@@ -62,18 +62,18 @@ def interact(worker: Worker, job: Judge, interactor: Interactor) -> JudgeResult:
         fault = jury_failure(worker, "interactor", interactor.program, compile_error(jury).message)
         return JudgeResult(Verdict.JE, fault.message, RunResult(Verdict.RTE))
     doubts = worker.doubts
-    result, repeat = _converse(worker, job, interactor, job.listener)
+    result, repeat = _converse(worker, job, interactor, feedback, job.listener)
     if repeat:
         worker.doubts = doubts  # Only the second measurement counts.
         with worker.alone():
-            result, _ = _converse(worker, repeat, interactor, None)
+            result, _ = _converse(worker, repeat, interactor, feedback, None)
     if result.verdict is Verdict.AC or not job.transcript:
         return result
     # Listening in slows both sides, so it is done in a second run whose times do not count.
-    transcript = _Transcript()
+    transcript = Transcript()
     recorded = job if result.verdict is Verdict.TLE else _with_more_wall_time(job)
     doubts = worker.doubts
-    again, _ = _converse(worker, recorded, interactor, transcript.record)
+    again, _ = _converse(worker, recorded, interactor, feedback, transcript.record)
     worker.doubts = doubts
     return replace(result, transcript=transcript.text() if again.verdict is result.verdict else "")
 
@@ -84,21 +84,26 @@ def _with_more_wall_time(job: Judge) -> Judge:
 
 
 def _converse(
-    worker: Worker, job: Judge, interactor: Interactor, listener: Listener | None
+    worker: Worker,
+    job: Judge,
+    interactor: Interactor,
+    feedback: Feedback,
+    listener: Listener | None,
 ) -> tuple[JudgeResult, Judge | None]:
     """The result, and the job to measure again alone, if load may have decided it."""
     testlib = interactor.protocol == "testlib"
-    names = ("input", "output", "answer") if testlib else ("input", "answer", "./")
-    files = {"input": job.input, "answer": job.answer}
-    call = Run(job.program, EMPTY, job.limits, env=job.env, listener=job.listener)
-    with prepared(worker, call, build(worker, job.program)) as solution:
+    given, output, answer = given_names(job.passes)
+    names = arguments(interactor.protocol, given, output, answer)
+    files = {given: job.input, answer: job.answer}
+    with prepared(worker, replace(job.run, input=EMPTY), build(worker, job.program)) as solution:
         # The interactor outlasts the solution, so that a deadlock is the solution's TLE.
         jury_call = jury_run(interactor.program, (*names, *interactor.args))
         wall = (solution.patience + 1) * solution.wall_limit + jury_call.limits.time
         jury_call = replace(jury_call, limits=replace(jury_call.limits, wall=wall))
         with prepared(worker, jury_call, build(worker, interactor.program), files) as jury:
+            restore(jury, feedback)
             result, said = _Conversation(solution, jury, interactor).run(listener)
-            written = left_file(jury, "output") if testlib else None
+            written = left_file(jury, output) if testlib else None
             result = replace(result, stdout=worker.store.put_file(written) if written else EMPTY)
     assert solution.report
     cut_short = solution.report.ending == "stopped" and result.status is not Verdict.OLE
@@ -113,14 +118,17 @@ def _converse(
         return failure, repeat if solution.is_borderline() else None
     has_output = testlib and (result.stdout.size or writes_for_checker(interactor.program))
     checkable = job.checker.program or (has_output and job.answer.size)
-    if _earns(said) and testlib and checkable:
-        checked = check(worker, Check(job.checker, job.input, result.stdout, job.answer))
-        if said.verdict is Verdict.AC:
+    if _earns(said) and testlib and checkable and not said.next_pass:
+        checker = replace(job.checker, passes=job.passes)
+        checked = check(worker, Check(checker, job.input, result.stdout, job.answer, feedback))
+        if said.verdict is Verdict.AC or checked.next_pass:  # A share counts after the last pass.
             said = checked
         elif checked.verdict is not Verdict.AC:
             said = replace(checked, share=said.share * checked.share)
     borderline = _earns(said) and solution.is_borderline()
-    judged = JudgeResult(said.verdict, said.message, result, share=said.share)
+    judged = JudgeResult(
+        said.verdict, said.message, result, share=said.share, next_pass=said.next_pass
+    )
     return judged, _with_more_wall_time(job) if borderline else None
 
 
@@ -211,20 +219,3 @@ class _Channel:
         if not self._backlog:
             self._pump.forget(self._target)
             self._pump.watch(self._source, self._take, select.POLLIN)
-
-
-class _Transcript:
-    """Lines marked '>' from the solution and '<' to it, without the middle of a long talk."""
-
-    def __init__(self) -> None:
-        self._excerpt = Excerpt(_TRANSCRIPT_BYTES, _TRANSCRIPT_BYTES)
-        self._open_line: bytes | None = None
-
-    def record(self, stream: Stream, data: bytes) -> None:
-        mark = b"> " if stream == "query" else b"< "
-        start = b"" if self._open_line == mark else b"\n" + mark
-        self._excerpt.write(start + data.removesuffix(b"\n").replace(b"\n", b"\n" + mark))
-        self._open_line = None if data.endswith(b"\n") else mark
-
-    def text(self) -> str:
-        return preview(self._excerpt.text().strip().encode(), lines=2 * _TRANSCRIPT_BYTES)

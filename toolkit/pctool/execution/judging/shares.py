@@ -1,4 +1,8 @@
-"""The share of a test's points that a checker or an interactor gives, from 0 to 1."""
+"""The share of a test's points that a checker or an interactor gives, from 0 to 1.
+
+Exported Python programs hold the text of these functions, so they use only `math`, `re` and each
+other. The same rules stand in templates/export/shares.c.j2 and shares.sh.j2.
+"""
 
 import math
 import re
@@ -6,32 +10,26 @@ from collections.abc import Mapping
 
 SCORE_FILES = ("score.txt", "score_multiplier.txt")
 
-_PERCENT = re.compile(r"^partially correct \(([0-9]{1,9})\)", re.MULTILINE)
-_POINTS = re.compile(r"^points (\S+)", re.MULTILINE)
-_DECIMAL = re.compile(r"[+-]?([0-9]+\.?[0-9]*|\.[0-9]+)([eE][+-]?[0-9]+)?")
-_POINTS_STATUS = 7
-_PERCENT_STATUS_BASES = (0, 50)  # testlib adds 50 when it is built with TESTSYS
-_ROUNDING = 1e-9  # testlib prints ten decimals, so a third comes back a little off
-
 
 class BadScore(Exception):
     """Its text follows the program's name in a judge error."""
 
 
 def testlib_share(status: int, stderr: str, max_score: float) -> float | None:
-    """None unless it ended by _pc or quitp. _pc(n) exits with n, so only stderr tells."""
-    for said in _PERCENT.finditer(stderr):
-        if any(status == (int(said[1]) + base) % 256 for base in _PERCENT_STATUS_BASES):
-            return _share(said[1], 100, "by _pc")
-    if status != _POINTS_STATUS:
+    """None unless it gave a score. _pc(n) exits with n, or 50 more, so only stderr tells."""
+    for percent in re.findall(r"(?m)^partially correct \(([0-9]{1,9})\)", stderr):
+        if status in (int(percent) % 256, (int(percent) + 50) % 256):
+            return _share(percent, 100, "by _pc")
+    if status != 7:
         return None
-    if (points := _POINTS.search(stderr)) is None:
+    points = re.search(r"(?m)^points (\S+)", stderr)
+    if points is None:
         raise BadScore("exited with 7, which stands for points, but printed no line `points X`")
     return _on_own_scale(points[1], max_score, "by quitp")
 
 
 def icpc_share(accepted: bool, files: Mapping[str, str], max_score: float) -> float | None:
-    """None if it wrote no score. `files` holds the text of those SCORE_FILES that it wrote."""
+    """None if it wrote no score. `files` holds the text of the score files that it wrote."""
     if not files:
         return None
     if not accepted:
@@ -50,11 +48,19 @@ def _on_own_scale(text: str, max_score: float, how: str) -> float:
 
 
 def _share(text: str, whole: float, how: str, hint: str = "") -> float:
-    if not _DECIMAL.fullmatch(text):
+    if not re.fullmatch(r"[+-]?([0-9]+\.?[0-9]*|\.[0-9]+)([eE][+-]?[0-9]+)?", text):
         raise BadScore(f"gave the score {text[:40]!a} {how}, which is not a number")
     share = float(text) / whole
-    if math.isclose(share, 1, rel_tol=_ROUNDING):
+    if math.isclose(share, 1, rel_tol=1e-9):  # testlib prints ten decimals, so a third is off
         return 1.0
     if not 0 <= share <= 1:
         raise BadScore(f"gave the score {text[:40]} {how}, outside 0 to {whole:g}{hint}")
     return abs(share)  # not -0.0
+
+
+def reader_source(protocol: str) -> str:
+    """For one protocol alone, as a program's source is searched for the signs of a share."""
+    from inspect import getsource
+
+    reader = testlib_share if protocol == "testlib" else icpc_share
+    return "\n\n".join(map(getsource, (BadScore, reader, _on_own_scale, _share)))

@@ -82,6 +82,8 @@ def _listed_by_compiler(
     import subprocess
     import tempfile
 
+    from pctool.base.machine import run_tool
+
     usual = "gcc" if all(name.endswith(".c") for name in sources) else "g++"
     named = (word for word in (*words, usual) if _COMPILER.fullmatch(word.rpartition("/")[2]))
     compiler = next(filter(None, map(shutil.which, named)), None)
@@ -110,16 +112,7 @@ def _listed_by_compiler(
         ]
         Path(folder, "pctool-empty").mkdir(exist_ok=True)
         try:
-            rules = subprocess.run(
-                command,
-                cwd=folder,
-                env=environment,
-                stdin=subprocess.DEVNULL,
-                stdout=subprocess.PIPE,
-                stderr=subprocess.DEVNULL,
-                timeout=6 * _SECONDS,
-                check=False,
-            ).stdout
+            rules = run_tool(command, 6 * _SECONDS, folder, environment).stdout
         except subprocess.TimeoutExpired:  # The build will meet the same, and say so.
             return []
         paths = (Path(os.path.normpath(name)) for name in prerequisites(os.fsdecode(rules)))

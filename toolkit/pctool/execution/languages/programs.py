@@ -5,10 +5,11 @@ import shutil
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 
 from pctool.base.errors import Location, UserError
 from pctool.base.files import digest, digest_values
+from pctool.base.observations import observed
 from pctool.execution.languages.definitions import LANGUAGES, Language, Languages, language_of
 from pctool.execution.languages.outside import OutsideFile, Surroundings, surroundings_of
 from pctool.execution.languages.sources import (
@@ -32,6 +33,15 @@ class Program:
     included: frozenset[str] = frozenset()  # files that are not compiled by themselves
     workdir: Path | None = None  # run there, in the user's environment, and cache no run
     surroundings: Surroundings = field(default=Surroundings(), repr=False)
+    grader: "Program | None" = field(default=None, repr=False)  # its files lie beside the entry
+    refusal: str = ""  # why it does not compile, where that is known without a compiler
+
+    @property
+    def start(self) -> str:
+        """The file that a run starts in."""
+        if self.grader is None:
+            return self.entry
+        return str(PurePosixPath(self.entry).with_name(self.grader.entry))
 
     @property
     def outside(self) -> tuple[OutsideFile, ...]:
@@ -42,7 +52,8 @@ class Program:
     def digest(self) -> str:
         """Of its files and its outside files, but not of where they lie, nor of the machine."""
         own = {name: digest(data) for name, data in self.files.items()}
-        return digest_values(self.entry, own, *(file.digest for file in self.outside))
+        outside = (file.digest for file in self.outside)
+        return digest_values(self.entry, own, *outside, *filter(None, [self.refusal]))
 
     @property
     def source(self) -> str:
@@ -74,6 +85,7 @@ def is_program(path: Path, languages: Languages = LANGUAGES) -> bool:
     return _has_scripts(path) or any(language_of(file, languages) for file in _files_under(path))
 
 
+@observed
 def load_program(
     path: Path,
     languages: Languages = LANGUAGES,

@@ -12,34 +12,50 @@ from pctool.execution.languages.programs import Program
 # Precompiling costs about two builds, and then saves most of each.
 BUILDS_BEFORE_PRECOMPILING = 4
 
-_HEADER = "bits/stdc++.h"
+WHOLE_LIBRARY = ("bits/stdc++.h",)
+
 # A macro or a pragma above the line would change what the header means.
-_OPENS_WITH_HEADER = re.compile(
-    rb"(?:\s|//[^\n]*|/\*.*?\*/)*+#\s*include\s*<bits/stdc\+\+\.h>", re.DOTALL
+_INCLUDE = re.compile(
+    rb"(?:\s|//[^\n\\]*\n|/\*.*?\*/)*+#\s*include\s*<(bits/stdc\+\+\.h|[a-z_]+)>", re.DOTALL
 )
 _FLAGS = CPP.compile[: CPP.compile.index("-o")]
 
 
-@functools.cache
-def precompiled_header(language: Language) -> Program:
-    """The compiler uses it only under the flags that it was made with."""
-    command = (*_FLAGS, "-x", "c++-header", "-o", f"{_HEADER}.gch", "{source}")
-    files = {"all.h": f"#include <{_HEADER}>\n", _HEADER: f"#include_next <{_HEADER}>\n"}
-    sources = {name: text.encode() for name, text in files.items()}
+@functools.lru_cache(maxsize=256)
+def precompiled_header(language: Language, headers: tuple[str, ...] = WHOLE_LIBRARY) -> Program:
+    """All of them, under the first one's name. It serves only the flags that it was made with."""
+    first = headers[0]
+    command = (*_FLAGS, "-x", "c++-header", "-o", f"{first}.gch", "{source}")
+    includes = "".join(f"#include <{header}>\n" for header in headers)
+    sources = {"all.h": includes.encode(), first: f"#include_next <{first}>\n".encode()}
     flags = tuple(flag for flag in language.flags if not flag.startswith("-Wl,"))
-    return Program(_HEADER, replace(language, compile=command, flags=flags), sources, "all.h")
+    return Program(first, replace(language, compile=command, flags=flags), sources, "all.h")
 
 
-def can_use_precompiled_header(program: Program) -> bool:
-    sources = (data for name, data in program.files.items() if name not in program.included)
-    users = [source for source in sources if _HEADER.encode() in source]
-    fits = bool(users) and all(map(_OPENS_WITH_HEADER.match, users))
-    return fits and _is_built_in(program.language)
+def opening_headers(program: Program) -> tuple[str, ...]:
+    """The standard headers that it includes before all else, if they may be precompiled."""
+    if not _is_built_in(program.language):
+        return ()
+    sources = [data for name, data in program.files.items() if name not in program.included]
+    if users := [source for source in sources if WHOLE_LIBRARY[0].encode() in source]:
+        fits = all(_opening(source)[:1] == WHOLE_LIBRARY for source in users)
+        return WHOLE_LIBRARY if fits else ()
+    # A header of the user's may bear such a name.
+    return _opening(sources[0]) if len(sources) == 1 and not program.outside else ()
+
+
+def _opening(source: bytes) -> tuple[str, ...]:
+    headers, position = [], 0
+    while include := _INCLUDE.match(source, position):
+        headers.append(include[1].decode())
+        position = include.end()
+    return tuple(headers)
 
 
 def _is_built_in(language: Language) -> bool:
     """With no more than flags that name no file."""
-    plain = all(flag.startswith(("-D", "-U", "-W", "-O", "-f", "-g")) for flag in language.flags)
+    harmless = ("-D", "-U", "-W", "-O", "-f", "-g", "-std=")
+    plain = all(flag.startswith(harmless) or flag in ("-w", "-no-pie") for flag in language.flags)
     return language.compile == CPP.compile and plain
 
 

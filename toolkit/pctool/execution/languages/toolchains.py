@@ -12,6 +12,7 @@ from pathlib import Path
 
 from pctool.base.errors import MachineError, UserError
 from pctool.base.files import digest_values
+from pctool.base.observations import observed
 from pctool.execution.languages.definitions import Language
 from pctool.execution.languages.programs import Program
 from pctool.execution.languages.sources import uses_pcgen
@@ -43,6 +44,7 @@ def toolchain_settings() -> dict[str, str]:
 
 
 @functools.cache
+@observed
 def _toolchain(language: Language, search_path: str) -> Toolchain:
     compile, run = (
         (_locate(command[0], language, search_path), *command[1:]) if command else ()
@@ -90,25 +92,21 @@ def _behind_shim(shim: str, *question: str) -> str:
     """A version manager's shim stays the same when the tool changes, and slows every run."""
     import subprocess
 
+    from pctool.base.machine import run_tool
+
     try:
-        answer = subprocess.run(
-            [shim, *question],
-            input="",
-            capture_output=True,
-            text=True,
-            timeout=_ANSWER_SECONDS,
-            check=False,
-        )
+        answer = run_tool([shim, *question], _ANSWER_SECONDS)
+        path, cause = os.fsdecode(answer.stdout).strip(), answer.stderr.decode(errors="replace")
+        if path and not answer.returncode:
+            return path
     except subprocess.TimeoutExpired:
-        answer = subprocess.CompletedProcess(shim, 1, "", f"no answer in {_ANSWER_SECONDS} s")
-    if answer.returncode or not answer.stdout.strip():
-        raise MachineError(
-            None,
-            f"{shim} does not start\n{answer.stderr.strip()}",
-            "select a version that has it, or give the tool's full path under 'languages'",
-            "missing-tool",
-        )
-    return answer.stdout.strip()
+        cause = f"no answer in {_ANSWER_SECONDS} s"
+    raise MachineError(
+        None,
+        f"{shim} does not start\n{cause.strip()}",
+        "select a version that has it, or give the tool's full path under 'languages'",
+        "missing-tool",
+    )
 
 
 def pcgen_files(program: Program) -> Mapping[str, bytes]:

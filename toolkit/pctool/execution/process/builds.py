@@ -13,11 +13,13 @@ from pctool.base.errors import MachineError
 from pctool.execution.cache.store import make_open_folder, remove_tree
 from pctool.execution.jobs import MIB, Blob
 from pctool.execution.languages.definitions import PLACEHOLDER, PYTHON
+from pctool.execution.languages.graders import explained
 from pctool.execution.languages.outside import LIBRARY_VARIABLES
 from pctool.execution.languages.programs import Program
 from pctool.execution.languages.shortcuts import (
     BUILDS_BEFORE_PRECOMPILING,
-    can_use_precompiled_header,
+    WHOLE_LIBRARY,
+    opening_headers,
     precompiled_header,
     static_link_flags,
 )
@@ -27,7 +29,7 @@ from pctool.execution.process import reads
 from pctool.execution.process.launcher import Command, Report
 from pctool.execution.process.sandbox import View
 from pctool.execution.process.streams import Excerpt, Pump, memory_file
-from pctool.execution.process.workers import Worker
+from pctool.execution.process.workers import SharedState, Worker
 
 _BINARY = "program.bin"
 _COMPILE_SECONDS, _COMPILE_MIB, _COMPILE_STACK_MIB, _ARTIFACT_MIB = 120, 4096, 64, 512
@@ -79,12 +81,14 @@ def _build(worker: Worker, program: Program, key: str) -> Built:
     view = View(folder, toolchain.tools, isolated)
     doubts = worker.doubts
     compilation: Compilation | None = Compilation(ok=True)
-    if foreign := _foreign_file(program):
+    if program.refusal:
+        compilation = Compilation(False, program.refusal)
+    elif foreign := _foreign_file(program):
         compilation = Compilation(False, reads.not_its_own(foreign))
     elif toolchain.compile:
         compilation = worker.shared.cache.get([key]).get(key)
     if compilation is None:
-        argv = _fill(toolchain.compile, program, names, ".")
+        argv = _fill(toolchain.compile, program, program.entry, names, ".")
         # A check of syntax writes nothing, so its sandbox can go on to serve the runs.
         workplace = replace(view, writable=program.language.compile != PYTHON.compile)
         compilation = worker.remembering(
@@ -93,9 +97,10 @@ def _build(worker: Worker, program: Program, key: str) -> Built:
     else:
         for name, blob in compilation.artifacts:
             worker.store.copy_to(blob, _make_room(folder, name), executable=True)
-    command = _fill(toolchain.run, program, names, str(folder))
+    command = _fill(toolchain.run, program, program.start, names, str(folder))
     env = {} if isolated or program.workdir else reads.watch_python(program, folder)
-    built = Built(compilation.ok, compilation.message, view, command, worker.doubts != doubts, env)
+    message = compilation.message if compilation.ok else explained(program, compilation.message)
+    built = Built(compilation.ok, message, view, command, worker.doubts != doubts, env)
     weakref.finalize(built, remove_tree, folder)
     return built
 
@@ -134,19 +139,19 @@ def _make_room(folder: Path, name: str) -> Path:
 
 
 def _fill(
-    command: Sequence[str], program: Program, names: Mapping[str, str], folder: str
+    command: Sequence[str], program: Program, main_file: str, names: Mapping[str, str], folder: str
 ) -> tuple[str, ...]:
     def path(name: str) -> str:
         return name if folder == "." and name[0] not in "-@" else f"{folder}/{name}"
 
-    language, entry = program.language, names[program.entry]
+    language, entry = program.language, names[main_file]
     suffixes = (*language.suffixes, PurePosixPath(entry).suffix)
     sources = [
         path(on_disk)
         for name, on_disk in names.items()
         if name.endswith(suffixes) and name not in program.included
     ]
-    main = java_main_class(program.files[program.entry]) if language.family == "java" else None
+    main = java_main_class(program.files[main_file]) if language.family == "java" else None
     values = {
         "source": path(entry),
         "sources": " ".join(sources),
@@ -176,14 +181,23 @@ def _compile_quickly(
     return _compile(worker, program, argv, view, sources)
 
 
+def expect_build(shared: SharedState, program: Program) -> None:
+    """Count it towards precompiling the headers that it opens with."""
+    if headers := opening_headers(program):
+        key = shared.keys.of_program(precompiled_header(program.language, headers))
+        shared.header_users.setdefault(key, set()).add(shared.keys.of_program(program))
+
+
 def _precompiled_header(worker: Worker, program: Program) -> Built | None:
-    if not can_use_precompiled_header(program):
+    shared, headers = worker.shared, opening_headers(program)
+    if not headers:
         return None
-    shared = worker.shared
-    source = precompiled_header(program.language)
+    # Other lists count only when known ahead: candidates have so many that they would fill a disk.
+    if headers == WHOLE_LIBRARY:
+        expect_build(shared, program)
+    source = precompiled_header(program.language, headers)
     key = shared.keys.of_program(source)
-    shared.header_uses += 1
-    worthwhile = shared.header_uses > BUILDS_BEFORE_PRECOMPILING
+    worthwhile = len(shared.header_users.get(key, ())) > BUILDS_BEFORE_PRECOMPILING
     if not (worthwhile or key in shared.builds or shared.cache.has(key)):
         return None
     header = build(worker, source)

@@ -18,6 +18,7 @@ from pathlib import Path
 
 from pctool.base.errors import MachineError, UserError
 from pctool.base.files import digest_file, digest_values
+from pctool.base.machine import kill_tree, run_tool
 from pctool.execution.cache.results import Cache
 from pctool.execution.cache.store import Store
 from pctool.execution.jobs import Blob
@@ -137,7 +138,7 @@ class Launcher:
                 .strip()
             )
         except subprocess.TimeoutExpired:
-            self._process.kill()
+            kill_tree(self._process.pid)
             return ""
 
     def _failure(self) -> MachineError:
@@ -185,7 +186,7 @@ def _compile_launcher(compiler: str) -> bytes | None:
         binary = Path(folder, "launcher")
         command = [compiler, "-x", "c", "-pipe", "-o", str(binary), str(DRIVERS / "launcher.c")]
         try:
-            subprocess.run(command, capture_output=True, timeout=_PATIENCE_SECONDS, check=True)
+            run_tool(command, _PATIENCE_SECONDS).check_returncode()
         except subprocess.SubprocessError:
             return None
         return binary.read_bytes()

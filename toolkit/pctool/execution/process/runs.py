@@ -7,10 +7,11 @@ import signal
 import stat
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from pctool.base.errors import MachineError
+from pctool.base.machine import LoadWatch
 from pctool.base.text import preview
 from pctool.execution.cache.store import BlobWriter
 from pctool.execution.jobs import EMPTY, MIB, Blob, Limits, Run, RunResult, Verdict
@@ -21,8 +22,7 @@ from pctool.execution.process.launcher import Command, Report
 from pctool.execution.process.streams import Excerpt, Pump, open_input
 from pctool.execution.process.workers import Slot, Worker
 
-# A time between these shares of the limit is measured again; above them, the program is killed.
-_BORDERLINE, _HOPELESS = 0.9, 1.5
+_BORDERLINE = 0.9  # A run that ends above this share of the time limit is measured again.
 _SCRATCH_FILE_MIB = 64
 # In wall limits: how long a program may be kept from a core, at first and when measured again.
 _PATIENCE, _LAST_PATIENCE = 5, 30
@@ -41,6 +41,7 @@ class Process:
     stderr: Excerpt
     report: Report | None = None
     written: int = 0
+    load: LoadWatch | None = None
 
     @property
     def time_limit(self) -> float:
@@ -62,6 +63,9 @@ class Process:
             if on_end:
                 on_end()
 
+        # A run that someone watches is never remembered, and must start at once.
+        if self.worker.is_alone and not self.job.listener:
+            self.load = LoadWatch.start()
         stderr = pump.sink(self._take_stderr)
         self.slot.launcher.start(self._command(stdout in pump.sinks), (stdin, stdout, stderr))
         pump.close(stderr)
@@ -94,13 +98,17 @@ class Process:
             self.worker.doubts += 1
         if status is not Verdict.AC and self._is_doubtful(report, status, stderr):
             self.worker.doubts += 1
+        was_loaded = self.load is not None and self.load.was_loaded()
+        is_close = status is Verdict.TLE and report.ending == "exited"
+        if was_loaded and is_close:
+            message += "\nthe machine is busy, which may have slowed it"
+        self.worker.doubts += was_loaded and (is_close or self.job.alone)
         stdout = EMPTY
         if output:
             endless = status in (Verdict.TLE, Verdict.OLE)
             stdout = self.worker.store.put(output.head) if endless else output.finish()
-        return RunResult(
-            status, report.cpu, report.wall, report.memory, stdout, stderr, message, code
-        )
+        usage = report.cpu, report.wall, report.memory
+        return RunResult(status, *usage, stdout, stderr, message, code, was_loaded)
 
     def is_borderline(self) -> bool:
         """Whether other work on the machine may have decided between TLE and not."""
@@ -124,7 +132,7 @@ class Process:
             (*self.built.argv(limits.memory), *job.args),
             {**environment, **self.built.env, **job.env},
             str(workdir or self.slot.folder),
-            cpu=self.time_limit * _HOPELESS,
+            cpu=self.time_limit * limits.cutoff,
             wall=self.wall_limit,
             memory=limits.memory + job.program.language.memory_overhead,
             stack=min(limits.memory, 4096),
@@ -207,12 +215,15 @@ def prepared(
     worker: Worker, job: Run, built: Built, files: Mapping[str, Blob] | None = None
 ) -> Iterator[Process]:
     """A process yet to be started. Given `files`, its folder holds them and can be read after."""
-    with worker.slot(built.view, reachable=files is not None) as slot:
+    original = built  # It owns the folder, so it must outlive its copy.
+    if job.apart:
+        built = replace(original, view=replace(original.view, isolated=True), env={})
+    with worker.slot(built.view, reachable=files is not None, fresh=job.apart) as slot:
         for name, blob in (files or {}).items():
             worker.store.copy_to(blob, slot.folder / name)
         process = Process(worker, slot, job, built, Excerpt())
         yield process
-        if files is None and process.report and process.report.dirty:
+        if files is None and not job.apart and process.report and process.report.dirty:
             worker.clean(slot)
 
 

@@ -94,7 +94,8 @@ class SharedState:
         self.sandbox = sandbox  # for all programs; untrusted ones are isolated anyway
         self.gate = Gate()
         self.builds = Recent(_KEPT_BUILDS)
-        self.header_uses = 0  # builds that a precompiled header would have served
+        # By a precompiled header's key, those of the programs that it would serve.
+        self.header_users: dict[str, set[str]] = {}
         self.closing = False
         self._inherited = {name: os.environ[name] for name in _INHERITED if name in os.environ}
         self._launcher: tuple[str, ...] = ()
@@ -159,9 +160,12 @@ class Worker:
                 self.is_alone = False
 
     @contextmanager
-    def slot(self, view: View, *, reachable: bool = False) -> Iterator[Slot]:
-        """A slot for programs that see `view`; if `reachable`, we can reach its folder too."""
-        key = (view, reachable) if view.isolated else reachable
+    def slot(self, view: View, *, reachable: bool = False, fresh: bool = False) -> Iterator[Slot]:
+        """A slot for programs that see `view`; if `reachable`, we can reach its folder too.
+
+        A `fresh` one serves once, as a sandbox's shared memory and queues outlast its programs.
+        """
+        key = (view, reachable, fresh) if view.isolated else reachable
         slot = self._slots.pop(key, None) or self._open_slot(view, reachable)
         self._slots[key] = slot
         if len(self._slots) > _OPEN_SLOTS:
@@ -172,7 +176,9 @@ class Worker:
         except BaseException:
             self.discard(slot)
             raise
-        if reachable:
+        if fresh:
+            self.discard(slot)
+        elif reachable:
             self.clean(slot)
 
     def clean(self, slot: Slot) -> None:

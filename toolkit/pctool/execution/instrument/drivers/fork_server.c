@@ -26,9 +26,9 @@
 #define PLAIN
 #endif
 
-enum { EDGES = 8192, SITES = 1024, MEASURES = 4, MAX_VERSIONS = 4096 };
+enum { EDGES = 8192, SITES = 1024, MEASURES = 3, MAX_VERSIONS = 4096 };
 enum { WALL_FACTOR = 20, SLOWDOWN = 10, GRACE_MS = 40, TIMED_OUT = -1000, PATIENCE = 2 };
-enum { BELOW, EQUAL, ABOVE, BITS };
+enum { BELOW, EQUAL, ABOVE };
 
 struct site { uint32_t measures[MEASURES]; int64_t left, right; };
 struct trace { uint32_t edges[EDGES]; struct site sites[SITES]; };
@@ -54,9 +54,7 @@ PLAIN void __sanitizer_cov_trace_pc(void) {
 PLAIN static void compared(uint32_t place, int64_t left, int64_t right) {
     struct site *site = trace->sites + (place >> 22);
     uint64_t gap = left < right ? (uint64_t)right - left : (uint64_t)left - right;
-    uint64_t size = (uint64_t)(left < 0 ? ~left : left) | (uint64_t)(right < 0 ? ~right : right);
-    uint32_t *measures = site->measures, bits = 64 - __builtin_clzll(size | 1);
-    if (bits > measures[BITS]) measures[BITS] = bits;
+    uint32_t *measures = site->measures;
     if (!gap) {
         measures[EQUAL] = 1;
         return;
@@ -134,10 +132,11 @@ PLAIN static void collect(int32_t *slots_size, int32_t *operands_size) {
         if (trace->edges[i]) *slot++ = i, *slot++ = trace->edges[i], trace->edges[i] = 0;
     for (uint32_t i = 0; trace != &unread && i < SITES; i++) {
         struct site *site = trace->sites + i;
-        if (!site->measures[BITS]) continue;
+        if (!(site->measures[BELOW] | site->measures[EQUAL] | site->measures[ABOVE])) continue;
         for (uint32_t k = 0; k < MEASURES; k++)
             if (site->measures[k]) *slot++ = EDGES + i * MEASURES + k, *slot++ = site->measures[k];
-        if (site->left != site->right) *operand++ = site->left, *operand++ = site->right;
+        if (site->left != site->right && !site->measures[EQUAL])
+            *operand++ = site->left, *operand++ = site->right;
         memset(site, 0, sizeof *site);
     }
     *slots_size = (int32_t)((slot - slots) * sizeof *slot);

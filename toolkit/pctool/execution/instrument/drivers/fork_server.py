@@ -5,6 +5,7 @@ It runs under the solution's interpreter, with `pctool_resident.json` beside it,
 """
 
 import atexit
+import builtins
 import contextlib
 import gc
 import json
@@ -22,6 +23,7 @@ SIZES = struct.Struct("=2i")
 with open(os.path.join(os.path.dirname(__file__), "pctool_resident.json"), "rb") as plan:
     PLAN = json.load(plan)
 tracer: Any = __import__("pctool_tracer") if PLAN["traces"] else None
+GRADER = compile(PLAN["grader"].encode("latin-1"), __file__, "exec") if PLAN["grader"] else None
 shared = mmap.mmap(-1, 1 << 18)
 
 
@@ -36,7 +38,8 @@ def run(code: types.CodeType) -> None:
     program = types.ModuleType("__main__")
     program.__file__ = __file__
     sys.modules["pctool_server"], sys.modules["__main__"] = sys.modules["__main__"], program
-    exec(code, vars(program))
+    vars(builtins)["pctool_solution"] = code
+    exec(GRADER or code, vars(program))
 
 
 def leave(status: int, exit_now: Any = os._exit) -> None:

@@ -9,8 +9,8 @@ import operator
 from array import array
 from typing import Any
 
-EDGES, SITES, MEASURES = 8192, 1024, 4
-BELOW, EQUAL, ABOVE, BITS = range(MEASURES)
+EDGES, SITES, MEASURES = 8192, 1024, 3
+BELOW, EQUAL, ABOVE = range(MEASURES)
 WIDEST = 2**63 - 1
 OPERATORS = {
     ast.Lt: "lt",
@@ -33,8 +33,6 @@ def measure(site: int, left: Any, right: Any) -> None:
     kind, slot = type(left), EDGES + site % SITES * MEASURES
     if kind is int and type(right) is int:
         gap = abs(left - right)
-        bits = max(left.bit_length(), right.bit_length(), 1)
-        measures[slot + BITS] = max(min(bits, 200), measures.get(slot + BITS, 0))
     elif kind in (int, float) and type(right) in (int, float) and abs(left) + abs(right) < 1e300:
         gap, left, right = int(abs(left - right) * 1e9) | (left != right), float(left), float(right)
     elif kind is str and type(right) is str:
@@ -114,5 +112,10 @@ def instrumented(source: bytes) -> Any:
 def collected() -> "tuple[bytes, bytes]":
     edges = [(block, min(count, 2**32 - 1)) for block, count in enumerate(counts[:EDGES]) if count]
     slots = array("I", [number for pair in (*edges, *measures.items()) for number in pair])
-    pairs = array("q", [n for _, *pair in list(operands.values())[:SITES] for n in pair])
+    unmet = [
+        pair
+        for site, (_, *pair) in operands.items()
+        if EDGES + site % SITES * MEASURES + EQUAL not in measures
+    ]
+    pairs = array("q", [number for pair in unmet[:SITES] for number in pair])
     return slots.tobytes(), pairs.tobytes()

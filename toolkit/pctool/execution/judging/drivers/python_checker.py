@@ -1,7 +1,8 @@
 """Makes the `check(input, output, answer)` of the file beside it an ICPC output validator.
 
 Usage: INPUT ANSWER FEEDBACK_DIR < OUTPUT. Exits with 42 to accept, 43 to reject, and 1 when the
-checker or the jury's own files are at fault.
+checker or the jury's own files are at fault. A share goes to score_multiplier.txt, and the input of
+another pass to nextpass.in.
 """
 
 from __future__ import annotations
@@ -18,6 +19,7 @@ if TYPE_CHECKING:
     from typing import Any
 
 CHECK_FILE = "check.py"
+STATE_FILE = ".pctool-passes"  # hidden, or BAPCtools would warn that it is not text
 
 TOKEN = re.compile(rb"\S+")
 INTEGER = re.compile(rb"-?(?:0|[1-9][0-9]{0,99999})")
@@ -102,14 +104,57 @@ class Reader:
             self.require(False, f"{str(value)[:40]} is more than {high}")
 
 
-def rejection(check: Any, given: Reader, output: Reader, answer: Reader) -> str | None:
-    """Why the output is wrong, or None."""
+class Input(Reader):
+    """The input of this pass, and what the checker knows of the passes before."""
+
+    def __init__(self, data: bytes, feedback: str) -> None:
+        super().__init__("input", data)
+        self._feedback, self._first = feedback, data
+        self.pass_number, self.kept = 1, None
+        self.asked: tuple[bytes, Any] | None = None
+        if os.path.exists(path := os.path.join(feedback, STATE_FILE)):
+            import pickle
+
+            with open(path, "rb") as state:
+                self.pass_number, self._first, self.kept = pickle.load(state)
+        self.original = Reader("input", self._first)
+
+    def next_pass(self, text: str | bytes, keep: Any = None) -> None:
+        if not isinstance(text, (str, bytes)):
+            sys.exit(f"next_pass() takes text, and was given {text!r:.60}")
+        data = text.encode() if isinstance(text, str) else text
+        self.asked = data if data[-1:] in (b"", b"\n") else data + b"\n", keep
+
+    def pass_on(self, data: bytes, keep: Any) -> None:
+        import pickle
+
+        state = pickle.dumps((self.pass_number + 1, self._first, keep))
+        write(self._feedback, STATE_FILE, state)
+        write(self._feedback, "nextpass.in", data)
+
+
+def share_in(said: Any) -> float | None:
+    """None unless it accepts, in whole or in part."""
+    if said is None or said is True:
+        return 1.0
+    if isinstance(said, (bool, str)) or not hasattr(said, "__float__"):
+        return None
+    if not 0 <= float(said) <= 1 + 1e-9:  # Rounding may leave a whole share a little over.
+        sys.exit(f"check() returned {said!r:.60}, and a share is a number from 0 to 1")
+    return min(float(said), 1.0)
+
+
+def outcome(check: Any, given: Reader, output: Reader, answer: Reader) -> float | str:
+    """The output's share, which is above 0, or why it is wrong."""
     try:
         said = check(given, output, answer)
-        if said is None or said is True:
+        share = share_in(said)
+        if share == 0:
+            return "earns 0% of the test"
+        if share is not None:
             if not output.at_end():
                 output.require(False, f"expected the end of the output, got {output.word()[:40]!r}")
-            return None
+            return share
     except AssertionError as error:
         import traceback
 
@@ -120,7 +165,12 @@ def rejection(check: Any, given: Reader, output: Reader, answer: Reader) -> str 
         sys.exit(f"the jury's {error.reader.name} is at fault: {error}")
     if said is False or (isinstance(said, str) and said):
         return said or "rejected"
-    sys.exit(f"check() returned {said!r}; return nothing to accept, or a message to reject")
+    sys.exit(f"check() returned {said!r}; return nothing, a share, or a message to reject")
+
+
+def write(folder: str, name: str, data: bytes) -> None:
+    with open(os.path.join(folder, name), "wb") as file:
+        file.write(data)
 
 
 def load_check() -> Any:
@@ -138,15 +188,22 @@ def main() -> int:
         os.environ.pop("PYTHONOPTIMIZE", None)
         os.execv(sys.executable, [sys.executable, *sys.argv])
     getattr(sys, "set_int_max_str_digits", bool)(0)
-    with open(sys.argv[1], "rb") as given, open(sys.argv[2], "rb") as answer:
-        readers = Reader("input", given.read()), Reader("answer", answer.read())
+    feedback = sys.argv[3]
+    with open(sys.argv[1], "rb") as input_file, open(sys.argv[2], "rb") as answer_file:
+        given, answer = Input(input_file.read(), feedback), Reader("answer", answer_file.read())
     output = Reader("output", sys.stdin.buffer.read())
-    message = rejection(load_check(), readers[0], output, readers[1])
-    if message is None:
-        return 42
-    with open(os.path.join(sys.argv[3], "judgemessage.txt"), "wb") as feedback:
-        feedback.write(message.encode(errors="backslashreplace") + b"\n")
-    return 43
+    vars(builtins)["next_pass"] = given.next_pass
+    said = outcome(load_check(), given, output, answer)
+    if isinstance(said, str):
+        write(feedback, "judgemessage.txt", said.encode(errors="backslashreplace") + b"\n")
+        return 43
+    if given.asked and said < 1:
+        sys.exit("check() gave a share and asked for another pass; give it in the last pass")
+    if given.asked:
+        given.pass_on(*given.asked)
+    elif said < 1:
+        write(feedback, "score_multiplier.txt", repr(said).encode() + b"\n")
+    return 42
 
 
 if __name__ == "__main__":
