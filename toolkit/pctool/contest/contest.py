@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
 from pctool.base.errors import Location, UserError, suggest
@@ -10,10 +11,10 @@ from pctool.contest.config.references import check_references
 from pctool.contest.config.schema import check_format, load_model
 from pctool.contest.config.yaml_file import YamlFile, load_yaml
 from pctool.contest.folders import visible_entries
+from pctool.contest.labels import Labelled, labels_of, unique_label
 from pctool.contest.problem import Problem
-
-CONTEST_NAME = "contest.yaml"
-PROBLEM_NAME = "problem.yaml"
+from pctool.contest.root import CACHE_FOLDER, CONTEST_NAME, PROBLEMS_FOLDER, contest_root
+from pctool.contest.root import PROBLEM_NAME as PROBLEM_NAME
 
 
 @dataclass(frozen=True)
@@ -34,14 +35,14 @@ class Contest:
 
     @property
     def cache_path(self) -> Path:
-        return self.path / ".pctool"
+        return self.path / CACHE_FOLDER
 
     @property
     def build_path(self) -> Path:
         return self.path / "build"
 
     def select(self, wanted: str | None, here: Path) -> tuple[ProblemFolder, ...]:
-        """The problem with this number or slug; else the one that `here` is in; else all."""
+        """The problem with this number, slug or label; else the one that `here` is in; else all."""
         if wanted is not None:
             return (self.folder(wanted),)
         places = (here.resolve(), *here.resolve().parents)
@@ -56,6 +57,10 @@ class Contest:
         for folder in self.folders:
             if name in (folder.slug, folder.path.name):
                 return folder
+        labels = labels_of(self._labelled, self.config.labels == "letters")
+        labelled = [f for f in self.folders if labels[f.number].upper() == name.upper()]
+        if len(labelled) == 1:
+            return labelled[0]
         names = [f"{f.number} ({f.slug})" if number is not None else f.slug for f in self.folders]
         remedy = suggest(name, names) if names else "add one with `pctool new SLUG`"
         raise UserError(None, f"there is no problem '{wanted}'", remedy, code="unknown-problem")
@@ -80,7 +85,25 @@ class Contest:
 
         config = load_model(ProblemConfig, _merged(defaults, own.values), locate)
         check_references(config, locate)
-        return Problem(folder.path, folder.number, folder.slug, config, locate)
+
+        def label() -> str:
+            return unique_label(self._labelled, self.config.labels == "letters", folder.number)
+
+        return Problem(folder.path, folder.number, folder.slug, config, locate, label)
+
+    @cached_property
+    def _labelled(self) -> list[Labelled]:
+        """From the two keys alone, so that a fault elsewhere in a file moves no letter."""
+        problems = []
+        for folder in self.folders:
+            try:
+                file = load_yaml(folder.path / PROBLEM_NAME)
+            except UserError:  # It is reported where that problem is loaded.
+                file = YamlFile(folder.path / PROBLEM_NAME, {}, {})
+            ships = file.values.get("status", self.config.status) == "accepted"
+            own = None if file.values.get("label") is None else str(file.values["label"])
+            problems.append(Labelled(folder.number, folder.slug, ships, own, file.locate("label")))
+        return problems
 
     def _defaults(self) -> dict[str, object]:
         values = self.file.values if self.file else {}
@@ -106,32 +129,14 @@ def find_contest(start: Path) -> Contest:
         return load_contest(root)
     number, slug = _number_and_slug(root.name)
     lone = ProblemFolder(root, 1 if number is None else number, slug)
-    return Contest(root, ContestConfig(name=slug), None, (lone,))
-
-
-def contest_root(start: Path) -> Path:
-    """The folder of the contest, or of the lone problem, that `start` is in."""
-    for folder in (start.absolute(), *start.absolute().parents):
-        is_lone = (folder / PROBLEM_NAME).is_file() and not _is_in_contest(folder)
-        if is_lone or (folder / CONTEST_NAME).is_file():
-            return folder
-    raise UserError(
-        None,
-        f"there is no {CONTEST_NAME} or {PROBLEM_NAME} in {start.absolute()} or above it",
-        "go to a contest, name one with -C DIR, or start one with `pctool init DIR`",
-        code="no-contest",
-    )
-
-
-def _is_in_contest(folder: Path) -> bool:
-    return folder.parent.name == "problems" and (folder.parent.parent / CONTEST_NAME).is_file()
+    return Contest(root, ContestConfig.model_construct(name=slug), None, (lone,))
 
 
 def load_contest(path: Path) -> Contest:
     file = load_yaml(path / CONTEST_NAME)
     check_format(file.values, file.locate)
     config = load_model(ContestConfig, file.values, file.locate)
-    return Contest(path, config, file, _problem_folders(path / "problems"))
+    return Contest(path, config, file, _problem_folders(path / PROBLEMS_FOLDER))
 
 
 def _problem_folders(parent: Path) -> tuple[ProblemFolder, ...]:

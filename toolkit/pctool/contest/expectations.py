@@ -36,6 +36,11 @@ def surprises(
         yield from _broken(solution.name, rule, named, f"one of {', '.join(rule.tests)}")
 
 
+def declared_score(problem: Problem, solution: Solution) -> tuple[float, float] | None:
+    """The least and the most that it may score."""
+    return _config_of(problem, solution).score_range
+
+
 def _broken(
     name: str, rule: VerdictsConfig, verdicts: Mapping[Test, Verdict], where: str
 ) -> Iterator[Surprise]:

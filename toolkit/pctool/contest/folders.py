@@ -1,5 +1,6 @@
 """Listing a folder as its owner sees it."""
 
+import os
 import re
 from pathlib import Path
 
@@ -17,13 +18,22 @@ def visible_entries(folder: Path, dotted: tuple[str, ...] = ()) -> list[Path]:
     """
     if not folder.is_dir():
         return []
-    entries = (
-        path
-        for path in folder.iterdir()
-        if not _LITTER.fullmatch(path.name)
-        and (path.name[0] != "." or path.suffix.lower() in dotted)
+    # By names, as each part of a Path is slow to get, and a folder may hold thousands of tests.
+    names = (
+        (split_suffix(name), name) for name in os.listdir(folder) if not _LITTER.fullmatch(name)
     )
-    return sorted(entries, key=lambda path: (natural_key(path.stem), path.stem, path.name))
+    keys = (
+        (natural_key(stem), stem, name)
+        for (stem, suffix), name in names
+        if name[0] != "." or suffix.lower() in dotted
+    )
+    return [folder / name for *_, name in sorted(keys)]
+
+
+def split_suffix(name: str) -> tuple[str, str]:
+    """As a Path's stem and suffix."""
+    dot = name.rfind(".")
+    return (name[:dot], name[dot:]) if 0 < dot < len(name) - 1 else (name, "")
 
 
 def files_below(path: Path) -> list[Path]:

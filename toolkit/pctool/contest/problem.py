@@ -1,7 +1,7 @@
 """One problem's folder. Each part is loaded when it is first needed."""
 
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
@@ -19,16 +19,20 @@ from pctool.contest.config.keys import (
 )
 from pctool.contest.config.schema import Locator
 from pctool.contest.folders import visible_entries
+from pctool.contest.graders import Kit, load_graders, load_kits
+from pctool.contest.outputs import load_outputs
 from pctool.contest.per_test import input_settings
 from pctool.contest.solutions import Solution, load_solutions, named
 from pctool.contest.stub import Stub, function_from
-from pctool.contest.suite.lock import LOCK_NAME, Lock, load_lock
+from pctool.contest.suite.order import in_order
 from pctool.contest.suite.tests import Test, list_tests
 from pctool.execution.jobs import Checker, InputSettings, Interactor, Limits
 from pctool.execution.languages.definitions import Languages, stock, untrusted, with_overrides
+from pctool.execution.languages.graders import Graders, with_grader
 from pctool.execution.languages.programs import Program, load_program
 
 if TYPE_CHECKING:
+    from pctool.contest.suite.lock import Lock
     from pctool.spec.syntax.tree import Spec
 
 SPEC_NAME = "input.spec"
@@ -47,10 +51,13 @@ class Problem:
     slug: str
     config: ProblemConfig  # with the contest's defaults
     locate: Locator  # where a key stands: locate("generate", 0, "kill")
+    # Not called until it is needed, as it reads the other problems' files.
+    contest_label: Callable[[], str] | None = None
 
-    @property
+    @cached_property
     def label(self) -> str:
-        return f"{self.number} {self.config.name}"
+        """What contestants call it, such as 3, C or C1."""
+        return self.contest_label() if self.contest_label else self.config.label or str(self.number)
 
     @cached_property
     def spec(self) -> "Spec | None":
@@ -69,7 +76,7 @@ class Problem:
         """For programs that must work from their own files alone, as on a judge."""
         return {name: stock(language) for name, language in self.languages.items()}
 
-    @property
+    @cached_property
     def limits(self) -> Limits:
         return Limits(self.config.time_limit, self.config.memory_limit, self.config.output_limit)
 
@@ -85,7 +92,46 @@ class Problem:
 
     @cached_property
     def solutions(self) -> tuple[Solution, ...]:
-        return load_solutions(self.path / "solutions", self.languages)
+        outputs = self.outputs if self.config.output_only else None
+        found = load_solutions(self.path / "solutions", self.languages, outputs)
+        return tuple(replace(each, program=self.graded(each.program)) for each in found)
+
+    def graded(self, program: Program) -> Program:
+        """Any solution as it is judged: with its language's grader, if the problem has graders."""
+        return with_grader(program, self.graders) if self.config.grader else program
+
+    @cached_property
+    def graders(self) -> Graders:
+        if self.config.grader == "files":
+            return load_graders(self.path, self.languages, self.locate("grader"))
+        return {language: kit.grader for language, kit in self.kits.items()}
+
+    @cached_property
+    def kits(self) -> Mapping[str, Kit]:
+        """What contestants get of the graders, by language."""
+        if self.config.grader != "derived":
+            return load_kits(self.path, self.graders) if self.config.grader else {}
+        if self.spec is None:
+            message = f"a grader is derived from {SPEC_NAME}, and there is none"
+            raise UserError(self.locate("grader"), message, "write it, or use `grader: files`")
+        from pctool.rendering.graders.derived import derived_kits
+
+        return derived_kits(self.spec, self.stub, self.languages, self.path)
+
+    def outputs(self, path: Path, name: str, is_voter: bool = False) -> Program:
+        """What a folder, a zip or a file hands in for an output-only problem."""
+        tests, python = self.tests(), self.stock_languages["python"]
+        return load_outputs(path, name, tests, python, self.limits, is_voter)
+
+    @property
+    def has_interaction(self) -> bool:
+        """Whether a solution and the jury's program take turns: live, or from pass to pass."""
+        return self.config.interactor is not None or self.config.passes > 1
+
+    @property
+    def judge_role(self) -> str:
+        """The program that has the first word on an output."""
+        return "interactor" if self.config.interactor else "checker"
 
     @property
     def writers(self) -> tuple[Solution, ...]:
@@ -103,8 +149,9 @@ class Problem:
                 config.program, self.locate("checker", "program"), args=_all_args(config)
             )
             checker = Checker("program", None, None, program, config.protocol, tuple(config.args))
-            per_input = self._per_input("checker", config)
-            return replace(checker, max_score=config.max_score, per_input=per_input)
+            per_input = self._per_input(config)
+            passes = 1 if self.config.interactor else self.config.passes
+            return replace(checker, max_score=config.max_score, per_input=per_input, passes=passes)
         ignore_case = config.compare == "nocase"
         if config.float is not None:
             return Checker("float", config.float, config.float, ignore_case=ignore_case)
@@ -120,14 +167,13 @@ class Problem:
         program = self.program(
             config.program, self.locate("interactor", "program"), args=_all_args(config)
         )
-        per_input = self._per_input("interactor", config)
-        return Interactor(program, config.protocol, tuple(config.args), config.max_score, per_input)
+        per_input = self._per_input(config)
+        interactor = Interactor(program, config.protocol, tuple(config.args), config.max_score)
+        return replace(interactor, per_input=per_input, passes=self.config.passes)
 
-    def _per_input(
-        self, key: str, config: CheckerConfig | InteractorConfig
-    ) -> tuple[InputSettings, ...]:
+    def _per_input(self, config: CheckerConfig | InteractorConfig) -> tuple[InputSettings, ...]:
         tests = self.tests() if config.per_test else []
-        return input_settings(config, tests, self.input_bytes, self.locate(key, "per_test"))
+        return input_settings(config, tests, self.input_bytes)
 
     @cached_property
     def validators(self) -> tuple[Validator, ...]:
@@ -151,6 +197,7 @@ class Problem:
             self.checker.program and self.checker.program.digest,
             interactor and _settings(interactor, talker),
             talker and talker.digest,
+            *([self.config.passes] if self.config.passes > 1 else []),
         )
 
     def program(
@@ -165,10 +212,13 @@ class Problem:
         return load_program(path, self.languages, name, args, with_data=True)
 
     def tests(self) -> list[Test]:
-        return list_tests(self.path)
+        """In judging order."""
+        return in_order(list_tests(self.path), self.config.order)
 
-    def lock(self) -> Lock:
+    def lock(self) -> "Lock":
         """To read. Changes go through `suite.editing`."""
+        from pctool.contest.suite.lock import LOCK_NAME, load_lock
+
         return load_lock(self.path / LOCK_NAME)
 
     def input_bytes(self, test: Test) -> bytes:

@@ -9,6 +9,7 @@ from pctool.execution.jobs import CheckResult, JudgeResult, Verdict
 
 POINTS_WITHOUT_GROUPS = 100
 _DIGITS = 9  # so that three thirds of 100 are 100
+_SLACK = 0.005  # so that 33.33 will do for a third of 100
 
 
 @dataclass(frozen=True)
@@ -37,6 +38,12 @@ def score(
         if is_open and all(share == 1 for share in own):
             passed_groups.add(group.name)
     return _combined(config, scores)
+
+
+def excess(total: float, wanted: tuple[float, float]) -> float:
+    """How far a score lies above a declared range; negative if below, and 0 if within."""
+    beyond = total - min(max(total, wanted[0]), wanted[1])
+    return beyond if abs(beyond) > _SLACK else 0
 
 
 def full_score(config: Settings) -> float:

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
@@ -10,6 +10,7 @@ from typing import Literal
 from pctool.base.errors import Location, UserError, suggest
 from pctool.base.text import read_bytes
 from pctool.contest.folders import files_below, visible_entries
+from pctool.contest.outputs import holds_outputs
 from pctool.contest.suite.strays import (
     Stray,
     is_binary,
@@ -39,8 +40,13 @@ class Solution:
     program: Program
 
 
-def load_solutions(folder: Path, languages: Languages) -> tuple[Solution, ...]:
-    """Writers first, then the wrong ones, then the slow ones. One that is not read is an error."""
+def load_solutions(
+    folder: Path, languages: Languages, outputs: Callable[[Path, str, bool], Program] | None = None
+) -> tuple[Solution, ...]:
+    """Writers first, then the wrong ones, then the slow ones. One that is not read is an error.
+
+    With `outputs`, which loads one, a folder of output files is a solution too.
+    """
     places: tuple[tuple[Role, Path], ...] = (
         ("writer", folder),
         ("wrong", folder / "wrong"),
@@ -56,6 +62,10 @@ def load_solutions(folder: Path, languages: Languages) -> tuple[Solution, ...]:
                 continue
             if stray := _misnamed(entry, entries, languages):
                 strays.append(stray)
+            elif outputs and entry.is_dir() and holds_outputs(entry, languages):
+                name = entry.relative_to(folder).as_posix()
+                program = outputs(entry, name, role == "writer")
+                solutions.append(Solution(name, role, entry.name, entry, program))
             elif _is_meant_as_program(entry, languages):
                 writer = entry.name if entry.is_dir() else entry.stem
                 own = []

@@ -8,10 +8,11 @@ from pydantic import Field, field_validator, model_validator
 from pctool.base.errors import suggest
 from pctool.contest.config.plan import PlanEntry
 from pctool.contest.config.schema import Model, fault
-from pctool.contest.config.shorthand import InnerPath, Name, Number, Shorthand, Text, Texts
+from pctool.contest.config.shorthand import InnerPath, Name, Number, Shorthand, Text, Texts, ordered
 from pctool.contest.stub import Returns, Scalar
 
 MAX_OUTPUT_MIB = 1 << 12
+LABEL = r"[A-Za-z0-9][A-Za-z0-9_-]{0,15}"
 
 Difficulty = Literal["easy", "medium", "hard", "bronze", "silver", "gold", "platinum"]
 Status = Literal["draft", "accepted", "revoked"]
@@ -138,8 +139,28 @@ class PerTestVerdicts(VerdictsConfig):
 
 
 class SolutionConfig(VerdictsConfig):
+    score: Annotated[
+        list[Number] | None,
+        Shorthand(
+            lambda value: value if value is None or isinstance(value, list) else [value, value],
+            {"type": "number"},
+        ),
+    ] = Field(None, description="The score that it must get, or [lo, hi].")
     groups: Texts = Field([], description="The groups that it passes; it must fail the others.")
     per_test: list[PerTestVerdicts] = Field([], description="The same, for some of the tests.")
+
+    @field_validator("score")
+    @classmethod
+    def _is_range(cls, score: list[float] | None) -> list[float] | None:
+        if score is not None:
+            if len(score) != 2 or not all(end >= 0 for end in score):
+                raise fault(f"{score} is not a score", "write points, like 50, or [40, 60]")
+            ordered(*score)
+        return score
+
+    @property
+    def score_range(self) -> tuple[float, float] | None:
+        return (self.score[0], self.score[1]) if self.score else None
 
     @property
     def declares_groups(self) -> bool:
@@ -197,6 +218,11 @@ class Settings(Model):
         Shorthand(lambda value: value if isinstance(value, list) else [value], {"type": "object"}),
     ] = Field([], description="One program or several; they run as well as input.spec.")
     interactor: InteractorConfig | None = None
+    passes: int = Field(1, ge=1, le=1000, description="How often a solution may be run on a test.")
+    output_only: bool = Field(False, description="Contestants get the inputs, and hand in outputs.")
+    grader: Literal["derived", "files"] | None = Field(
+        None, description="Solutions are only a function. Its caller is derived, or in graders/."
+    )
     metrics_from: Text | None = Field(None, description="The solution that prints the metrics.")
     groups: list[GroupConfig] = Field([], description="Subtasks.")
     scoring: Literal["sum", "min"] = Field("sum", description="How the groups' points combine.")
@@ -205,6 +231,9 @@ class Settings(Model):
     )
     generate: list[PlanEntry] | None = Field(None, description="Default: a plan from input.spec.")
     skip: Texts = Field([], description="Planned tests to leave out, like generated/random-003.")
+    order: Texts = Field([], description="The secret tests' order, like [corner/*, found/*].")
+    pretests: Texts = Field([], description="Tests judged during the round, like corner/*.")
+    starters: bool = Field(True, description="With false, no package has starter code.")
     waive: Texts = Field([], description="Findings that you have considered, by their codes.")
     sandbox: bool = Field(False, description="Run its programs in isolation.")
 
@@ -219,10 +248,23 @@ class Settings(Model):
 class ProblemConfig(Settings):
     """problem.yaml"""
 
+    label: Text | None = Field(None, description="What contestants call it, like A or C1.")
+
+    @field_validator("label")
+    @classmethod
+    def _is_label(cls, label: str | None) -> str | None:
+        if label is not None and not re.fullmatch(LABEL, label):
+            remedy = "use up to 16 letters a-z, digits, '-' and '_', as in A or C1"
+            raise fault(f"{label!r:.60} cannot be a label", remedy)
+        return label
+
 
 class ContestConfig(Settings):
     """contest.yaml: its name, and defaults for any other key of problem.yaml."""
 
+    labels: Literal["numbers", "letters"] = Field(
+        "numbers", description="What the problems with no `label` are called."
+    )
     target: TargetConfig = Field(default_factory=TargetConfig)
     start: str | None = Field(None, description="For DOMjudge, like 2027-03-01T10:00:00+01:00.")
     duration: str | None = Field(None, description="For DOMjudge, like 5:00:00.")

@@ -151,6 +151,7 @@ class PlanEntry(Model):
     group: Name | None = Field(None, description="Keep the input within this group's constraints.")
     kill: InnerPath | None = Field(None, description="A solution that this test must fail.")
     mutate: Texts = Field([], description="Tests to mutate: a folder, a test or a plan entry.")
+    pretest: bool = Field(False, description="Its tests are judged during the round.")
 
     @model_validator(mode="wrap")
     @classmethod

@@ -9,6 +9,7 @@ from pctool.contest.config.schema import Locator
 
 
 def check_references(config: ProblemConfig, locate: Locator) -> None:
+    _check_kind(config, locate)
     groups: list[str] = []
     for index, group in enumerate(config.groups):
         if group.name in groups:
@@ -33,6 +34,23 @@ def check_references(config: ProblemConfig, locate: Locator) -> None:
                 location = locate("generate", index, "name")
                 raise UserError(location, f"two entries would write {stem}.in", "rename one")
             stems.add(stem.casefold())
+
+
+def _check_kind(config: ProblemConfig, locate: Locator) -> None:
+    if config.passes > 1 and not (config.interactor or config.checker.program):
+        message = "only a checker program or an interactor can ask for another pass"
+        remedy = "add `checker: {program: check.py, protocol: python}`, and call next_pass(text)"
+        raise UserError(locate("passes"), message, remedy)
+    if config.grader and config.output_only:
+        message = "contestants hand in no code that a grader could call"
+        raise UserError(locate("grader"), message, "take out `output_only` or `grader`")
+    if config.grader == "derived" and (config.interactor or config.passes > 1):
+        message = "a derived grader reads one whole input, and cannot take turns with the jury"
+        raise UserError(locate("grader"), message, "write your own, and use `grader: files`")
+    if config.output_only and (config.interactor or config.passes > 1):
+        other = "interactor" if config.interactor else "passes"
+        message = f"with `{other}`, a solution must be a program"
+        raise UserError(locate("output_only"), message, f"take out `output_only` or `{other}`")
 
 
 def _need_group(name: str, known: Sequence[str], location: Location, what: str) -> None:

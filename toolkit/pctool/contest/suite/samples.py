@@ -11,6 +11,7 @@ from pctool.contest.suite.changes import file_state
 from pctool.contest.suite.lock import TestRecord
 from pctool.contest.suite.tests import Test
 
+PASS_BREAK = "---"
 _COMPARE = "run `pctool compare`"
 
 
@@ -18,26 +19,33 @@ _COMPARE = "run `pctool compare`"
 class TranscriptLine:
     is_judges: bool
     text: str
+    number: int  # in its file
+    pass_number: int
 
 
 def read_transcript(path: Path) -> tuple[TranscriptLine, ...]:
-    """Each line of an .interaction file, without its mark."""
-    lines = []
+    """Each line of an .interaction file, without its mark. A line `---` starts another pass."""
+    lines, pass_number = [], 1
     for number, line in enumerate(read_text(path).rstrip("\n").split("\n"), 1):
+        if line.rstrip() == PASS_BREAK:
+            pass_number += 1
+            continue
         if not line.startswith(("<", ">")):
             raise UserError(
                 Location(path, number),
                 "the line does not say who wrote it",
                 "start the judge's lines with < and the solution's with >",
             )
-        lines.append(TranscriptLine(line[0] == "<", line[1:].removeprefix(" ")))
+        lines.append(
+            TranscriptLine(line[0] == "<", line[1:].removeprefix(" "), number, pass_number)
+        )
     return tuple(lines)
 
 
 def answer_refusal(problem: Problem, test: Test) -> UserError | None:
     """Why the test's answer may not be printed. None if it may be, or if there is none."""
     path = test.answer_path()
-    if path is None or problem.interactor:
+    if path is None or problem.has_interaction:
         return None
     record = problem.lock().tests.get(test.name)
     if path == test.ans_path:

@@ -8,13 +8,13 @@ from pathlib import Path
 from typing import Literal, get_args
 
 from pctool.base.errors import Location, UserError
-from pctool.contest.folders import visible_entries
-from pctool.contest.suite.lock import LOCK_NAME, load_lock
+from pctool.contest.folders import split_suffix, visible_entries
 from pctool.contest.suite.strays import Stray, refuse_strays, strays_around, strays_at
 
 Kind = Literal["sample", "corner", "generated", "found"]
 KINDS: tuple[Kind, ...] = get_args(Kind)
 
+_UNIT_TEST_FOLDERS = ("invalid", "outputs")  # unit_tests.py reads these
 _COMPANIONS = (".ans", ".out", ".interaction")
 
 
@@ -67,7 +67,7 @@ def named_test(problem_folder: Path, name: str) -> Test | None:
 
 
 def list_tests(problem_folder: Path) -> list[Test]:
-    """In judging order: samples first, and 2 before 10. A test that is not read is an error."""
+    """By folder and name: samples first, and 2 before 10. A test that is not read is an error."""
     tests, strays = _read_folders(problem_folder)
     refuse_strays(strays)
     return tests
@@ -82,17 +82,18 @@ def _read_folders(problem_folder: Path) -> tuple[list[Test], list[Stray]]:
     tests: list[Test] = []
     strays = list(strays_around(problem_folder))
     for entry in visible_entries(problem_folder / "tests"):
-        if entry.name not in KINDS or not entry.is_dir():
+        if entry.name not in (*KINDS, *_UNIT_TEST_FOLDERS) or not entry.is_dir():
             strays += strays_at(entry, f"put tests directly in one of tests/{{{','.join(KINDS)}}}/")
     for kind in KINDS:
         entries = visible_entries(problem_folder / "tests" / kind, dotted=(".in", *_COMPANIONS))
         inputs: dict[str, Path] = {}
         others = []
         for path in entries:
-            suffix = path.suffix.lower()
+            stem, suffix = split_suffix(path.name)
+            suffix = suffix.lower()
             if suffix in (".in", ".ans"):
-                _refuse_unusable(path)
-            if suffix != ".in" or path.name[0] == "." or inputs.setdefault(path.stem, path) != path:
+                refuse_unusable(path)
+            if suffix != ".in" or path.name[0] == "." or inputs.setdefault(stem, path) is not path:
                 others.append(path)
         tests += (Test(kind, stem, path) for stem, path in inputs.items())
         for path in others:
@@ -104,11 +105,12 @@ def _read_folders(problem_folder: Path) -> tuple[list[Test], list[Stray]]:
 
 def _is_companion(path: Path, inputs: dict[str, Path]) -> bool:
     """Whether this is the file that its test reads. Of `1.ans` and `1.ANS`, only one is."""
-    suffix = path.suffix.lower()
+    stem, typed = split_suffix(path.name)
+    suffix = typed.lower()
     return (
         suffix in _COMPANIONS
-        and path.stem in inputs
-        and (suffix == path.suffix or path == _in_any_case(path.parent, path.stem, suffix))
+        and stem in inputs
+        and (suffix == typed or path == _in_any_case(path.parent, stem, suffix))
     )
 
 
@@ -116,6 +118,8 @@ def _is_remembered(problem_folder: Path, kind: Kind, path: Path) -> bool:
     """Whether `gen` will write its input again, or it is an .out that `compare` will delete."""
     if path.suffix not in (".ans", ".out"):
         return False
+    from pctool.contest.suite.lock import LOCK_NAME, load_lock
+
     record = load_lock(problem_folder / LOCK_NAME).tests.get(f"{kind}/{path.stem}")
     if record is None:
         return False
@@ -137,7 +141,7 @@ def _spellings(suffix: str) -> tuple[str, ...]:
     return tuple(dict.fromkeys(map("".join, product(*zip(suffix, suffix.upper(), strict=True)))))
 
 
-def _refuse_unusable(path: Path) -> None:
+def refuse_unusable(path: Path) -> None:
     """To pass over it would drop a test, or a typed answer, in silence."""
     if not path.is_file():
         message = "this is a folder or a broken link, not a file"
