@@ -18,6 +18,7 @@ en:
   judge: Judge
   solution: Your program
   wrapped: marks a line that goes on below
+  editorial: Editorial
 de:
   problem: Aufgabe
   time: Zeitlimit
@@ -37,6 +38,7 @@ de:
   judge: Jury
   solution: Dein Programm
   wrapped: markiert eine Zeile, die darunter weitergeht
+  editorial: Lösung
 es:
   problem: Problema
   time: Límite de tiempo
@@ -56,6 +58,7 @@ es:
   judge: Juez
   solution: Tu programa
   wrapped: marca una línea que continúa debajo
+  editorial: Editorial
 fr:
   problem: Problème
   time: Limite de temps
@@ -75,6 +78,7 @@ fr:
   judge: Juge
   solution: Votre programme
   wrapped: marque une ligne qui se poursuit en dessous
+  editorial: Corrigé
 ja:
   problem: 問題
   time: 実行時間制限
@@ -94,6 +98,7 @@ ja:
   judge: ジャッジ
   solution: あなたのプログラム
   wrapped: は次の行に続くことを示す
+  editorial: 解説
 nl:
   problem: Opgave
   time: Tijdslimiet
@@ -113,6 +118,7 @@ nl:
   judge: Jury
   solution: Jouw programma
   wrapped: markeert een regel die eronder doorloopt
+  editorial: Uitwerking
 pt:
   problem: Problema
   time: Limite de tempo
@@ -132,6 +138,7 @@ pt:
   judge: Juiz
   solution: Seu programa
   wrapped: marca uma linha que continua abaixo
+  editorial: Editorial
 ru:
   problem: Задача
   time: Ограничение по времени
@@ -151,6 +158,7 @@ ru:
   judge: Жюри
   solution: Ваша программа
   wrapped: отмечает строку, которая продолжается ниже
+  editorial: Разбор
 sv:
   problem: Problem
   time: Tidsgräns
@@ -170,6 +178,7 @@ sv:
   judge: Domare
   solution: Ditt program
   wrapped: markerar en rad som fortsätter nedanför
+  editorial: Lösning
 zh:
   problem: 题目
   time: 时间限制
@@ -189,3 +198,4 @@ zh:
   judge: 评测程序
   solution: 你的程序
   wrapped: 表示该行在下一行继续
+  editorial: 题解

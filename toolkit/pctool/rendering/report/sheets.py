@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from pctool.base.findings import Finding, Severity
+from pctool.contest.scoring import Score
 from pctool.contest.suite.lock import Hardening, Tuning
 from pctool.rendering.report.figures import Figure
 
@@ -36,6 +37,7 @@ class TestRow:
     size: int
     groups: tuple[str, ...]
     reason: str
+    is_pretest: bool
 
 
 @dataclass(frozen=True)
@@ -55,6 +57,7 @@ class Sheet:
     status: str
     next_step: str
     findings: tuple[Finding, ...]
+    label: str = ""
     waived: tuple[Finding, ...] = ()
     difficulty: str = ""
     ready: bool = False
@@ -67,6 +70,8 @@ class Sheet:
     bounds: Mapping[str, str | None] = field(default_factory=dict)
     hardening: Hardening | None = None
     figures: Mapping[str, Figure] = field(default_factory=dict)
+    points: Mapping[str, float] = field(default_factory=dict)  # of each group
+    scores: Mapping[str, Score] = field(default_factory=dict)  # by solution
 
     @property
     def faulty(self) -> list[SolutionColumn]:

@@ -10,7 +10,7 @@ MARKER = "---------- DO NOT EDIT BELOW THIS LINE ----------"
 _DIVIDER = re.compile(r"^[ \t]*(?:#|//)[- \t]*DO NOT EDIT BELOW THIS LINE", re.MULTILINE)
 _EMPTY_STUB = re.compile(
     r"Write your solution here\.\s*"
-    r'(return (0|0\.0|""|[Ff]alse|\[\]|\{\}|new \w+\[0\](\[\])*);?)?\s*\}?\s*\Z'
+    r'(return (0|0\.0|""|[Ff]alse|\[\]|\{\}|new \w+\[0\](\[\])*);?)?\s*(\}\s*){0,2}\Z'
 )
 
 

@@ -35,18 +35,24 @@ def render_starter(spec: Spec, stub: Stub, language: Language | str) -> Starter:
     template = name if isinstance(language, str) else PurePosixPath(language.starter or "").stem
     if template not in _CONTEXTS:
         raise UserError(None, f"there is no starter for {name}", suggest(name, _CONTEXTS))
+    context = starter_context(spec, stub, template)
+    return Starter(context["filename"], fill(f"{template}.j2", context))
+
+
+def starter_context(spec: Spec, stub: Stub, template: str, apart: bool = False) -> Context:
+    """`apart` is for reading code that lies in another file than the function."""
     layout = layout_of(spec)
-    context: Context = _CONTEXTS[template](layout, stub) | {
+    own = _java(layout, stub, apart) if template == "java" else _CONTEXTS[template](layout, stub)
+    return own | {
         "marker": MARKER,
         "returns": stub.returns,
         "ascii": layout.ascii,
         "by_lines": layout.by_lines,
         "cases_start_with_token": layout.cases_start_with_token,
     }
-    return Starter(context["filename"], _fill(f"{template}.j2", context))
 
 
-def _fill(template: str, context: Context) -> str:
+def fill(template: str, context: Context) -> str:
     """Renders until nothing changes: each pass adds the helpers that the last one called."""
     called: set[str] = set()
 
@@ -55,7 +61,7 @@ def _fill(template: str, context: Context) -> str:
 
     while True:
         text = templates_in("starters").get_template(template).render(context, uses=uses)
-        found = set(re.findall(context["calls"], text.partition(MARKER)[2]))
+        found = set(re.findall(context["calls"], text.rpartition(MARKER)[2]))
         if found <= called:
             return text
         called |= found
@@ -87,6 +93,7 @@ def _python(layout: Layout, stub: Stub) -> Context:
     spans = [*(integer.span for integer in integers), *(numeral.span for numeral in numerals)]
     return _documented(layout, stub, identifiers, comments.in_docstring) | {
         "filename": f"{stub.slug}.py",
+        "function": function,
         "signature": wrapped_call(f"def {function}(", parameters, closing, 0),
         "placeholder": result and python_empty(result),
         "body": PythonReader(layout, identifiers, function, stub.returns).write(),
@@ -107,7 +114,7 @@ def _cpp(layout: Layout, stub: Stub) -> Context:
     )
 
 
-def _java(layout: Layout, stub: Stub) -> Context:
+def _java(layout: Layout, stub: Stub, apart: bool = False) -> Context:
     java_class = stub.java_class
     if not names.is_java_class_name(java_class):
         raise UserError(
@@ -123,7 +130,8 @@ def _java(layout: Layout, stub: Stub) -> Context:
             field = identifiers.of_field[name]
             record = f"{field[0].upper()}{field[1:]}Item"
             java.records.setdefault(shape.core, identifiers.fresh(record))
-    called = f"{java_class}.{function}" if _JAVA_STARTER_METHODS.fullmatch(function) else function
+    is_hidden = apart or _JAVA_STARTER_METHODS.fullmatch(function)
+    called = f"{java_class}.{function}" if is_hidden else function
     return (
         _typed(layout, stub.returns, java, identifiers, function, called, "static ")
         | _documented(layout, stub, identifiers, comments.in_java_comment)
@@ -164,4 +172,8 @@ def _typed(
     }
 
 
-_CONTEXTS = {"python": _python, "java": _java, "cpp": _cpp}
+_CONTEXTS: dict[str, Callable[[Layout, Stub], Context]] = {
+    "python": _python,
+    "java": _java,
+    "cpp": _cpp,
+}

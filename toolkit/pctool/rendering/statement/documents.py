@@ -1,4 +1,4 @@
-"""The files that contestants read, by name."""
+"""Statements and editorials as files, by name."""
 
 from collections.abc import Sequence
 
@@ -7,7 +7,7 @@ from pctool.contest.contest import Contest
 from pctool.rendering.statement.html import as_html
 from pctool.rendering.statement.model import Statement
 from pctool.rendering.statement.pdf import as_booklet, problem_pdf
-from pctool.rendering.statement.vocabulary import in_language
+from pctool.rendering.statement.vocabulary import in_language, vocabulary
 
 
 def contest_name(contest: Contest) -> str | None:
@@ -36,5 +36,8 @@ def booklets(contest: Contest, problems: Sequence[Sequence[Statement]]) -> dict[
     files = {}
     for language in sorted({s.language for statements in problems for s in statements}):
         chosen = [next((s for s in own if s.language == language), own[0]) for own in problems]
-        files[f"{in_language('contest-booklet', language)}.pdf"] = as_booklet(chosen, name)
+        stem, title = "contest-booklet", name
+        if chosen[0].is_editorial:
+            stem, title = "contest-editorial", f"{name} · {vocabulary(language)['editorial']}"
+        files[f"{in_language(stem, language)}.pdf"] = as_booklet(chosen, title)
     return files

@@ -53,6 +53,7 @@ class Statement:
     images: Mapping[str, bytes]
     findings: tuple[Finding, ...]
     ready_pdf: bytes | None = None  # the setter's own; the only section then shows its pages
+    is_editorial: bool = False
 
     @property
     def words(self) -> dict[str, str]:
@@ -60,11 +61,14 @@ class Statement:
 
     @property
     def label(self) -> str:
-        return f"{self.words['problem']} {self.problem.number}"
+        label = f"{self.words['problem']} {self.problem.label}"
+        return f"{label} · {self.words['editorial']}" if self.is_editorial else label
 
     @property
     def limits(self) -> list[tuple[str, str]]:
         config, words = self.problem.config, self.words
+        if config.output_only:
+            return [(words["time"], "-"), (words["memory"], "-")]
         others = [
             f"{name.capitalize()}: {config.time_limit * language.time_factor:g} {words['seconds']}"
             for name, language in self.problem.languages.items()
@@ -123,7 +127,7 @@ def _load(problem: Problem, language: str, path: Path) -> Statement:
     reader = Reader(problem, Typed(path, read_text(path) if path.exists() else ""))
     if not path.exists():
         reader.warn("no-statement", "the problem has no story", "write it in this file")
-    title, sections = _split(reader.read(), reader.typed)
+    title, sections = split_sections(reader.read(), reader.typed)
     for section in _derived(reader, language, {section.kind for section in sections}):
         later = SECTIONS[SECTIONS.index(section.kind) :]
         places = (index for index, other in enumerate(sections) if other.kind in later)
@@ -134,7 +138,7 @@ def _load(problem: Problem, language: str, path: Path) -> Statement:
     return Statement(problem, path, language, name, tuple(sections), reader.images, findings)
 
 
-def _split(blocks: list[Node], typed: Typed) -> tuple[str | None, list[Section]]:
+def split_sections(blocks: list[Node], typed: Typed) -> tuple[str | None, list[Section]]:
     """A first `# Heading` is the title. Deeper headings stay inside their section."""
     title, sections = None, [Section(None, [], [], typed)]
     for position, block in enumerate(blocks):
@@ -159,7 +163,7 @@ def _derived(reader: Reader, language: str, written: set[str | None]) -> list[Se
     words = vocabulary(language)
     texts = {k: v for k, v in derived_sections(reader.problem, words).items() if k not in written}
     markdown = "\n\n".join(f"## {kind}\n\n{text}" for kind, text in texts.items())
-    _, sections = _split(_read_derived(reader, markdown), reader.typed)
+    _, sections = split_sections(_read_derived(reader, markdown), reader.typed)
     for section in sections:
         prose = [item["c"] for item in pandoc.nodes(section.blocks) if item["t"] == "Str"]
         in_english = section.kind != "subtasks" and any(map(str.isalpha, "".join(prose)))
@@ -224,7 +228,7 @@ def _samples(reader: Reader) -> tuple[Sample, ...]:
             if sample.input.endswith(CUT) or sample.output.endswith(CUT):
                 remedy = "shorten it, or say that contestants should download it"
                 reader.warn("sample-cut", f"{test.name} is too long to show whole", remedy)
-        elif reader.problem.interactor:
+        elif reader.problem.has_interaction:
             remedy = f"type one in {test.interaction_path.name}, each line starting with < or >"
             reader.warn("sample-not-shown", f"{test.name} has no interaction to show", remedy)
         else:

@@ -21,7 +21,7 @@ def problem_pdf(statement: Statement, contest_name: str | None) -> bytes:
 
 
 def as_booklet(statements: Sequence[Statement], contest_name: str) -> bytes:
-    rows = [[s.problem.number, s.title, *(value for _, value in s.limits)] for s in statements]
+    rows = [[s.problem.label, s.title, *(value for _, value in s.limits)] for s in statements]
     words = statements[0].words
     header = ["", words["problem"], words["time"], words["memory"]]
     source = "\n".join(

@@ -1,13 +1,14 @@
 """The samples that a statement shows."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import groupby
 from pathlib import Path
 
 from pctool.base.errors import Location, UserError
 from pctool.contest.problem import Problem
-from pctool.contest.suite.samples import answer_refusal, read_transcript
+from pctool.contest.suite.samples import PASS_BREAK, answer_refusal, read_transcript
 from pctool.contest.suite.tests import Test
 
 MOST_LINES, MOST_CHARACTERS = 200, 10_000
@@ -18,6 +19,7 @@ CUT = "\n[…]"
 class Turn:
     is_judges: bool
     text: str
+    is_break: bool = False  # between two passes; its text is then only a heading
 
 
 @dataclass(frozen=True)
@@ -35,14 +37,17 @@ class Sample:
     def interaction(self, gap: str) -> str:
         """As it is typed, with `gap` after each line's mark."""
         lines = ((turn, line) for turn in self.turns for line in turn.text.split("\n"))
-        return "".join(f"{'<' if turn.is_judges else '>'}{gap}{line}\n" for turn, line in lines)
+        return "".join(
+            f"{PASS_BREAK}\n" if turn.is_break else f"{'<' if turn.is_judges else '>'}{gap}{line}\n"
+            for turn, line in lines
+        )
 
 
 def load_sample(problem: Problem, test: Test) -> Sample | None:
-    """None while it has no answer or, in an interactive problem, no typed interaction."""
-    if problem.interactor is not None:
+    """None while it has no answer or, where the two sides take turns, no typed interaction."""
+    if problem.has_interaction:
         path = test.interaction_path
-        return Sample(turns=_turns(path)) if path.is_file() else None
+        return Sample(turns=tuple(_turns(path))) if path.is_file() else None
     if refusal := answer_refusal(problem, test):
         raise refusal
     answer = problem.answer_bytes(test)
@@ -63,6 +68,9 @@ def _shown(data: bytes, path: Path) -> str:
     return text if start == text else start + CUT
 
 
-def _turns(path: Path) -> tuple[Turn, ...]:
-    runs = groupby(read_transcript(path), lambda line: line.is_judges)
-    return tuple(Turn(side, "\n".join(line.text for line in run)) for side, run in runs)
+def _turns(path: Path) -> Iterator[Turn]:
+    for number, lines in groupby(read_transcript(path), lambda line: line.pass_number):
+        if number > 1:
+            yield Turn(True, f"{PASS_BREAK} pass {number} {PASS_BREAK}", is_break=True)
+        for side, run in groupby(lines, lambda line: line.is_judges):
+            yield Turn(side, "\n".join(line.text for line in run))

@@ -23,6 +23,7 @@ from pctool.rendering.statement.reading.scanner import Formula, with_pieces_held
 from pctool.rendering.statement.reading.tex import as_mathml, normalised
 
 MAX_CHARACTERS = 1 << 20
+EDITORIAL_IMAGE = "editorial-"  # starts such a name, so that a package can keep it apart
 _CONSTANT = re.compile(r"\{\{([ \t]*)([^\W\d]\w*)[ \t]*\}\}")
 # While pandoc parses the text, private-use characters hold the place of what it must not read.
 _HELD = re.compile("\ue000([0-9]+)\ue001")
@@ -40,6 +41,7 @@ class Reader:
 
     problem: Problem
     typed: Typed
+    is_editorial: bool = False  # then it may show the jury's pictures
     images: dict[str, bytes] = field(default_factory=dict)
     findings: list[Finding] = field(default_factory=list)
     _held: list[Formula | str] = field(default_factory=list)
@@ -75,7 +77,7 @@ class Reader:
 
     def add_image(self, data: bytes, suffix: str) -> str:
         """Named by content, so that the problems of a booklet can share a folder."""
-        name = f"image-{digest(data)[:12]}{suffix}"
+        name = f"{EDITORIAL_IMAGE if self.is_editorial else 'image-'}{digest(data)[:12]}{suffix}"
         self.images[name] = data
         return name
 
@@ -167,7 +169,7 @@ class Reader:
             return self._link(content[1], self._as_typed(unquote(content[2][0])))
         if kind == "Image":
             name = self._as_typed(unquote(content[2][0]))
-            image = load_image(self.problem.path, name, self.typed.locate(name))
+            image = load_image(self.problem.path, name, self.typed.locate(name), self.is_editorial)
             return [node(kind, NO_ATTRIBUTES, content[1], [self.add_image(*image), ""])]
         if kind == "Header":
             return [node(kind, content[0], NO_ATTRIBUTES, _with_stars(content[2]))]

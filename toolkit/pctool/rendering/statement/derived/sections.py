@@ -2,6 +2,7 @@
 
 from pctool.contest.groups import load_groups
 from pctool.contest.problem import Problem
+from pctool.rendering.graders.wording import describe_function
 from pctool.rendering.statement.derived.constraints import describe_constraints, describe_subtasks
 from pctool.rendering.statement.derived.input_format import describe_input
 from pctool.rendering.statement.derived.prose import escaped, listed
@@ -9,10 +10,12 @@ from pctool.rendering.statement.derived.prose import escaped, listed
 
 def derived_sections(problem: Problem, words: dict[str, str]) -> dict[str, str]:
     sections = {}
-    # The spec of an interactive problem describes what the interactor reads, not the solution.
-    if problem.interactor is None:
+    # Otherwise the spec describes what the interactor reads, or only the first pass.
+    if not problem.has_interaction:
         if problem.spec:
             sections["input"] = describe_input(problem.spec)
+        if problem.config.grader == "derived":
+            sections["input"] = f"{describe_function(problem)}\n\n{sections['input']}"
         sections["output"] = _output(problem)
     if problem.spec:
         rules = describe_constraints(problem.spec)
@@ -27,7 +30,8 @@ def _output(problem: Problem) -> str:
     if not returns.about:
         return ""
     per_case = problem.spec is not None and problem.spec.cases is not None
-    text = f"{'For each test case, print' if per_case else 'Print'} "
+    verb = "the grader prints" if problem.config.grader else "print"
+    text = f"For each test case, {verb} " if per_case else f"{verb.capitalize()} "
     text += escaped(returns.about.rstrip("."))
     if returns.scalar == "bool":
         text += ", as `YES` or `NO`"

@@ -23,13 +23,14 @@ _JURY_ONLY = re.compile(
 )
 
 
-def load_image(folder: Path, name: str, location: Location) -> tuple[bytes, str]:
+def load_image(folder: Path, name: str, location: Location, for_jury: bool) -> tuple[bytes, str]:
     """The picture and its suffix. A PDF's first page becomes a PNG."""
     path = (folder / name.replace("\0", "")).resolve()
     if "://" in name or name.startswith("data:") or not path.is_relative_to(folder.resolve()):
         message = f"the image '{name[:80]}' is outside the problem's folder"
         raise UserError(location, message, "copy it there, and name the copy", "outside-image")
-    refuse_jury_file(folder, path, location)
+    if not for_jury:
+        refuse_jury_file(folder, path, location)
     suffix = path.suffix.lower().replace(".jpeg", ".jpg")
     formats = f"use one of {' '.join(IMAGE_TYPES)} .pdf"
     if suffix not in (*IMAGE_TYPES, ".pdf"):
