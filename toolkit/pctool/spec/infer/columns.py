@@ -1,15 +1,13 @@
 """The narrowest natural type for the tokens that were seen in one field of a draft."""
 
-import re
-import string
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from decimal import Decimal
 
-_INTEGER = re.compile(r"0|-?[1-9][0-9]{0,599}").fullmatch
-_DECIMAL = re.compile(r"(-(?=.*[1-9]))?(0|[1-9][0-9]{0,599})(\.[0-9]{1,30})?").fullmatch
+from pctool.spec.infer.form import DECIMAL, INTEGER
+from pctool.spec.infer.source import number_source, quoted, set_source, with_whole_alphabets
+
 _FEW = 6
-_ALPHABETS = (string.ascii_lowercase, string.ascii_uppercase, string.digits)
 
 
 @dataclass
@@ -39,8 +37,8 @@ class Column:
         self.lengths |= {min(lengths), max(lengths)}
         equal = {name for name, count in counts.items() if lengths == {count}}
         self.widths = equal if self.widths is None else self.widths & equal
-        whole = self.is_numeric and all(map(_INTEGER, distinct))
-        self.is_numeric = whole or (self.is_numeric and all(map(_DECIMAL, distinct)))
+        whole = self.is_numeric and all(map(INTEGER, distinct))
+        self.is_numeric = whole or (self.is_numeric and all(map(DECIMAL, distinct)))
         if self.is_numeric:
             if not whole:
                 self.digits = max(self.digits, *(len(t.partition(".")[2]) for t in distinct))
@@ -75,11 +73,11 @@ class Column:
         if not self.seen:
             return "int(0, 0)"
         if self.is_number:
-            low, high = (_number_source(end) for end in self.ends)
+            low, high = (number_source(format(end, "f")) for end in self.ends)
             if self.digits:
                 return f"float({low}, {high}, digits={self.digits})"
             return f"int({low}, {high if is_count else self.ceiling or high})"
-        charset = quoted(_set_source(self.chars))
+        charset = quoted(set_source(with_whole_alphabets(self.chars, 5)))
         shortest, longest = min(self.lengths), max(self.lengths)
         if self.is_text:
             return f"text({shortest}, {longest}, {charset})"
@@ -90,27 +88,3 @@ class Column:
         if 1 < len(self.some) <= _FEW and self.seen >= 5 * len(self.some) and longest <= 20:
             return f"oneof({', '.join(map(quoted, sorted(self.some)))})"
         return f"word({shortest}, {longest}, {charset})"
-
-
-def _number_source(value: Decimal) -> str:
-    text = format(value, "f")
-    power = re.fullmatch(r"(-?)1(0{5,})", text)
-    return f"{power[1]}10**{len(power[2])}" if power else text
-
-
-def quoted(text: str) -> str:
-    body = repr(text + "'\"")[1:-4].replace("\\'", "'").replace('"', '\\"')
-    return f'"{body}"'
-
-
-def _set_source(chars: set[str]) -> str:
-    ranges = ""
-    for alphabet in _ALPHABETS:
-        if len(chars & set(alphabet)) > 5:
-            ranges += f"{alphabet[0]}-{alphabet[-1]}"
-            chars = chars - set(alphabet)
-    return ranges + escaped_set(chars)
-
-
-def escaped_set(chars: set[str]) -> str:
-    return "".join("\\" * (char in "\\-") + char for char in sorted(chars))

@@ -1,23 +1,21 @@
 """A first `input.spec` for a problem that has only tests.
 
-A guessed layout is first written as a loose spec that takes any token. Reading every test with it
-gives each field's tokens, from which the types and bounds follow.
+Reading every test by a guessed layout gives each field's tokens, from which the types and bounds
+follow.
 """
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field
-from itertools import chain, count
-from typing import Any
 
-from pctool.spec.infer.columns import Column, escaped_set, quoted
-from pctool.spec.infer.layout import Count, Layout, LineFormat, Place, layouts
+from pctool.spec.infer.columns import Column
+from pctool.spec.infer.form import HIGH, LOW, Case, Field, Form, Misfit, form_of
+from pctool.spec.infer.layout import layouts, split_lines
+from pctool.spec.infer.source import source_of
 from pctool.spec.parse.parser import parse_spec
 from pctool.spec.predicates.record import Edges, Items
 from pctool.spec.predicates.registry import PREDICATES
 from pctool.spec.syntax.source import SpecError
-from pctool.spec.validate.document import Document
-from pctool.spec.validate.validator import InvalidInput, read_document, validate
+from pctool.spec.validate.validator import InvalidInput, validate
 
 _HEADER = (
     "# A draft from the tests: check the names and the observed bounds against the statement.\n"
@@ -26,171 +24,84 @@ _SAMPLE_TESTS = 24
 _SAMPLE_BYTES = 400_000
 _LAYOUTS_TRIED = 4
 
-# The source of a field's type, from its name and whether it is a count or free text.
-TypeOf = Callable[[str, bool, bool], str]
+Columns = dict[Field, Column]
 
 
 def draft_spec(inputs: Sequence[bytes]) -> str | None:
     """The source of a spec that accepts every input, if a useful one is found."""
+    tests = readable(inputs)
+    found = layouts(list(map(split_lines, sample_of(tests)))) if tests else []
+    for layout in found[:_LAYOUTS_TRIED]:
+        with suppress(Misfit, InvalidInput, SpecError):
+            return _drafted(form_of(layout), tests)
+    return None
+
+
+def readable(inputs: Sequence[bytes]) -> list[bytes]:
+    """The different inputs in order of size; none if any is not plain lines of text."""
     tests = sorted(set(inputs), key=lambda data: (len(data), data))
     try:
         chars = set[str]().union(*(data.decode() for data in tests)) - {"\n"}
     except UnicodeDecodeError:
-        return None
-    if not chars or "\r" in chars or not all(data.endswith(b"\n") for data in tests):
-        return None
-    sample = [
-        [line.split(" ") if line else [] for line in data.decode().split("\n")[:-1]]
-        for data in _sample(tests)
-    ]
-    for layout in layouts(sample)[:_LAYOUTS_TRIED]:
-        with suppress(InvalidInput, SpecError):
-            return _Draft(layout, tests, chars).source()
-    return None
+        return []
+    is_plain = chars and "\r" not in chars and all(data.endswith(b"\n") for data in tests)
+    return tests if is_plain else []
 
 
-def _sample(tests: Sequence[bytes]) -> list[bytes]:
+def sample_of(tests: Sequence[bytes]) -> list[bytes]:
     """Tests of all sizes but the largest, which would only slow the search."""
     small = [data for data in tests if len(data) <= _SAMPLE_BYTES]
     return small[:: len(small) // _SAMPLE_TESTS + 1] if len(small) >= 3 else list(tests[:3])
 
 
-@dataclass
-class _Draft:
-    layout: Layout
-    tests: Sequence[bytes]
-    chars: set[str]
-    names: dict[Any, str] = field(default_factory=dict)  # by place
-    columns: dict[str, Column] = field(default_factory=dict)
-    counts: list[str] = field(default_factory=list)  # read once, and used to count something
-    sizes: list[str] = field(default_factory=list)  # on the first line; they may bound something
-
-    def source(self) -> str:
-        self.name_counts()
-        loose = parse_spec(self.render(self.loose_type, "0", "10**9"))
-        numbers_of_cases = []
-        for data in self.tests:
-            units = self.units(read_document(loose, data))
-            numbers_of_cases.append(len(units))
-            for unit in units:
-                self.observe(unit)
-        ends = str(min(numbers_of_cases)), str(max(numbers_of_cases))
-        source = _HEADER + self.render(self.observed_type, *ends)
-        for data in self.tests:
-            if violation := validate(parse_spec(source), data):
-                raise InvalidInput(violation)
-        for claim in self.guessed_claims():
-            longer = f"{source}{'    ' * (self.layout.repeat != 'once')}assert {claim}\n"
-            with suppress(SpecError):  # the predicate takes other arguments
-                if not any(validate(parse_spec(longer), data) for data in self.tests):
-                    source = longer
-        return source
-
-    def name_counts(self) -> None:
-        used = [*self.layout.steps, *(s.count for s in self.layout.shapes if s.own_count is None)]
-        places = sorted({one.place for one in used if one and one.place})
-        if len(self.layout.steps) > 1 and self.layout.steps[0] is None:
-            self.sizes = [self.name((0, j), "nmqk") for j in self.layout.shapes[0].sizes]
-        self.counts = [self.name(place, "nmqk") for place in places]
-
-    def name(self, key: Any, wishes: Sequence[str]) -> str:
-        if key not in self.names:
-            options = chain(wishes, (f"{wishes[0]}{i}" for i in count(2)))
-            self.names[key] = next(o for o in options if o not in {*self.names.values(), "t"})
-        return self.names[key]
-
-    def loose_type(self, name: str, is_count: bool, is_text: bool) -> str:
-        self.columns.setdefault(name, Column(is_text))
-        if is_count:
-            return "int(0, 10**9)"
-        kind = "text(0" if is_text else "word(1"
-        return f"{kind}, 10**9, {quoted('0' + escaped_set(self.chars))})"
-
-    def observed_type(self, name: str, is_count: bool, is_text: bool) -> str:
-        return self.columns[name].type_source(is_count)
-
-    def render(self, type_of: TypeOf, fewest: str, most: str) -> str:
-        limits = f"max={most}" + f", min={fewest}" * (fewest == "0")
-        head = {
-            "once": "",
-            "counted": f"t: int({fewest}, {most})\nfor _ in cases(t):\n",
-            "until": f"for _ in cases({limits}, until={quoted(self.layout.last_line)}):\n",
-            "to the end": f"for _ in cases({limits}):\n",
-        }[self.layout.repeat]
-        lines = []
-        for i, (step, shape) in enumerate(zip(self.layout.steps, self.layout.shapes, strict=True)):
-            if step:
-                lines.append(f"for _ in range({self.count_source(step, i)}):")
-            lines += ["    " * bool(step) + line for line in self.lines(i, shape, type_of)]
-        return head + "".join(f"{'    ' * bool(head)}{line}\n" for line in lines)
-
-    def count_source(self, number: Count, step: int) -> str:
-        if number.place is None:
-            return str(number.offset)
-        place: Place = (step, number.place[1]) if number.place[0] < 0 else number.place
-        offset = f" {'+' if number.offset > 0 else '-'} 1" * bool(number.offset)
-        return f"{f'{number.scale} * ' * (number.scale > 1)}{self.names[place]}{offset}"
-
-    def lines(self, step: int, shape: LineFormat, type_of: TypeOf) -> list[str]:
-        def declare(key: Any, wishes: Sequence[str], is_count: bool = False) -> str:
-            name = self.name(key, wishes)
-            return f"{name}: {type_of(name, is_count or name in self.counts, shape.is_text)}"
-
-        if shape.is_text:
-            return [declare((step, "text"), ["s"])]
-        if shape.arms:
-            lines = [f"match {self.name((step, 'kind'), ['kind'])}:"]
-            for token, width in shape.arms:
-                fields = [declare((step, token, j), "xyzlrijpgh") for j in range(width)]
-                pattern = token if token.isdigit() and str(int(token)) == token else quoted(token)
-                lines.append(f"    case {pattern}: {'; '.join(fields) or 'pass'}")
-            return lines
-        wishes = "uvwxyz" if self.layout.steps[step] and shape.width > 1 else "xyzpr"
-        fields = [
-            declare((step, j), "k" if j == shape.own_count else wishes, j == shape.own_count)
-            for j in range(shape.width)
-        ]
-        if shape.count:
-            name, _, element = declare((step, "array"), "abcd").partition(": ")
-            fields.append(f"{name}: array({self.count_source(shape.count, step)}, {element})")
-        return ["; ".join(fields) or "blank()"]
-
-    def units(self, document: Document) -> list[Document]:
-        if self.layout.repeat == "once":
-            return [document]
-        cases = zip(*(document[name] for name in self.columns), strict=True)
-        return [dict(zip(self.columns, values, strict=True)) for values in cases]
-
-    def observe(self, unit: Document) -> None:
-        counts: dict[str, int] = {}
-        for name, column in self.columns.items():
-            tokens = [token for token in _flattened(unit[name]) if token or column.is_text]
-            column.observe(tokens, counts)
-            if name in (*self.counts, *self.sizes) and column.is_whole:
-                counts |= {name: int(unit[name]), f"{name} - 1": int(unit[name]) - 1}
-
-    def guessed_claims(self) -> Iterator[str]:
-        for i, (step, shape) in enumerate(zip(self.layout.steps, self.layout.shapes, strict=True)):
-            array = self.names.get((i, "array"))
-            if not step and array and self.columns[array].ceiling:
-                yield from self.claims(Items(unique=True, consecutive=True), [array])
-            if step and step.place and step.offset == -1 and shape.width >= 2:
-                ends = [self.names[i, 0], self.names[i, 1]]
-                if all(self.columns[end].is_whole for end in ends):
-                    edges = Edges(spanning=True, fewest=True)
-                    yield from self.claims(edges, ends, self.names[step.place])
-
-    def claims(self, shape: Items | Edges, lists: list[str], *size: str) -> Iterator[str]:
-        """A call of each predicate that has this shape."""
-        start = ["start=0"] * (min(self.columns[name].ends[0] for name in lists) == 0)
-        for name, predicate in PREDICATES.items():
-            if predicate.shape == shape:
-                yield f"{name}({', '.join([*size, *lists, *start])})"
+def _drafted(form: Form, tests: Sequence[bytes]) -> str:
+    columns = {one: Column(one.kind == "text") for one in form.fields}
+    numbers_of_cases = []
+    for data in tests:
+        cases = form.read(data)
+        numbers_of_cases.append(len(cases))
+        for case in cases:
+            _observe(form, columns, case)
+    form.cases.ends[LOW].seen = min(numbers_of_cases)
+    form.cases.ends[HIGH].seen = max(numbers_of_cases)
+    source = _HEADER + source_of(form, lambda one: columns[one].type_source(one.is_count))
+    for data in tests:
+        if violation := validate(parse_spec(source), data):
+            raise InvalidInput(violation)
+    for claim in _guessed_claims(form, columns):
+        longer = f"{source}{'    ' * (form.repeat != 'once')}assert {claim}\n"
+        with suppress(SpecError):  # the predicate takes other arguments
+            if not any(validate(parse_spec(longer), data) for data in tests):
+                source = longer
+    return source
 
 
-def _flattened(value: Any) -> list[str]:
-    if not isinstance(value, list):
-        return [str(value)]
-    while value and isinstance(value[0], list):
-        value = list(chain.from_iterable(value))
-    return list(map(str, value))
+def _observe(form: Form, columns: Columns, case: Case) -> None:
+    counts: dict[str, int] = {}
+    for one, column in columns.items():
+        tokens = form.tokens(one, case)
+        column.observe(tokens, counts)
+        is_size = one.is_count or (one.block == 0 and len(form.blocks) > 1)
+        if is_size and form.is_single(one) and column.is_whole:
+            counts |= {one.name: int(tokens[0]), f"{one.name} - 1": int(tokens[0]) - 1}
+
+
+def _guessed_claims(form: Form, columns: Columns) -> Iterator[str]:
+    for block in form.blocks:
+        fields = block.arms.get(None, [])
+        if not block.count and fields and fields[-1].count and columns[fields[-1]].ceiling:
+            yield from _claims(Items(unique=True, consecutive=True), fields[-1:], columns)
+        size, is_one_less, _ = (block.count or "").partition(" - 1")
+        ends = [one for one in fields[:2] if not one.count and columns[one].is_whole]
+        if is_one_less and len(ends) == 2:
+            yield from _claims(Edges(spanning=True, fewest=True), ends, columns, size)
+
+
+def _claims(
+    shape: Items | Edges, lists: list[Field], columns: Columns, *size: str
+) -> Iterator[str]:
+    """A call of each predicate that has this shape."""
+    start = ["start=0"] * (min(columns[one].ends[0] for one in lists) == 0)
+    for name, predicate in PREDICATES.items():
+        if predicate.shape == shape:
+            yield f"{name}({', '.join([*size, *(one.name for one in lists), *start])})"

@@ -6,6 +6,7 @@ from functools import lru_cache
 from typing import Any
 
 from pctool.base.errors import Location
+from pctool.base.text import has_loose_ends
 from pctool.spec.syntax.source import SpecError
 from pctool.spec.syntax.tree import Spec
 from pctool.spec.validate.compiler import Mode, reader_source
@@ -57,8 +58,7 @@ def tidy(spec: Spec, data: bytes) -> bytes:
 
     Tidying stops at any other fault, which `validate` then reports at its true line and column.
     """
-    is_suspect = b" \n" in data or b"\t\n" in data or data.endswith(b"\n\n") or data == b"\n"
-    if not is_suspect or validate(spec, data) is None:
+    if not has_loose_ends(data) or validate(spec, data) is None:
         return data
     try:
         reader = _ForgivingReader(data)

@@ -1,0 +1,1 @@
+"""A spec learnt by probing the validators."""
