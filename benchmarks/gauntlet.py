@@ -1,9 +1,9 @@
 """How many of a contest's wrong and slow solutions fail the tests that pctool makes by itself.
 
-Each problem is copied without its generated and found tests, and gets `gen --optimize`, then
-`harden`. In blind mode, wrong/ and slow/ are away meanwhile. The faulty solutions are then judged
-on the files that were written; nothing that `harden` says is taken on trust. A timeout counts only
-at twice the time limit.
+Each problem is copied without its generated and found tests, and gets `gen --optimize`: that is
+the mode `plan`. From there, `aimed` runs `harden`, and `blind` does so with wrong/ and slow/ away.
+The faulty solutions are judged on the files that were written; nothing that `harden` says is taken
+on trust. A timeout counts only at twice the time limit.
 """
 
 import argparse
@@ -14,13 +14,18 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections import defaultdict
 from dataclasses import dataclass, replace
+from itertools import product
 from pathlib import Path
+
+import yaml
 
 from pctool.contest.contest import find_contest
 from pctool.execution.engine.engine import Engine
 from pctool.execution.jobs import JudgeAll, Verdict
 
+MODES = ("plan", "blind", "aimed")
 FAULTY = ("wrong", "slow")
 MADE = ("generated", "found", "tests.lock", "disagreements", ".pctool", "build", ".git")
 
@@ -33,8 +38,17 @@ class Result:
     tokens: int
 
 
-def pctool(problem, *args):
-    command = [sys.executable, "-m", "pctool", "-C", str(problem), *args, "--json"]
+@dataclass(frozen=True)
+class Outcome:
+    results: list[Result]
+    tests: int
+    invalid: int
+    tried: int
+
+
+def pctool(problem, *args, without=None):
+    start = [Path(__file__).with_name("without.py"), without] if without else ["-m", "pctool"]
+    command = [sys.executable, *start, "-C", str(problem), *args, "--json"]
     done = subprocess.run(command, capture_output=True, text=True, check=False)
     if done.returncode > 1:
         print(
@@ -43,18 +57,23 @@ def pctool(problem, *args):
     return json.loads(done.stdout)
 
 
-def make_tests(problem, blind, options):
+def harden(problem, blind, without, options):
+    """From no corpus. Returns how many inputs it tried."""
     hidden = [name for name in FAULTY if blind and (problem / "solutions" / name).is_dir()]
+    shutil.rmtree(find_contest(problem).cache_path / "corpus", ignore_errors=True)
+    settings = (problem / "problem.yaml").read_text()
+    if blind:  # what it expects of the hidden solutions goes with them
+        others = {k: v for k, v in yaml.safe_load(settings).items() if k != "solutions"}
+        (problem / "problem.yaml").write_text(yaml.safe_dump(others))
     with tempfile.TemporaryDirectory() as away:
         for name in hidden:
             shutil.move(problem / "solutions" / name, away)
-        started = time.monotonic()
-        pctool(problem, "gen", "--optimize", "--seed", str(options.seed))
-        generated = time.monotonic()
-        pctool(problem, "harden", "--seconds", str(options.seconds), "--seed", str(options.seed))
+        budget = f"--trials={options.trials}" if options.trials else f"--seconds={options.seconds}"
+        report = pctool(problem, "harden", budget, f"--seed={options.seed}", without=without)
         for name in hidden:
             shutil.move(Path(away, name), problem / "solutions")
-    return generated - started, time.monotonic() - generated
+    (problem / "problem.yaml").write_text(settings)
+    return sum(each["inputs_tried"] for each in report.get("problems", ()))
 
 
 def judge(problem, engine):
@@ -77,47 +96,75 @@ def judge(problem, engine):
             yield Result(solution.name, judged.verdict, test.name, tokens[test])
 
 
-def run_mode(mode, options, folder):
-    shutil.copytree(options.contest, folder, ignore=shutil.ignore_patterns(*MADE))
-    contest = find_contest(folder)
-    chosen = [f for name in options.problem or [None] for f in contest.select(name, folder)]
-    results, invalid = [], 0
-    for each in chosen:
-        gen_seconds, harden_seconds = make_tests(each.path, mode == "blind", options)
-        findings = pctool(each.path, "validate")["findings"]
-        invalid += sum(finding["code"] == "invalid-input" for finding in findings)
-        problem = contest.load(each)
-        found = sum(test.kind == "found" for test in problem.tests())
-        print(
-            f"{mode} {each.path.name}: {len(problem.tests())} tests, {found} found;"
-            f" gen {gen_seconds:.0f} s, harden {harden_seconds:.0f} s"
-        )
-        with Engine(contest.cache_path) as engine:
-            for result in judge(problem, engine):
-                results.append(result)
-                where = f"{result.test} ({result.tokens} tokens)" if result.test else "SURVIVES"
-                print(f"  {result.solution:<42}{result.verdict:<5}{where}", flush=True)
-    failed = sum(bool(result.test) for result in results)
+def measure(contest, folder, mode, seconds, tried=0):
+    findings = pctool(folder.path, "validate")["findings"]
+    invalid = sum(finding["code"] == "invalid-input" for finding in findings)
+    problem = contest.load(folder)
+    tests = len(problem.tests())
+    print(f"{mode} {folder.path.name}: {tests} tests, {seconds:.0f} s, {tried} inputs tried")
+    with Engine(contest.cache_path) as engine:
+        results = list(judge(problem, engine))
+    for result in results:
+        where = f"{result.test} ({result.tokens} tokens)" if result.test else "SURVIVES"
+        print(f"  {result.solution:<42}{result.verdict:<5}{where}", flush=True)
+    return Outcome(results, tests, invalid, tried)
+
+
+def run_problem(contest, folder, options, scratch):
+    """Yields each mode with its outcome."""
+    started = time.monotonic()
+    pctool(folder.path, "gen", "--optimize", f"--seed={options.seed}")
+    planned = measure(contest, folder, "plan", time.monotonic() - started)
+    yield "plan", planned
+    saved = shutil.copytree(folder.path, scratch / folder.path.name, symlinks=True)
+    modes = [mode for mode in MODES[1:] if options.mode in (None, mode)]
+    for mode, without in product(modes, [None, *options.without]):
+        title = f"{mode} without {without}" if without else mode
+        if options.skip_solved and all(result.test for result in planned.results):
+            yield title, planned
+            continue
+        shutil.rmtree(folder.path)
+        shutil.copytree(saved, folder.path, symlinks=True)
+        started = time.monotonic()
+        tried = harden(folder.path, mode == "blind", without, options)
+        yield title, measure(contest, folder, title, time.monotonic() - started, tried)
+
+
+def summary(outcomes):
+    results = [result for outcome in outcomes for result in outcome.results]
     sizes = [result.tokens for result in results if result.verdict is Verdict.WA]
-    median = f"{statistics.median(sizes):g}" if sizes else "no"
-    print(
-        f"{mode}: {failed} of {len(results)} fail; {invalid} invalid tests;"
-        f" the median shortest wrong-answer input has {median} tokens\n"
+    tried = [outcome.tried for outcome in outcomes if outcome.tried]
+    return (
+        f"{sum(bool(result.test) for result in results)} of {len(results)} fail;"
+        f" {sum(outcome.invalid for outcome in outcomes)} invalid tests;"
+        f" at most {max(outcome.tests for outcome in outcomes)} tests;"
+        f" medians: {statistics.median(sizes or [0]):g} tokens in the shortest wrong-answer input,"
+        f" {statistics.median(tried or [0]):g} inputs tried"
     )
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("contest", type=Path, help="a contest's folder, which is not changed")
-    parser.add_argument("--mode", choices=("aimed", "blind"), help="default: both")
+    parser.add_argument("--mode", choices=MODES, help="default: all")
+    parser.add_argument("--skip-solved", action="store_true", help="no harden without a survivor")
+    parser.add_argument("--without", nargs="+", default=[], help="also run without each feedback")
     parser.add_argument("--seconds", type=float, default=60, help="for harden, on each problem")
+    parser.add_argument("--trials", type=int, help="in place of --seconds, so that a run repeats")
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--problem", "-p", action="append", help="default: all; may be repeated")
     parser.add_argument("--keep", type=Path, help="work in this new folder, and leave it there")
     options = parser.parse_args()
+    outcomes = defaultdict(list)
     with tempfile.TemporaryDirectory() as scratch:
-        for mode in [options.mode] if options.mode else ["aimed", "blind"]:
-            run_mode(mode, options, (options.keep or Path(scratch)).resolve() / mode)
+        copy = (options.keep or Path(scratch, "contest")).resolve()
+        shutil.copytree(options.contest, copy, ignore=shutil.ignore_patterns(*MADE))
+        contest = find_contest(copy)
+        for folder in (f for name in options.problem or [None] for f in contest.select(name, copy)):
+            for mode, outcome in run_problem(contest, folder, options, Path(scratch)):
+                outcomes[mode].append(outcome)
+    for mode, each in outcomes.items():
+        print(f"{mode}: {summary(each)}")
 
 
 if __name__ == "__main__":

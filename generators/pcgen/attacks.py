@@ -86,7 +86,10 @@ def _probes(key: int, size: int, is_set: bool) -> Iterator[int]:
         slot = (5 * slot + 1 + perturbation) % size
 
 
-def shortest_path_trap(knobs: Knobs, n: int, m: int, low: int, high: int, start: int) -> list[Edge]:
+def shortest_path_trap(
+    knobs: Knobs, n: int, m: int, low: int, high: int, start: int, two_way: bool = False
+) -> list[Edge]:
+    """With `two_way`, Dijkstra's trap is twice as dear, but only if edges lead both ways."""
     knobs.require_range(n, low, high)
     if n < 1 or not n - 1 <= m <= n * (n - 1) // 2:
         raise knobs.error(f"no connected simple graph has {n} vertices and {m} edges")
@@ -95,7 +98,8 @@ def shortest_path_trap(knobs: Knobs, n: int, m: int, low: int, high: int, start:
     if victim == "bellman_ford" or n < 3:
         edges = [(v - 1, v, light) for v in range(1, n)]
     else:
-        edges = _improving_hub(knobs, n, m, light, high)
+        path = n - 2 if two_way and victim == "dijkstra" else n // 2
+        edges = _improving_hub(knobs, n, min(path, m - n + 2), light, high)
     taken = {(u, v) for u, v, _ in edges}
     pairs = ((v - gap, v) for gap in range(1, n) for v in range(n - 1, gap - 1, -1))
     edges += islice(((u, v, high) for u, v in pairs if (u, v) not in taken), m - len(edges))
@@ -104,10 +108,10 @@ def shortest_path_trap(knobs: Knobs, n: int, m: int, low: int, high: int, start:
     return [(u + start, v + start, weight) for u, v, weight in edges]
 
 
-def _improving_hub(knobs: Knobs, n: int, m: int, light: int, heavy: int) -> list[Edge]:
+def _improving_hub(knobs: Knobs, n: int, path: int, light: int, heavy: int) -> list[Edge]:
     """A path whose every vertex has a slightly better way to a hub, with the rest behind it."""
     gain = abs(light) + 1
-    hub = min(n // 2, m - n + 2, (heavy - light) // gain + 1)
+    hub = min(path, (heavy - light) // gain + 1)
     edges = [(v, hub, light + (hub - 1 - v) * gain) for v in range(hub)]
     # In order, an undirected hub would queue the path so that one pass settles all of it.
     knobs.stream.shuffle(edges)

@@ -136,3 +136,13 @@ for _ in range(n):
     wishes = {"n/at": 1.0, "r/at": 0.0, "input/plain": 1}
     restrictions = {name: Restriction(choices=(value,)) for name, value in wishes.items()}
     assert made(spec, restrictions).startswith(b"6 0.01\n")
+
+
+def test_the_trap_for_dijkstra_improves_a_hub_from_every_other_vertex():
+    edges = "for _ in range(m):\n    u: int(1, n); v: int(1, n); w: int(1, 10**6)"
+    spec = spec_of(
+        f"n: int(3, 100); m: int(2, min(200, n * (n - 1) // 2))\n{edges}\nassert simple(u, v)"
+    )
+    trap, one_way = named(spec, "dijkstra-killer"), named(spec, "spfa-killer")
+    assert trap["v"].count(99) == 98
+    assert one_way["v"].count(51) == 50 and one_way["u"].count(51) == 49

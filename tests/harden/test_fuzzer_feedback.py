@@ -2,6 +2,7 @@
 
 import json
 import shutil
+from random import Random
 
 import pytest
 
@@ -95,3 +96,66 @@ def test_a_second_run_goes_on_from_the_corpus_and_a_damaged_one_is_ignored(total
 
     total.write(".pctool/corpus/puzzle.json", '{"entries": [1')
     assert harden(total, 10).codes == []
+
+
+def failing_tests(problem, solution):
+    """The tests on which a solution that `harden` never saw is wrong."""
+    problem.write("solutions/wrong/unseen.py", solution)
+    report = problem.pctool("test", "wrong/unseen.py", "--json").json
+    return [run["test"] for run in report["results"] if run["verdict"] == "WA"]
+
+
+def test_an_unseen_mistake_by_one_fails_at_the_boundary(problem):
+    problem.write("problem.yaml", "name: Reach\nquorum: 1\ngenerate: []")
+    problem.write("input.spec", "x: int(10**5, 10**9); y: int(10**5, 10**9); r: int(10**5, 10**9)")
+    read = "import math\nx, y, r = map(int, input().split())\n"
+    # No comparison that a trace could see
+    problem.write(
+        "solutions/alice.py", read + "print(['IN', 'OUT'][bool(max(math.isqrt(x * y) - r, 0))])"
+    )
+    problem.write("tests/sample/1.in", "300000 400000 500000")
+    problem.write("tests/sample/1.ans", "IN")
+
+    harden(problem, 2500)
+
+    assert failing_tests(problem, read + "print('OUT' if math.isqrt(x * y) >= r else 'IN')")
+
+
+def test_a_large_input_is_given_a_rare_answer(total):
+    values = Random(0).sample(range(10**9), 3000)
+    total.write("tests/corner/big.in", f"3000\n{' '.join(map(str, values))}")
+    total.write("tests/corner/big.ans", "NO")
+    total.write("input.spec", "n: int(1, 3000)\na: array(n, int(0, 10**9))")
+    total.write("solutions/alice.py", READ + "print('YES' if sum(a) % 999983 == 0 else 'NO')")
+    total.write("tests/sample/1.ans", "NO")
+
+    harden(total, 1000)
+
+    varied = "sum(a) % 999983 == 0 and len(set(a)) < 1000"
+    assert failing_tests(total, READ + f"print('YES' if {varied} else 'NO')")
+
+
+def test_a_waived_bound_is_no_warning(total):
+    total.write("input.spec", "n: int(1, 3)\na: array(n, int(0, 9))\nassert all(x % 2 for x in a)")
+    total.write("tests/sample/1.in", "3\n1 5 3")
+    total.write("tests/sample/1.ans", "9")
+    assert "a = 0" in harden(total, 60).finding("bound-not-reached")["message"]
+
+    total.write("problem.yaml", "name: T\nquorum: 1\ngenerate: []\nwaive: [bound-not-reached]")
+    findings = harden(total, 60).json["findings"]
+    assert "bound-not-reached" not in [each["code"] for each in findings]
+
+
+def test_an_unseen_loop_that_is_cut_short_fails(problem):
+    problem.write("problem.yaml", "name: Euclid\nquorum: 1\ngenerate: []")
+    problem.write("input.spec", "a: int(1, 10**18); b: int(1, 10**18)")
+    source = (
+        "a, b = map(int, input().split())\n{}:\n    a, b = (b, a % b) if b else (a, b)\nprint(a)"
+    )
+    problem.write("solutions/alice.py", source.format("while b"))
+    problem.write("tests/sample/1.in", "12 18")
+    problem.write("tests/sample/1.ans", "6")
+
+    harden(problem, 2500)
+
+    assert failing_tests(problem, source.format("for _ in range(44)"))

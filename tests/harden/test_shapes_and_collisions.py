@@ -1,10 +1,13 @@
+import math
+from collections import Counter
 from pathlib import Path
 from random import Random
 
 import pytest
 
 from pctool.inputs.collisions import collision, guessed_hashes, planted
-from pctool.inputs.shapes import grow
+from pctool.inputs.seams import broken_at_seams
+from pctool.inputs.shapes.grow import grow
 from pctool.spec.parse.parser import parse_spec
 from pctool.spec.validate.validator import read_document, validate
 
@@ -95,3 +98,50 @@ def test_a_sources_double_hash_is_guessed_and_planted():
         and all(hash_of(each["s"].encode(), *h) == hash_of(each["t"].encode(), *h) for h in double)
         for each in made
     )
+
+
+def grown_documents(source, small, size, rules=40):
+    spec = spec_of(source)
+    grown = (grow(spec, small.encode(), rule, size) for rule in range(rules))
+    return [read_document(spec, data) for data in grown if data]
+
+
+def test_cliques_grow_into_larger_cliques():
+    source = (
+        f"n: int(1, 200); m: int(0, 250)\nfor _ in range(m):\n{EDGES}assert simple(u, v)\n"
+        "E = set(zip(u + v, v + u))\n"
+        "assert all((x, z) in E for x, y in E for k, z in E if k == y and x != z)"
+    )
+    documents = grown_documents(source, "2 1\n1 2 5\n", 1000)
+    assert any(each["n"] >= 16 and each["m"] == math.comb(each["n"], 2) for each in documents)
+
+
+def test_two_labels_in_a_row_grow_as_a_graph_though_no_assert_says_so():
+    source = f"n: int(2, 500); m: int(1, 1000)\nfor _ in range(m):\n{EDGES}assert len(set(u)) == n"
+
+    def steps_to_the_end(document):
+        after, at, steps = dict(zip(document["u"], document["v"], strict=True)), 1, 0
+        while at != document["n"] and steps <= document["n"]:
+            at, steps = after[at], steps + 1
+        return steps if at == document["n"] else 0
+
+    assert max(map(steps_to_the_end, grown_documents(source, "2 2\n1 2 1\n2 2 1\n", 1000))) > 200
+
+
+def test_a_sorted_array_is_broken_only_where_blocks_meet():
+    spec = spec_of(SMALL["array"][0])
+    data = f"200\n{' '.join(map(str, range(200)))}\n".encode()
+
+    arrays = [read_document(spec, made)["a"] for made in broken_at_seams(spec, data, 50, 1, 12)]
+
+    descents = [{at for at in range(1, 200) if a[at] < a[at - 1]} for a in arrays]
+    assert {50, 100, 150} in descents
+
+
+def test_copies_that_share_vertices_still_fill_the_bounds():
+    source = f"n: int(2, 600); m: int(1, 5000)\nfor _ in range(m):\n{EDGES}assert simple(u, v)"
+
+    documents = grown_documents(source, "3 2\n1 2 1\n2 3 1\n", None)
+
+    assert max(max(Counter(each["u"] + each["v"]).values()) for each in documents) >= 590
+    assert any(each["n"] >= 590 and each["m"] >= 1180 for each in documents)

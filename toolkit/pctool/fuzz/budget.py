@@ -2,13 +2,26 @@
 
 import math
 import time
+from collections.abc import Iterable, Iterator
+from typing import TypeVar
 
-_FINISHING_SHARE, _MOST_FINISHING_SECONDS = 0.1, 20
+T = TypeVar("T")
+
+_MOST_FINISHING_SHARE = 0.25
 _TRIALS_PER_SECOND = 200  # only to size what is not counted in inputs, such as compilations
 
 
 class Stopped(Exception):
     """The time is up, or the user pressed Ctrl-C."""
+
+
+def within(seconds: float, items: Iterable[T]) -> Iterator[T]:
+    """The items, for as long as working on them has taken no more than this."""
+    deadline = time.monotonic() + seconds
+    for item in items:
+        yield item
+        if time.monotonic() > deadline:
+            return
 
 
 class Budget:
@@ -18,6 +31,8 @@ class Budget:
         self.seconds, self.trials = seconds, trials
         self.tried = 0
         self.is_stopped = False
+        self.defers_builds = False  # then a resident form is compiled only once that pays
+        self.seconds_to_finish = 3.0
         self.stalls = 0  # how often the search has run out of new inputs
         self._started = time.monotonic()
 
@@ -54,7 +69,7 @@ class Budget:
     @property
     def is_finishing(self) -> bool:
         """No new input is tried now, so that there is time to save the best ones."""
-        reserve = min(self.nominal_seconds * _FINISHING_SHARE, _MOST_FINISHING_SECONDS)
+        reserve = min(self.nominal_seconds * _MOST_FINISHING_SHARE, self.seconds_to_finish)
         return (
             self.is_stopped
             or self.stalls > 1

@@ -10,6 +10,8 @@ from pctool.fuzz.feedback.traces import TraceTable
 
 Title = tuple[str, str]  # a kind of measure, and of what: ("work", "alice.py")
 
+ANSWER, WORK, TIME = "answer", "work", "time"
+
 _RECENT, _FULL_FAMILY = 256, 40
 
 
@@ -66,7 +68,7 @@ class Corpus:
             return []
         # A family of few entries soon has no new children.
         shares = [
-            (3 if name in hunted else 1) * min(len(held), _FULL_FAMILY) ** 0.5
+            (4 if name in hunted else 1) * min(len(held), _FULL_FAMILY) ** 0.5
             for name, held in families.items()
         ]
         picked = []
@@ -81,11 +83,11 @@ class Corpus:
         return picked
 
     def _families(self, scale: Scale) -> dict[str, list[Entry]]:
-        """The holders of each program's features, then of each kind of record."""
+        """The holders of each program's features and records, then of the answers' records."""
         with self._lock:
             families = {n: table.holders() for (s, n), table in self._tables.items() if s is scale}
-            for (kind, _), (_, entry) in self._records[scale].items():
-                families.setdefault(f"/{kind}", []).append(entry)
+            for (kind, title), (_, entry) in self._records[scale].items():
+                families.setdefault(f"/{kind}" if kind == ANSWER else title, []).append(entry)
         return families
 
 

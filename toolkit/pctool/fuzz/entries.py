@@ -42,6 +42,7 @@ class Entry:
     groups: frozenset[str] = frozenset()
     answer: Blob | None = None  # until it is a test, only the reference writer's word
     cpu: float = 0.0  # the reference writer's
+    length: float = 0.0  # as `varied_length` has it, once that is known
     slots: dict[str, bytes] = field(default_factory=dict)  # each program's trace, by its name
     operands: dict[str, bytes] = field(default_factory=dict)
     picks: int = 0  # how often it has been a parent

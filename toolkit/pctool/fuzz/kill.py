@@ -12,9 +12,10 @@ from pctool.contest.solutions import Solution
 from pctool.execution.jobs import Verdict
 from pctool.fuzz import stages
 from pctool.fuzz.budget import Budget
+from pctool.fuzz.corpus import WORK
 from pctool.fuzz.entries import Entry, Scale, scale_of
 from pctool.fuzz.feedback.targets import confirmed
-from pctool.fuzz.loop import WORK, Loop
+from pctool.fuzz.loop import Loop
 from pctool.fuzz.sources.maker import Maker
 from pctool.jury.agreement import agree
 from pctool.jury.generators import Draft, Generator

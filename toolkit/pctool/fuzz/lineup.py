@@ -9,9 +9,10 @@ from pctool.fuzz.loop import Lead, Loop
 from pctool.fuzz.runners import Runner
 from pctool.fuzz.suite.disagreements import Disagreements, is_oracle
 
-_HUNTED_AT_ONCE = 5
+_HUNTED_AT_ONCE = 6
+_WORTH_BUILDING_SECONDS = 0.6
 # The time for cross-checking, beside that of the reference and the hunted.
-_CHECKING_WHILE_HUNTING, _CHECKING = 0.4, 2
+_CHECKING_WHILE_HUNTING, _CHECKING = 0.25, 1
 
 
 class Lineup:
@@ -32,13 +33,24 @@ class Lineup:
             for runner in (*loop.writers, *oracles)
             if runner is not loop.reference and runner not in hunted
             if not self._disagreements.involves(runner.name)
-            if not (runner.needs_compiling and self._hunter.comes_first)
         ]
         share = _CHECKING_WHILE_HUNTING if hunted else _CHECKING
         allowed = share * sum(map(_seconds, (loop.reference, *hunted)))
         if checking and scale < Scale.LARGE and sum(map(_seconds, checking)) <= allowed:
             return [*hunted, min(checking, key=_seconds)]
         return hunted
+
+    def worth_building(self) -> Runner | None:
+        """The program whose resident form would save the most: as a rule, one that is hunted."""
+        loop = self._loop
+        hunted = {target.solution.program.name for target in self._hunter.hunted}
+        due = [
+            runner
+            for runner in loop.runners
+            if runner.needs_compiling and runner.plain_seconds > _WORTH_BUILDING_SECONDS
+            if runner.name in hunted or runner.name not in self._solutions or runner in loop.writers
+        ]
+        return max(due, key=lambda r: r.plain_seconds * (1 + (r.name in hunted)), default=None)
 
     def follow(self, leads: Sequence[Lead]) -> None:
         for runner in dict.fromkeys(lead.runner for lead in leads):
@@ -50,8 +62,7 @@ class Lineup:
                 self._hunter.follow(failures or timeouts)
             elif solution.role == "slow" and not (failures and solution in self._oracles):
                 self._hunter.follow(timeouts or failures)
-            # A traced writer is slow, so only an ordinary run's timeout says anything.
-            elif doubts := failures or [lead for lead in timeouts if not lead.is_resident]:
+            elif doubts := failures or [lead for lead in timeouts if lead.had_full_time]:
                 oracle = solution if solution.role == "slow" else None
                 is_real = self._disagreements.examine(doubts[0].entry, oracle)
                 runner.false_leads += doubts[0].is_resident and not is_real

@@ -2,29 +2,27 @@
 
 import math
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from pctool.execution.instrument.resident import TIMED_OUT, ResidentRun
-from pctool.execution.jobs import EMPTY, Run, Verdict
+from pctool.execution.jobs import EMPTY, JudgeResult, Limits, Run, RunResult, Verdict
 from pctool.execution.languages.programs import Program
 from pctool.fuzz.budget import Budget
-from pctool.fuzz.corpus import Corpus
+from pctool.fuzz.corpus import ANSWER, TIME, WORK, Corpus
 from pctool.fuzz.entries import Entry, Scale, note_groups
-from pctool.fuzz.feedback.answers import answer_scores, class_words
+from pctool.fuzz.feedback.answers import answer_scores, class_words, varied_length
 from pctool.fuzz.feedback.traces import work_of
+from pctool.fuzz.inference import ACCEPTS
 from pctool.fuzz.outputs import OutputChecker
-from pctool.fuzz.runners import Batch, Runner, judge_job, run_batches
-from pctool.jury.validation import invalidities
+from pctool.fuzz.runners import TIME_MARGIN, Batch, Runner, judge_job, run_batches
 from pctool.jury.workspace import Workspace
 
-ANSWER, WORK, TIME = "answer", "work", "time"
-
 _RESIDENT_SECONDS = {Scale.SMALL: 0.25, Scale.MEDIUM: 0.5, Scale.LARGE: 1.5}  # for one run
-_BATCH_SECONDS = 1.5
-_ORDINARY_AT_ONCE = 8
+_BATCH_SECONDS = 1.0
+_ORDINARY_AT_ONCE, _MOST_AT_ONCE, _CHUNK_SECONDS = 8, 54, 0.2
+_CHECKING_SHARE = 0.05  # of the time, for seeing whether the validators accept what the spec does
 _MOST_SEEN = 2_000_000
-_ACCEPTS = {"testlib": 0, "icpc": 42}
-_TIME_STEP, _TIME_NOISE = 1.2, 0.02
+_TIME_STEP, _TIME_NOISE = 1.2, 0.006
 
 
 @dataclass(frozen=True)
@@ -35,6 +33,8 @@ class Lead:
     entry: Entry
     verdict: Verdict
     is_resident: bool
+    had_full_time: bool = False  # on short inputs, runs are cut off well before the limit
+    confirmation: JudgeResult | None = None  # if it has had the run that decides
 
 
 class Loop:
@@ -47,13 +47,24 @@ class Loop:
         self.writers = [self.runner(writer.program) for writer in problem.writers]
         # The likeliest to be quick gives the answers.
         order = {"c": 0, "python": 1}
-        self.reference = min(self.writers, key=lambda r: order.get(r.program.language.family, 2))
+        self.reference = min(
+            self.writers,
+            key=lambda r: (order.get(r.program.language.family, 2), len(r.program.source)),
+        )
         self.words = class_words([runner.program for runner in self.writers])
         self._validators = [
-            (Runner(v.program, tuple(v.config.args), not problem.spec), _ACCEPTS[v.config.protocol])
+            (Runner(v.program, tuple(v.config.args), not problem.spec), ACCEPTS[v.config.protocol])
             for v in problem.validators
         ]
         self._seen: set[int] = set()
+        self._trusts_spec = problem.spec is not None  # until a validator refuses what it accepts
+        self._checking_seconds = 0.0
+
+    @property
+    def runners(self) -> list[Runner]:
+        """With the validators and the checker."""
+        checkers = [self.checker.runner] if self.checker.runner else []
+        return [*self._runners.values(), *(runner for runner, _ in self._validators), *checkers]
 
     def runner(self, program: Program) -> Runner:
         return self._runners.setdefault(program.name, Runner(program))
@@ -74,18 +85,38 @@ class Loop:
         Without a spec, a valid input that takes a validator somewhere new is kept too, as in Zest.
         """
         workspace, kept = self.workspace, list(entries)
-        for runner, accepts in self._validators:
+        for runner, accepts in () if self._is_spec_enough(kept, scale) else self._validators:
             host = runner.host(workspace, self.budget) if scale is not Scale.FULL else None
             if host is None:
-                faults = invalidities(workspace, [entry.input for entry in kept])
-                kept = [entry for entry, fault in zip(kept, faults, strict=True) if not fault]
-                break
+                kept = self._accepted(runner, accepts, kept, scale)
+                continue
             batch = Batch(host, kept, _BATCH_SECONDS, 10 * _BATCH_SECONDS, args=runner.args)
             [runs] = run_batches(workspace, self.budget, [batch])
             traced = [(entry, run.slots) for entry, run in runs if run.status == accepts]
             self.corpus.add_traces(scale, runner.name, [pair for pair in traced if pair[1]])
             kept = [entry for entry, _ in traced]
         note_groups(workspace, kept)
+        return kept
+
+    def _is_spec_enough(self, entries: Sequence[Entry], scale: Scale) -> bool:
+        """By spot checks. Whatever is saved or reported meets the validators in any case."""
+        budget = self.budget
+        is_due = not budget.is_timed or self._checking_seconds <= _CHECKING_SHARE * budget.elapsed
+        if self._trusts_spec and is_due and scale < Scale.LARGE:
+            started, spots = budget.elapsed, list(entries[-2:])
+            for runner, accepts in self._validators:
+                self._trusts_spec &= self._accepted(runner, accepts, spots, Scale.FULL) == spots
+            self._checking_seconds += budget.elapsed - started
+        return self._trusts_spec
+
+    def _accepted(
+        self, runner: Runner, accepts: int, entries: Sequence[Entry], scale: Scale
+    ) -> list[Entry]:
+        kept = []
+        for chunk in self._chunks(runner, entries, scale):
+            jobs = [Run(runner.program, e.input, Limits(), runner.args, cache=False) for e in chunk]
+            runs = zip(chunk, self.workspace.engine.run(jobs), strict=True)
+            kept += [entry for entry, run in runs if run.exit_code == accepts]
         return kept
 
     def observe(
@@ -95,7 +126,8 @@ class Loop:
         workspace, budget = self.workspace, self.budget
         entries = sorted(entries, key=lambda entry: entry.input.size)
         runners = list(dict.fromkeys([self.reference, *others]))
-        is_resident = bool(entries) and scale is not Scale.FULL and not workspace.problem.interactor
+        is_resident = bool(entries) and scale is not Scale.FULL
+        is_resident &= not workspace.problem.has_interaction
         hosts = {r: host for r in runners if is_resident and (host := r.host(workspace, budget))}
         each = min(_RESIDENT_SECONDS.get(scale, 0), 3 * workspace.problem.limits.time)
         total = _BATCH_SECONDS if budget.is_timed else 20 * _BATCH_SECONDS
@@ -115,7 +147,8 @@ class Loop:
             if runner in runs:
                 leads += self._read(runner, runs[runner], scale)
             elif runner is not self.reference:
-                leads += self._judge(runner, answered, scale)
+                judge = self._sift if is_resident else self._judge
+                leads += judge(runner, answered, scale)
         self.note_answers(answered, scale)
         self.corpus.add_recent(scale, answered)
         return leads
@@ -126,8 +159,18 @@ class Loop:
         return [entry for entry in entries if entry.answer]
 
     def scores_of(self, entry: Entry) -> dict[str, float]:
-        answer = self.workspace.engine.read(entry.answer or EMPTY)
-        return answer_scores(answer, entry.input.size, self.words)
+        read = self.workspace.engine.read
+        entry.length = entry.length or varied_length(read(entry.input))
+        return answer_scores(read(entry.answer or EMPTY), entry.length, self.words)
+
+    def operands_of(self, entry: Entry) -> bytes:
+        """Of the reference's comparisons on an input of any size, if it can be traced in time."""
+        host = self.reference.host(self.workspace, self.budget)
+        if host is None or self.workspace.problem.has_interaction:
+            return b""
+        batch = Batch(host, [entry], _BATCH_SECONDS, _BATCH_SECONDS)
+        [runs] = run_batches(self.workspace, self.budget, [batch])
+        return b"".join(run.operands for _, run in runs)
 
     def note_answers(self, entries: Sequence[Entry], scale: Scale) -> None:
         scored = [
@@ -138,7 +181,6 @@ class Loop:
     def _read(
         self, runner: Runner, runs: Sequence[tuple[Entry, ResidentRun]], scale: Scale
     ) -> Iterator[Lead]:
-        runner.seconds += sum(run.cpu for _, run in runs) if self.budget.is_timed else len(runs)
         usable = [(entry, run) for entry, run in runs if entry.answer]
         traced = [(entry, run.slots) for entry, run in usable if run.slots]
         for entry, run in usable:
@@ -147,7 +189,7 @@ class Loop:
         if scale is not Scale.SMALL:
             work = [(entry, (WORK, runner.name), float(work_of(slots))) for entry, slots in traced]
             self.corpus.add_scores(scale, work)
-        self.note_times(runner, [(entry, run.cpu) for entry, run in usable], scale)
+        self._note_cost(runner, [(entry, run.cpu) for entry, run in usable], scale)
         outputs = [(entry, run.output) for entry, run in usable if not run.status]
         is_own_answer = runner is self.reference
         wrong = {} if is_own_answer else self.checker.rejected(outputs)
@@ -170,22 +212,35 @@ class Loop:
                 ],
             )
 
-    def _chunks(self, entries: Sequence[Entry], scale: Scale) -> Iterator[Sequence[Entry]]:
-        """For ordinary runs. What there is no time for is left out."""
-        deadline = self.budget.elapsed + _BATCH_SECONDS
-        size = _ORDINARY_AT_ONCE if scale is Scale.SMALL else 2
-        for start in range(0, len(entries), size):
-            self.budget.check()
-            if self.budget.is_timed and self.budget.elapsed > deadline and scale is not Scale.FULL:
+    def _chunks(
+        self, runner: Runner, entries: Sequence[Entry], scale: Scale
+    ) -> Iterator[Sequence[Entry]]:
+        """For ordinary runs: longer while they are quick. What there is no time for is left out."""
+        budget, size, at = self.budget, 2, 0
+        deadline = budget.elapsed + _BATCH_SECONDS
+        while at < len(entries):
+            budget.check()
+            started = budget.elapsed
+            if budget.is_timed and started > deadline and scale is not Scale.FULL:
                 return
-            yield entries[start : start + size]
+            yield entries[at : at + size]
+            at, seconds = at + size, budget.elapsed - started
+            runner.plain_seconds += seconds * (scale is not Scale.FULL)
+            if not budget.is_timed:
+                size = _ORDINARY_AT_ONCE if scale is Scale.SMALL else 2
+            elif scale is not Scale.FULL:
+                size = min(size * 3, _MOST_AT_ONCE) if seconds < _CHUNK_SECONDS else 2
 
     def _answer(self, entries: Sequence[Entry], scale: Scale) -> list[Lead]:
         workspace, program, leads = self.workspace, self.reference.program, []
-        for chunk in self._chunks([entry for entry in entries if not entry.answer], scale):
+        for chunk in self._chunks(self.reference, [e for e in entries if not e.answer], scale):
             if workspace.problem.interactor:
                 judged = workspace.engine.run(judge_job(workspace, program, e) for e in chunk)
                 results = [(result.verdict, EMPTY, result.run.cpu) for result in judged]
+            elif workspace.problem.has_interaction:
+                passes = (judge_job(workspace, program, e) for e in chunk)
+                judged = workspace.engine.run(replace(job, is_own_answer=True) for job in passes)
+                results = [(each.verdict, each.run.stdout, each.run.cpu) for each in judged]
             else:
                 jobs = [Run(program, e.input, workspace.problem.limits, cache=False) for e in chunk]
                 results = [(run.status, run.stdout, run.cpu) for run in workspace.engine.run(jobs)]
@@ -193,18 +248,40 @@ class Loop:
                 if verdict is Verdict.AC:
                     entry.answer, entry.cpu = output, cpu
                 else:
-                    leads.append(Lead(self.reference, entry, verdict, is_resident=False))
+                    leads.append(Lead(self.reference, entry, verdict, False, had_full_time=True))
         return leads
 
+    def _sift(self, runner: Runner, entries: Sequence[Entry], scale: Scale) -> Iterator[Lead]:
+        """Ordinary runs in place of resident ones: cut short, and with outputs judged together."""
+        engine, limits = self.workspace.engine, self.workspace.problem.limits
+        limits = replace(limits, time=min(_RESIDENT_SECONDS[scale], limits.time))
+        runs: list[tuple[Entry, RunResult]] = []
+        for chunk in self._chunks(runner, entries, scale):
+            jobs = [Run(runner.program, entry.input, limits, cache=False) for entry in chunk]
+            runs += zip(chunk, engine.run(jobs), strict=True)
+            if any(run.status is Verdict.TLE for _, run in runs[-len(chunk) :]):
+                break
+        self._note_cost(runner, [(entry, run.cpu) for entry, run in runs], scale)
+        outputs = [(entry, engine.read(run.stdout)) for entry, run in runs if run.ok]
+        verdicts = {
+            entry: verdict for (entry, _), verdict in self.checker.rejected(outputs).items()
+        }
+        for entry, run in runs:
+            if (verdict := verdicts.get(entry, run.status)) is not Verdict.AC:
+                yield Lead(runner, entry, verdict, is_resident=False)
+
     def _judge(self, runner: Runner, entries: Sequence[Entry], scale: Scale) -> Iterator[Lead]:
-        workspace = self.workspace
-        for chunk in self._chunks(entries, scale):
-            results = workspace.engine.run(judge_job(workspace, runner.program, e) for e in chunk)
-            times = [(entry, r.run.cpu) for entry, r in zip(chunk, results, strict=True)]
-            runner.seconds += sum(cpu for _, cpu in times) if self.budget.is_timed else len(chunk)
-            self.note_times(runner, times, scale)
-            for entry, result in zip(chunk, results, strict=True):
+        workspace, factor = self.workspace, 1 if runner in self.writers else TIME_MARGIN
+        for chunk in self._chunks(runner, entries, scale):
+            jobs = [judge_job(workspace, runner.program, entry, factor) for entry in chunk]
+            results = list(zip(chunk, workspace.engine.run(jobs), strict=True))
+            self._note_cost(runner, [(entry, result.run.cpu) for entry, result in results], scale)
+            for entry, result in results:
                 if result.verdict is not Verdict.AC:
-                    yield Lead(runner, entry, result.verdict, is_resident=False)
-            if any(result.verdict is Verdict.TLE for result in results):
+                    yield Lead(runner, entry, result.verdict, False, True, result)
+            if any(result.verdict is Verdict.TLE for _, result in results):
                 return
+
+    def _note_cost(self, runner: Runner, times: list[tuple[Entry, float]], scale: Scale) -> None:
+        runner.seconds += sum(cpu for _, cpu in times) if self.budget.is_timed else len(times)
+        self.note_times(runner, times, scale)

@@ -20,7 +20,8 @@ from pctool.fuzz.budget import Budget
 from pctool.fuzz.entries import Entry
 from pctool.jury.workspace import Workspace
 
-_COMPILE_SECONDS = 5  # with less time left, ordinary runs get more done
+TIME_MARGIN = 2  # a slow solution is failed only by this multiple of the time limit
+
 _MOST_FALSE_LEADS = 4
 _RESTARTS = 3
 _SERVER_MIB = 64
@@ -33,6 +34,7 @@ class Runner:
     args: tuple[str, ...] = ()
     traces: bool = True
     seconds: float = 0.0  # spent on it so far
+    plain_seconds: float = 0.0  # of that, in ordinary runs that a resident form would have saved
     false_leads: int = 0  # failures of the resident form that an ordinary run did not repeat
     _hosts: list[Program | None] = field(default_factory=list)
 
@@ -42,16 +44,18 @@ class Runner:
 
     @property
     def needs_compiling(self) -> bool:
-        return not self._hosts and self.program.language.family != "python"
+        return not self._hosts and self.program.language.family in ("c", "java")
 
     def host(self, workspace: Workspace, budget: Budget) -> Program | None:
         """Its resident form, if it has one that behaves as it does."""
-        has_time = budget.seconds_left > _COMPILE_SECONDS or not self.needs_compiling
-        if not self._hosts and has_time:
-            tracings = (True, False) if self.traces and can_trace(self.program) else (False,)
-            forms = filter(None, (resident(self.program, traces) for traces in tracings))
-            self._hosts.append(next((f for f in forms if workspace.engine.one(Build(f)).ok), None))
+        if not self._hosts and not (self.needs_compiling and budget.defers_builds):
+            self.build(workspace)
         return self._hosts[0] if self._hosts and self.false_leads < _MOST_FALSE_LEADS else None
+
+    def build(self, workspace: Workspace) -> None:
+        tracings = (True, False) if self.traces and can_trace(self.program) else (False,)
+        forms = filter(None, (resident(self.program, traces) for traces in tracings))
+        self._hosts.append(next((f for f in forms if workspace.engine.one(Build(f)).ok), None))
 
 
 @dataclass(frozen=True)

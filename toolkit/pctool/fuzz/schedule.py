@@ -9,12 +9,13 @@ from random import Random
 from pctool.execution.engine.engine import Engine
 from pctool.fuzz.budget import Budget
 
-_STEP_SECONDS = 1.0  # what a batch is sized for
+_STEP_SECONDS = 2.0  # what a batch is sized for
+_FEW = 16  # inputs in a step; a stage with no more than that has dear ones
 _GRACE_SECONDS = 0.5  # past the deadline, before running programs are ended
 _TICK_SECONDS = 0.1
 _BATCHES_PER_BUDGET = 12  # at least, when it is in trials
 _BARREN_STEPS = 6  # once each stage has had so many with no new input, none are left to find
-_IDLE_SECONDS = 0.005  # a step this short had nothing to do, and is charged as a whole one
+_IDLE_SECONDS = 0.005  # a step this short had nothing to do, and is charged a second
 
 
 @dataclass(eq=False)
@@ -24,18 +25,27 @@ class Stage:
     batch: int = 1  # the most inputs in a step
     is_search: bool = True  # the others go on when no new input may be tried any more
     is_exclusive: bool = False  # only one of its steps runs at a time
-    virtual_time: float = 0.0  # the stage with the least runs next, so each gets its weight's share
+    is_long: bool = False  # its inputs may be of full size, and a step cannot be cut short
+    first_seconds: float = 1.0  # a guess at a step's cost, until one has been taken
+    virtual_time: float = 0.0  # the seconds that it has had, over its weight
+    is_waiting: bool = False  # it has had work since the last turn
     seconds_per_input: float | None = None
     running: int = 0
     barren_steps: int = 0
 
 
 class Scheduler:
-    def __init__(self, stages: Sequence[Stage], budget: Budget, seed: str) -> None:
-        self._stages, self._budget, self._seed = stages, budget, seed
+    """By weighted fair queueing: the step that would end first in virtual time is taken.
+
+    So each stage gets its weight's share, and a dear one waits until that share pays for a step.
+    """
+
+    def __init__(self, stages: Sequence[Stage], budget: Budget, seed: str, cores: int = 1) -> None:
+        self._stages, self._budget, self._seed, self._cores = stages, budget, seed, cores
         self._change = threading.Condition()
         self._now = 0.0
         self._steps = 0
+        self._longest = 0.0  # of the long steps
 
     def work(self) -> None:
         """Take steps until no stage has any left. Several threads may do this at once."""
@@ -50,7 +60,10 @@ class Scheduler:
                     stage.running -= 1
                     stage.barren_steps = 0 if budget.tried > tried else stage.barren_steps + 1
                     seconds = budget.elapsed - started
-                    if budget.is_timed and seconds > _IDLE_SECONDS:
+                    self._longest = max(self._longest, seconds * stage.is_long)
+                    if budget.is_timed and seconds <= _IDLE_SECONDS:
+                        stage.virtual_time += max(1 - estimate, 0) / weight
+                    elif budget.is_timed:
                         stage.virtual_time += (seconds - estimate) / weight
                         known = stage.seconds_per_input or seconds / count
                         stage.seconds_per_input = (known * seconds / count) ** 0.5
@@ -62,11 +75,10 @@ class Scheduler:
                 if self._budget.is_stopped or not any(stage.running for stage in self._stages):
                     return None
                 self._change.wait(_TICK_SECONDS)
-            stage = min(weights, key=lambda stage: max(stage.virtual_time, self._now))
-            count = self._count(stage)
-            estimate = max(count * (stage.seconds_per_input or 0), _STEP_SECONDS)
+            stage = min(weights, key=lambda s: s.virtual_time + self._estimate(s) / weights[s])
+            count, estimate = self._count(stage), self._estimate(stage)
             self._now = max(stage.virtual_time, self._now)
-            stage.virtual_time = self._now + estimate / weights[stage]
+            stage.virtual_time += estimate / weights[stage]
             stage.running += 1
             self._steps += 1
             rng = Random(f"{self._seed} {self._steps}")
@@ -82,12 +94,30 @@ class Scheduler:
             for stage in searching:
                 stage.barren_steps = 0
             weights = {stage: weight for stage in self._stages if (weight := stage.weight())}
+        for stage in self._stages:
+            # A stage saves nothing up while it has no work.
+            if stage in weights and not stage.is_waiting:
+                stage.virtual_time = max(stage.virtual_time, self._now)
+            stage.is_waiting = stage in weights
         return {
             stage: weight
             for stage, weight in weights.items()
             if not (stage.is_exclusive and stage.running)
             if not (stage.is_search and self._budget.is_finishing)
+            if not stage.is_long or self._has_room()
         }
+
+    def _has_room(self) -> bool:
+        """For a long step. They must leave a core to the short ones, and time to save the tests."""
+        running = sum(stage.running for stage in self._stages if stage.is_long)
+        return running < max(self._cores - 1, 1) and self._longest < self._budget.seconds_left
+
+    def _estimate(self, stage: Stage) -> float:
+        if not self._budget.is_timed:
+            return 1
+        if stage.seconds_per_input is None:
+            return stage.first_seconds
+        return max(self._count(stage) * stage.seconds_per_input, _STEP_SECONDS / 8)
 
     def _count(self, stage: Stage) -> int:
         budget = self._budget
@@ -96,10 +126,10 @@ class Scheduler:
             most = min(most, max(budget.trials * stage.batch // 512 // _BATCHES_PER_BUDGET, 4))
         if not budget.is_timed:
             return most
-        seconds = min(_STEP_SECONDS, budget.nominal_seconds / 10)
-        wanted = seconds / stage.seconds_per_input if stage.seconds_per_input else most / 8
+        seconds = min(_STEP_SECONDS, budget.nominal_seconds / 20)
+        wanted = seconds / stage.seconds_per_input if stage.seconds_per_input else most / 16
         # Starting the programs costs the same for any batch, so a small one is no saving.
-        return max(1, most // 4, min(most, int(wanted)))
+        return max(1, most // 4 * (most > _FEW), min(most, int(wanted)))
 
 
 def run_within(

@@ -4,9 +4,10 @@ from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass, replace
 from random import Random
 
+from pctool.fuzz.corpus import ANSWER
 from pctool.fuzz.entries import Entry, Scale
 from pctool.fuzz.feedback.answers import LONGEST, beats
-from pctool.fuzz.loop import ANSWER, Loop
+from pctool.fuzz.loop import Loop
 from pctool.fuzz.sources.havoc import Tokens, havoc
 from pctool.fuzz.sources.maker import Maker
 from pctool.fuzz.sources.recipes import SEEDS, Recipe, Shape
@@ -71,10 +72,15 @@ def grown(
     loop: Loop, maker: Maker, rng: Random, count: int, scale: Scale, hunted: Collection[str]
 ) -> list[Entry]:
     """Small inputs of the corpus, each by some rule of growth."""
-    parents = loop.corpus.pick(rng, Scale.SMALL, count, hunted)
+    hot = [entry for name in hunted for entry in loop.corpus.holders(Scale.SMALL, name, hot=True)]
+    parents = rng.choices(hot, k=count // 3) if hot else []
+    parents += loop.corpus.pick(rng, Scale.SMALL, count - len(parents), hunted)
     # A program may take another path above a size that its source names.
-    past = [n + n // 4 for n in maker.dictionary.numbers if scale // 2 < n <= _REACH * scale]
-    sizes = [rng.choice(past) if past and rng.random() < 0.5 else scale.size for _ in parents]
+    named = [n for n in maker.dictionary.numbers if scale // 4 < n <= _REACH * scale]
+    past = [int(n * values_per_row) for n in named for values_per_row in (1.2, 2.2, 3.3)]
+    # A program that takes exponential time, or that has a small array, goes wrong far sooner.
+    usual = (scale.value, scale.value, scale.value, scale // 5)
+    sizes = [rng.choice(past if past and rng.random() < 0.4 else usual) for _ in parents]
     return maker.make([_shape(loop, p, rng, size) for p, size in zip(parents, sizes, strict=True)])
 
 
@@ -108,7 +114,7 @@ def _record_holders(
     for (kind, title), (score, entry) in loop.corpus.records(scale).items():
         record = at_full_size.get((kind, title), (None,))[0]
         if kind != ANSWER:
-            weight = 10 if title in slow else 2 if title in hunted else 1.5
+            weight = 30 if title in slow else 2 if title in hunted else 1.5
         elif title.startswith(LONGEST):  # a class of answer that no large test has
             weight = 6 if record is None or record < longest / 2 else 0.1
         else:

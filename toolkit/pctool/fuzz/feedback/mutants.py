@@ -33,6 +33,10 @@ class Standing:
     killers: list[Entry] = field(default_factory=list)
 
     @property
+    def passes_typed(self) -> bool:
+        return not any(map(_is_typed, self.killers))
+
+    @property
     def is_failed(self) -> bool:
         return any(entry.test for entry in self.killers)
 
@@ -42,6 +46,7 @@ class Mutants:
         self._workspace, self._budget, self._found = loop.workspace, loop.budget, found
         self._checker = loop.checker
         self.is_built = False
+        self.grades_typed = False  # then a mutant that a found test fails still meets those
         self.verdicts: dict[str, dict[str, bool]] = {}  # each standing's `met`, kept between runs
         self._hosts: list[tuple[Host, dict[int, Standing]]] = []
         self._unusable: set[tuple[int, Entry]] = set()  # the host's original fails there
@@ -83,8 +88,9 @@ class Mutants:
     def total(self) -> int:
         return sum(bool(each.met or each.is_failed) for each in self.standings)
 
-    def untried(self, standing: Standing) -> int:
-        return sum(_name(test) not in standing.met for test in self._found.entries())
+    def untried(self, standing: Standing, only_typed: bool = False) -> int:
+        tests = (test for test in self._found.entries() if _is_typed(test) or not only_typed)
+        return sum(_name(test) not in standing.met for test in tests)
 
     def is_surveyed(self, test: Entry) -> bool:
         return self.is_built and not any(self._due(at, test) for at in range(len(self._hosts)))
@@ -100,7 +106,7 @@ class Mutants:
             is_short = tests[0].input.size <= SHORT_BYTES
             tests = (
                 tests[-_TESTS_AT_ONCE:]
-                if is_short and not self._workspace.problem.interactor
+                if is_short and not self._workspace.problem.has_interaction
                 else tests[:1]
             )
             due = {standing: None for test in tests for standing in self._due(at, test)}
@@ -138,7 +144,9 @@ class Mutants:
     def _due(self, at: int, test: Entry) -> list[Standing]:
         wanted, name = KILLERS_WANTED if test.input.size <= SHORT_BYTES else 1, _name(test)
         standings = () if (at, test) in self._unusable else self._hosts[at][1].values()
-        return [s for s in standings if name not in s.met and len(s.killers) < wanted]
+        is_graded = self.grades_typed and _is_typed(test)
+        unmet = (s for s in standings if name not in s.met)
+        return [s for s in unmet if len(s.killers) < wanted or (is_graded and s.passes_typed)]
 
     def _run(
         self, at: int, standings: Sequence[Standing], entries: Sequence[Entry]
@@ -146,7 +154,7 @@ class Mutants:
         """Whether each fails each input, of those on which its host's original is right."""
         workspace, (host, by_number) = self._workspace, self._hosts[at]
         versions = [0] * host.has_original + [standing.mutant.number for standing in standings]
-        if workspace.problem.interactor:
+        if workspace.problem.has_interaction:
             verdicts = self._interactions(host, versions[:_TALKS_AT_ONCE], entries[:1])
         else:
             each = workspace.problem.limits.time * _HOST_SLOWDOWN
@@ -194,6 +202,10 @@ class Mutants:
         if killer.test:
             standing.met[_name(killer)] = True
             self._found.credit(Merit.MUTANT, standing.key, killer)
+
+
+def _is_typed(entry: Entry) -> bool:
+    return entry.test is not None and entry.test.is_typed
 
 
 def _name(test: Entry) -> str:

@@ -2,25 +2,27 @@
 
 import threading
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
+from pctool.contest.expectations import declared_score
 from pctool.contest.groups import Group, declared_groups, load_groups
+from pctool.contest.scoring import share_of
 from pctool.contest.solutions import Solution
 from pctool.execution.jobs import Blob, JudgeResult, Verdict
 from pctool.fuzz.entries import Entry, Scale, note_groups
+from pctool.fuzz.feedback.scores import ScoreGoal
 from pctool.fuzz.loop import Lead, Loop
-from pctool.fuzz.runners import judge_job
+from pctool.fuzz.runners import TIME_MARGIN, judge_job
 from pctool.fuzz.shrinking import shrunk
 from pctool.fuzz.sources.maker import Maker
 from pctool.fuzz.suite.disagreements import Disagreements, is_oracle
 from pctool.fuzz.suite.found import FoundTests, Merit
 from pctool.jury.workspace import Workspace
 
-TIME_MARGIN = 2  # a slow solution is failed only by this multiple of the time limit
 _READABLE_BYTES = 30  # an input this short is not worth shrinking
 _WORTH_READING_BYTES = 400  # a shrunk input above this is no reason for another test
-_SURVEY_SHARE = 0.3  # of the budget; after it, the search no longer waits for the present tests
-_ALONE_UNTIL = 0.25
+_SURVEY_SHARE = 0.12  # of the budget; after it, the search no longer waits for the present tests
+_ALONE_UNTIL = 0.65
 _SHRINK_LARGE_FROM = 0.3  # until then, a small failing input may turn up by itself
 _LARGE_BYTES = 15_000
 _TESTS_AT_ONCE, _TURN_SECONDS = 8, 0.3
@@ -44,6 +46,10 @@ class Target:
     def group_name(self) -> str | None:
         return self.group.name if self.group else None
 
+    @property
+    def is_alive(self) -> bool:
+        return self.killer is None
+
     def counts(self, entry: Entry) -> bool:
         # Contestants try the samples themselves, so a solution must fail a secret test.
         if entry.test and entry.test.kind == "sample":
@@ -62,9 +68,23 @@ class Target:
     def wants(self, entry: Entry) -> bool:
         """Until it fails, any input; then, far shorter ones, which make shrinking cheap."""
         if self.killer is None:
-            return self.counts(entry)
+            return self.is_alive and self.counts(entry)
         shorter = entry.input.size * 4 < self.killer.input.size > _WORTH_READING_BYTES
         return self.wants_shrinking and shorter and self.counts(entry)
+
+
+@dataclass(eq=False)
+class _Earning(Target):
+    """A group in which a solution earns points, while it scores more than it declares."""
+
+    goal: ScoreGoal = field(kw_only=True)
+
+    @property
+    def is_alive(self) -> bool:
+        return self.goal.is_pursued and self.goal.score.groups[self.group_name or ""] > 0
+
+    def wants(self, entry: Entry) -> bool:
+        return entry.test is None and super().wants(entry)
 
 
 @dataclass(eq=False)
@@ -79,7 +99,7 @@ class _Queue:
 
     @property
     def is_open(self) -> bool:
-        return bool(self.tests) and any(target.killer is None for target in self.targets)
+        return bool(self.tests) and any(target.is_alive for target in self.targets)
 
 
 def targets_of(workspace: Workspace, candidates: Sequence[Solution]) -> list[Target]:
@@ -113,11 +133,21 @@ class Hunter:
         self._disagreements = disagreements
         self._lock = threading.RLock()
         solutions = {target.solution.program.name: target.solution for target in targets}
+        self.goals = {
+            name: ScoreGoal(self._workspace, found, solution, wanted)
+            for name, solution in solutions.items()
+            if (wanted := declared_score(self._workspace.problem, solution))
+        }
+        self._earnings = [
+            _Earning(goal.solution, group, goal=goal)
+            for goal in self.goals.values()
+            for group in load_groups(self._workspace.problem)
+        ]
         self._queues = {name: self._queue(solution) for name, solution in solutions.items()}
 
     @property
     def alive(self) -> list[Target]:
-        return [target for target in self.targets if target.killer is None]
+        return [target for target in (*self.targets, *self._earnings) if target.is_alive]
 
     @property
     def hunted(self) -> list[Target]:
@@ -127,7 +157,7 @@ class Hunter:
 
     @property
     def comes_first(self) -> bool:
-        """What needs a compilation waits a while, so that a short budget goes to the survivors."""
+        """The mutants wait a while, so that the budget goes to the survivors."""
         is_early = self._budget.share_spent < _ALONE_UNTIL and not self._budget.is_stalled
         return is_early and any(not target.is_candidate for target in self.alive)
 
@@ -149,7 +179,7 @@ class Hunter:
         """At first the present tests go before all else, as they may leave nothing to hunt."""
         is_due = any(queue.is_open and not queue.is_busy for queue in self._queues.values())
         is_late = self._budget.share_spent > _SURVEY_SHARE
-        return is_due * (10 if is_late else 1000)
+        return is_due * (6 if is_late else 1000)
 
     @property
     def has_begun(self) -> bool:
@@ -184,8 +214,10 @@ class Hunter:
         )
         if engine.remembers(job) and (result := engine.one(job)).verdict is Verdict.AC:
             self._note_time(queue.targets, test, result)
-        elif any(target.killer is None and target.counts(test) for target in queue.targets):
+        elif any(target.is_alive and target.counts(test) for target in queue.targets):
             self._try(queue.solution, test)
+        if goal := self.goals.get(queue.solution.program.name):
+            goal.measure([test])
 
     def untried(self, target: Target) -> int:
         """How many of the tests that were there at the start it has not met."""
@@ -203,7 +235,7 @@ class Hunter:
             if not queue or (lead := next(wanted, None)) is None:
                 return
             leads = leads[leads.index(lead) + 1 :]
-            result = self._try(queue.solution, lead.entry)
+            result = self._try(queue.solution, lead.entry, lead.confirmation)
             if result and result.verdict is Verdict.AC:
                 self._loop.note_times(lead.runner, [(lead.entry, result.run.cpu)], Scale.FULL)
                 lead.runner.false_leads += lead.is_resident and lead.verdict is not Verdict.TLE
@@ -239,7 +271,9 @@ class Hunter:
             return True
         if any(target.killer is entry for target in self.targets):
             return True
-        unfailed = [target.solution for target in self.alive if target.counts(entry)]
+        if any(goal.needs(entry) for goal in self.goals.values()):
+            return True
+        unfailed = [t.solution for t in self.targets if t.is_alive and t.counts(entry)]
         jobs = [
             judge_job(workspace, solution.program, entry)
             for solution in (*workspace.problem.writers, *unfailed)
@@ -247,7 +281,7 @@ class Hunter:
         return any(result.verdict is not Verdict.AC for result in workspace.engine.run(jobs))
 
     def _queue(self, solution: Solution) -> _Queue:
-        own = [target for target in self.targets if target.solution.name == solution.name]
+        own = [t for t in (*self.targets, *self._earnings) if t.solution.name == solution.name]
         tests = sorted(self._found.entries(), key=lambda test: test.input.size)
         if solution.role == "slow":  # the longest tests that serve the most groups go first
             tests.sort(key=lambda test: (-sum(t.counts(test) for t in own), -test.input.size))
@@ -274,18 +308,35 @@ class Hunter:
         verdicts = zip(answered, (r.verdict for r in workspace.engine.run(jobs)), strict=True)
         return [(entry, v) for entry, v in verdicts if v in (Verdict.WA, Verdict.RTE)]
 
-    def _try(self, solution: Solution, entry: Entry) -> JudgeResult | None:
+    def _try(
+        self, solution: Solution, entry: Entry, result: JudgeResult | None = None
+    ) -> JudgeResult | None:
         hit = [t for t in self._queues[solution.program.name].targets if t.wants(entry)]
         if not hit:
             return None
-        result = confirmed(self._workspace, solution, entry)
+        result = result or confirmed(self._workspace, solution, entry)
         self._note_time(hit, entry, result)
         verdict, is_wrong = result.verdict, result.verdict in (Verdict.WA, Verdict.RTE)
         if verdict is Verdict.JE or (is_wrong and is_oracle(self._workspace.problem, solution)):
             self._disagreements.examine(entry, solution)
         elif verdict not in (Verdict.AC, Verdict.CE) and not (is_wrong and solution.role == "slow"):
-            self._kill([t for t in hit if is_wrong or t.killer is None], entry, verdict)
+            plain = [t for t in hit if not isinstance(t, _Earning)]
+            if len(plain) < len(hit):
+                self._lower(self.goals[solution.program.name], entry, result)
+            self._kill([t for t in plain if is_wrong or t.killer is None], entry, verdict)
         return result
+
+    def _lower(self, goal: ScoreGoal, entry: Entry, result: JudgeResult) -> None:
+        """Save the input, if the solution then earns less in some group."""
+        goal.measure()
+        if not goal.is_pursued or not (groups := goal.lowered_by(entry, share_of(result))):
+            return
+        reason = f"{goal.solution.name} gets {result.verdict}, and less in {', '.join(groups)}"
+        if test := self._found.adopt(entry, Merit.KILL, goal.solution.writer, reason):
+            goal.tests_added += 1
+            goal.measure([test])
+            self._found.credit(Merit.KILL, (goal, test), test)
+            self._found.remember(test, goal.solution.name)
 
     def _note_time(self, targets: Sequence[Target], entry: Entry, result: JudgeResult) -> None:
         for target in (target for target in targets if target.counts(entry)):

@@ -10,7 +10,7 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from pctool.execution.instrument.resident import BITS, EDGES, EQUAL, MEASURES, NEAREST, SLOTS
+from pctool.execution.instrument.resident import EDGES, EQUAL, MEASURES, NEAREST, SLOTS
 from pctool.fuzz.entries import Entry, Scale
 
 Numbers = NDArray[np.int64]
@@ -34,16 +34,22 @@ def work_of(slots: bytes) -> int:
 
 
 def covered(slots: bytes) -> list[int]:
-    """Edges by bucket, comparisons that were equal or missed by one, and operands past 31 bits."""
+    """Edges by bucket, and comparisons that were equal or missed by one."""
     places, values = _columns(slots)
-    is_edge, measure = places < EDGES, places % MEASURES
-    is_near = np.where(measure == BITS, values > 31, (measure == EQUAL) | (values == NEAREST))
+    is_edge = places < EDGES
+    is_near = ((places - EDGES) % MEASURES == EQUAL) | (values == NEAREST)
     buckets = _bucketed(places[is_edge], values[is_edge])
     return [*buckets.tolist(), *places[~is_edge & is_near].tolist()]
 
 
 def _bucketed(edges: Numbers, counts: Numbers) -> Numbers:
     return SLOTS + edges * _BUCKETS + np.searchsorted(_BUCKET_ENDS, counts)
+
+
+def edge_counts(slots: bytes) -> dict[int, int]:
+    places, values = _columns(slots)
+    is_edge = places < EDGES
+    return dict(zip(places[is_edge].tolist(), values[is_edge].tolist(), strict=True))
 
 
 class TraceTable:

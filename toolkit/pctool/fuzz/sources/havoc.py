@@ -8,7 +8,8 @@ from random import Random
 from pctool.fuzz.sources.dictionary import Dictionary
 
 _NUMBER = re.compile(rb"(-?\d{1,40})(?:\.(\d{1,40}))?")
-_NEARBY = 6  # tokens
+_NEARBY, _LONG = 6, 100  # tokens
+_PIECE = 3  # letters; a longer word of a source is seldom a part of a token
 
 
 class Tokens:
@@ -95,12 +96,32 @@ def solve_comparison(tokens: Tokens, rng: Random, words: Dictionary) -> Changes:
     if not tokens.misses:
         return plant_number(tokens, rng, words)
     left, right = rng.sample(rng.choice(tokens.misses), 2)
-    off = rng.choice((0, 0, 0, 1, -1))
-    if places := [place for place, value in tokens.numbers.items() if value == left]:
-        return dict.fromkeys(rng.choice((places, [rng.choice(places)])), right + off)
-    place = rng.choice(tokens.places)
-    gap = (right - left) // rng.choice((1, 1, 1, 1, 2, 3))
-    return {place: tokens.numbers[place] + gap + off}
+    off, factor = rng.choice((0, 0, 0, 1, -1)), rng.choice((1, 1, 1, 1, 2, 3))
+    return closing(tokens, rng, left, right + off, factor)
+
+
+def closing(tokens: Tokens, rng: Random, left: int, right: int, factor: int = 1) -> Changes:
+    """A guess at what takes one side to the other, if it is `factor` times a sum of numbers.
+
+    A gap that is too wide for one number is shared by many.
+    """
+    places = [place for place, value in tokens.numbers.items() if value == left]
+    # In a long input, some number has the value of a sum by chance.
+    if places and rng.random() < (0.8 if len(tokens.places) < _LONG else 0.3):
+        return dict.fromkeys(rng.choice((places, [rng.choice(places)])), right)
+    gap = (right - left) // factor
+    if len(tokens.places) < 2 * _NEARBY or rng.random() < 0.4:
+        place = rng.choice(tokens.places)
+        return {place: tokens.numbers[place] + gap}
+    body = tokens.places[_NEARBY // 2 :]  # the first tokens are counts, as a rule
+    edge = (max if gap > 0 else min)(tokens.numbers[place] for place in body)
+    changes: Changes = {}
+    for place in rng.sample(body, len(body)):
+        if not gap:
+            break
+        step = min(gap, edge - tokens.numbers[place], key=abs)
+        changes[place], gap = tokens.numbers[place] + step, gap - step
+    return changes
 
 
 def change_letters(tokens: Tokens, rng: Random, _: Dictionary) -> Changes:
@@ -127,6 +148,19 @@ def plant_word(tokens: Tokens, rng: Random, words: Dictionary) -> Changes:
     return _with_piece(tokens, rng, place, at, word)
 
 
+def compose_word(tokens: Tokens, rng: Random, words: Dictionary) -> Changes:
+    """From a few of the dictionary's words, as the rest of an alphabet often means nothing."""
+    place = rng.choice(tokens.words)
+    old = tokens.parts[place]
+    letters = set(old)
+    pieces = [word for word in words.words if len(word) <= _PIECE or letters.issuperset(word)]
+    pieces = [*rng.sample(pieces, min(len(pieces), rng.randint(2, 6))), old[:1]]
+    word = b"".join(rng.choices(pieces, k=rng.choice((rng.randint(2, 12), len(old)))))
+    if rng.random() < 0.5:
+        return _resized(tokens, place, word[: max(len(old), rng.choice((0, 12)))])
+    return _with_piece(tokens, rng, place, rng.randint(0, len(old)), word[: len(old) // 2 + 1])
+
+
 def _with_piece(tokens: Tokens, rng: Random, place: int, at: int, piece: bytes) -> Changes:
     word = tokens.parts[place]
     over = word[:at] + piece + word[at + len(piece) :]
@@ -146,7 +180,7 @@ _ON_NUMBERS: tuple[Edit, ...] = (
     *[solve_comparison] * 3,
     *(move_between, move_between, replace_everywhere, plant_number),
 )
-_ON_WORDS: tuple[Edit, ...] = (*[change_letters] * 5, *[plant_word] * 4)
+_ON_WORDS: tuple[Edit, ...] = (*[change_letters] * 5, *[plant_word] * 4, *[compose_word] * 3)
 
 
 def havoc(tokens: Tokens, rng: Random, words: Dictionary) -> bytes:

@@ -3,7 +3,7 @@
 import math
 import re
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from random import Random
@@ -16,17 +16,19 @@ from pctool.contest.groups import load_groups
 from pctool.execution.engine.calls import read_blob, store_blob
 from pctool.execution.jobs import Blob, Call
 from pctool.execution.languages.programs import is_program
+from pctool.fuzz.budget import within
 from pctool.fuzz.entries import Entry, Scale
+from pctool.fuzz.inference import inferred_spec
 from pctool.fuzz.sources.dictionary import Dictionary, dictionary_of
-from pctool.fuzz.sources.mutation import Brood, hatch
+from pctool.fuzz.sources.mutation import Brood, accepted, hatch, solve
 from pctool.fuzz.sources.recipes import SEEDS, Knobs, Recipe, Shape, Source
 from pctool.inputs.collisions import Hash, planted
 from pctool.inputs.generate import default_plan, parameter_names
 from pctool.inputs.mutate.inputs import mutate_input
-from pctool.inputs.shapes import grow
+from pctool.inputs.seams import broken_at_seams
+from pctool.inputs.shapes.grow import grow
 from pctool.jury.generators import Draft, Generator, derive, generator_for, make
 from pctool.jury.workspace import Workspace
-from pctool.spec.infer.draft import draft_spec
 from pctool.spec.parse.parser import parse_spec
 from pctool.spec.syntax.tree import Spec
 from pctool.spec.validate.validator import validate
@@ -36,21 +38,28 @@ _PLAIN, _BALANCE = "input/plain", "input/balance"
 _OPTIONS = (_CASE_SIZE, _SPAN, _VARIETY, _BALANCE)  # knobs that work only as restrictions
 _UNSCALED = {_SPAN, _CASE_SIZE, "input/peak", "cases/exhaustive"}
 _CASES_PER_INPUT = 4  # of tiny ones
-_MOST_BYTES_TO_DRAFT_FROM = 2_000_000
 _VALUE = re.compile(rb"-?[\d.]{1,25}|\S")
+
+Order = tuple[Recipe, Generator, Knobs]
 
 
 class Maker:
     """Given a `planned` generator, it makes only what the lock can replay with that."""
 
     def __init__(
-        self, workspace: Workspace, tests: Sequence[Entry], planned: Generator | None = None
+        self,
+        workspace: Workspace,
+        tests: Sequence[Entry],
+        planned: Generator | None = None,
+        seconds_to_infer: float = 10,
     ) -> None:
         self._workspace = workspace
         problem = workspace.problem
         self.is_planned = planned is not None
         self.can_mutate = bool(problem.spec or problem.validators) and planned is None
-        self.guide = problem.spec or (_drafted_spec(workspace, tests) if self.can_mutate else None)
+        self.guide = problem.spec or (
+            _inferred_guide(workspace, tests, seconds_to_infer) if self.can_mutate else None
+        )
         sources = (
             [Source("plan", planned)]
             if planned
@@ -59,6 +68,7 @@ class Maker:
         self.sources = {source.name: source for source in sources}
         self.dictionary = _dictionary(workspace, tests)
         self.failure: Draft | None = None  # the last draft of a planned generator that failed
+        self.seconds_per_batch = math.inf  # after which no further input of it is made
         self._tried: Counter[tuple[str, bool]] = Counter()
         self._worked: Counter[tuple[str, bool]] = Counter()
         self._oversized: Counter[str] = Counter()
@@ -95,13 +105,13 @@ class Maker:
         tops = dict.fromkeys(sorted(recipe.knobs.sizes), 1.0)
         return replace(recipe, knobs=replace(recipe.knobs, positions=tops))
 
-    def presets(self, rng: Random, size: int) -> list[Recipe]:
-        """The default plan's large tests, scaled down."""
+    def presets(self, rng: Random, size: int | None) -> list[Recipe]:
+        """The default plan's tests, or its large ones scaled down to a size."""
         recipes = []
         for source in filter(self._takes_options, self.sources.values()):
             assert source.generator.spec is not None
             for test in default_plan(source.generator.spec):
-                if not _UNSCALED & test.restrictions.keys():
+                if size is None or not _UNSCALED & test.restrictions.keys():
                     # The knobs answer for plain ones themselves, so that those can be varied later.
                     named = {name: r for name, r in test.restrictions.items() if name != _PLAIN}
                     knobs = source.knobs(rng.randrange(SEEDS), named)
@@ -111,7 +121,9 @@ class Maker:
 
     def make(self, recipes: Sequence[Recipe | Shape]) -> list[Entry]:
         shapes = [each for each in recipes if isinstance(each, Shape)]
-        call = Call(_grow_all, (self.guide, shapes, self.dictionary.numbers))
+        call = Call(
+            _grow_all, (self.guide, shapes, self.dictionary.numbers, self.seconds_per_batch)
+        )
         blobs = self._workspace.engine.one(call) if shapes and self.guide else []
         grown = [Entry(blob, shape) for blob, shape in zip(blobs, shapes, strict=False) if blob]
         return grown + self._drawn([each for each in recipes if isinstance(each, Recipe)])
@@ -121,17 +133,8 @@ class Maker:
         orders = [(recipe, *self._order(recipe)) for recipe in recipes]
         quick = [o for o in orders if self._takes_options(self.sources[o[0].source])]
         others = [o for o in orders if not self._takes_options(self.sources[o[0].source])]
-        engine, numbers = self._workspace.engine, self.dictionary.numbers
-        drafts = engine.one(Call(_derive_all, (quick, numbers))) if quick else []
-        for (recipe, *_), draft in zip(
-            others, make(self._workspace, [o[1:] for o in others]), strict=True
-        ):
-            if recipe.edits and not draft.failure:
-                edited = Call(_edit, (self.guide, draft.input, recipe.edits, numbers))
-                draft = replace(draft, input=engine.one(edited))
-            drafts.append(draft)
         made = []
-        for (recipe, _, knobs), draft in zip([*quick, *others], drafts, strict=True):
+        for (recipe, _, knobs), draft in (*self._derived(quick), *self._generated(others)):
             fits = not draft.failure and (self.is_planned or self._fits(draft.input, recipe.size))
             self._tried[recipe.source, not recipe.size] += 1
             self._worked[recipe.source, not recipe.size] += fits
@@ -142,6 +145,18 @@ class Maker:
             elif self.is_planned:
                 self.failure = draft
         return made
+
+    def _derived(self, orders: Sequence[Order]) -> Iterable[tuple[Order, Draft]]:
+        call = Call(_derive_all, (orders, self.dictionary.numbers, self.seconds_per_batch))
+        return zip(orders, self._workspace.engine.one(call) if orders else (), strict=False)
+
+    def _generated(self, orders: Sequence[Order]) -> Iterator[tuple[Order, Draft]]:
+        drafts = make(self._workspace, [order[1:] for order in orders])
+        for order, draft in zip(orders, drafts, strict=True):
+            if (edits := order[0].edits) and not draft.failure:
+                edited = Call(_edit, (self.guide, draft.input, edits, self.dictionary.numbers))
+                draft = replace(draft, input=self._workspace.engine.one(edited))
+            yield order, draft
 
     def usable(self, stored: Sequence[Entry]) -> list[Entry]:
         """Those that the spec still accepts, without recipes whose generator has gone."""
@@ -169,8 +184,27 @@ class Maker:
             for parent in parents
         ]
         is_draft = self._workspace.problem.spec is None
-        call = Call(hatch, (broods, is_draft, self.dictionary, scale.most_bytes))
+        call = Call(
+            hatch, (broods, is_draft, self.dictionary, scale.most_bytes, self.seconds_per_batch)
+        )
         return [Entry(blob) for blob in self._workspace.engine.one(call)]
+
+    def given(self, inputs: Sequence[bytes]) -> list[Entry | None]:
+        """None for each that the spec refuses."""
+        blobs = self._workspace.engine.one(Call(accepted, (self._workspace.problem.spec, inputs)))
+        return [Entry(blob) if blob else None for blob in blobs]
+
+    def solved(self, rng: Random, parent: Entry, operands: bytes) -> list[Entry]:
+        arguments = (self._workspace.problem.spec, parent.input, operands, rng.randrange(SEEDS))
+        return [Entry(blob) for blob in self._workspace.engine.one(Call(solve, arguments))]
+
+    def at_seams(self, rng: Random, parents: Sequence[Entry], block: int, each: int) -> list[Entry]:
+        engine = self._workspace.engine
+        calls = [
+            Call(broken_at_seams, (self.guide, engine.read(p.input), block, rng.random(), each))
+            for p in parents
+        ]
+        return [Entry(engine.store(data)) for made in engine.run(calls) for data in made]
 
     def with_collision(
         self, rng: Random, parents: Sequence[Entry], hashes: Sequence[Hash]
@@ -225,12 +259,10 @@ def _fixing(values: Mapping[str, Value]) -> dict[str, Restriction]:
     return {name: Restriction(choices=(value,)) for name, value in values.items()}
 
 
-def _derive_all(
-    orders: Sequence[tuple[Recipe, Generator, Knobs]], numbers: Sequence[int]
-) -> list[Draft]:
+def _derive_all(orders: Sequence[Order], numbers: Sequence[int], seconds: float) -> list[Draft]:
     """For a worker, which makes many small inputs in one call."""
     drafts = []
-    for recipe, generator, knobs in orders:
+    for recipe, generator, knobs in within(seconds, orders):
         draft = derive(generator, knobs.choose, knobs.seed)
         if recipe.edits and not draft.failure:
             draft = replace(draft, input=_edit(generator.spec, draft.input, recipe.edits, numbers))
@@ -238,8 +270,13 @@ def _derive_all(
     return drafts
 
 
-def _grow_all(spec: Spec, shapes: Sequence[Shape], numbers: Sequence[int]) -> list[Blob | None]:
-    grown = ((each, grow(spec, each.text.encode(), each.rule, each.size)) for each in shapes)
+def _grow_all(
+    spec: Spec, shapes: Sequence[Shape], numbers: Sequence[int], seconds: float
+) -> list[Blob | None]:
+    grown = (
+        (each, grow(spec, each.text.encode(), each.rule, each.size))
+        for each in within(seconds, shapes)
+    )
     return [
         store_blob(_edited(spec, data, s.edits, numbers)) if data else None for s, data in grown
     ]
@@ -264,13 +301,11 @@ def _dictionary(workspace: Workspace, tests: Sequence[Entry]) -> Dictionary:
     return dictionary_of(sources, [workspace.engine.read(blob) for blob in samples])
 
 
-def _drafted_spec(workspace: Workspace, tests: Sequence[Entry]) -> Spec | None:
+def _inferred_guide(workspace: Workspace, tests: Sequence[Entry], seconds: float) -> Spec | None:
     """A guess at the format, as a guide only: the validator programs still judge every input."""
-    inputs, room = [], _MOST_BYTES_TO_DRAFT_FROM
-    for test in sorted(tests, key=lambda entry: entry.input.size):
-        if (room := room - test.input.size) > 0:
-            inputs.append(workspace.engine.read(test.input))
-    source = draft_spec(inputs) if inputs else None
+    # Found tests came from the guide, and would only keep it from being recalled.
+    given = [e.input for e in tests if not (e.test and e.test.kind == "found")]
+    source = inferred_spec(workspace, given or [entry.input for entry in tests], seconds)
     return parse_spec(source, workspace.problem.path / "input.spec.draft") if source else None
 
 

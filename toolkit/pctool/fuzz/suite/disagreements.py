@@ -21,6 +21,7 @@ from pctool.fuzz.shrinking import shrunk
 from pctool.fuzz.sources.maker import Maker
 from pctool.jury.agreement import Consensus, Vote, agree, camps
 from pctool.jury.disputes import explain, sides
+from pctool.jury.validation import invalidities
 from pctool.jury.workspace import Workspace
 
 FOLDER = "disagreements"
@@ -70,7 +71,7 @@ class Disagreements:
         voters = [*workspace.problem.writers, *([oracle] if oracle else [])]
         [consensus] = agree(workspace, [entry.input], voters)
         fault = _fault(consensus)
-        if not fault:
+        if not fault or (fault not in self._known and invalidities(workspace, [entry.input])[0]):
             return False
         is_late = any(verdict is Verdict.TLE for _, verdict in fault)
         if fault not in self._known and is_late and not self._slow_alone(entry, consensus):
@@ -135,7 +136,7 @@ def _alike(workspace: Workspace, inputs: Sequence[Blob], original: Consensus) ->
 def _finding(workspace: Workspace, consensus: Consensus, location: Location) -> Finding:
     faulty = [vote for vote in consensus.votes if _is_fault(vote)]
     remedy = "correct the solution that is wrong, or the spec if this input should not be valid"
-    if consensus.disputed and not workspace.problem.interactor:
+    if consensus.disputed and not workspace.problem.has_interaction:
         message = f"the solutions disagree: {sides(workspace, consensus)}"
         sizes = sorted(filter(None, camps(workspace, consensus)), key=len)
         if len(sizes[0]) < len(sizes[-1]):

@@ -49,8 +49,12 @@ class FoundTests:
         self._dropped: list[str] = []
 
     def entries(self) -> list[Entry]:
-        """Every test that has an answer."""
+        """Every test that has an answer, but only the first with each input."""
         return list(self._tests.values())
+
+    def with_copies(self) -> list[Entry]:
+        """A test that repeats an input still counts in a score."""
+        return [*self._tests.values(), *(copy for copy in self._copies if copy.test)]
 
     def has(self, entry: Entry) -> bool:
         return entry.input in self._tests
@@ -117,7 +121,7 @@ class FoundTests:
                 suite.records[test.name] = known.model_copy(update={"origin": noted})
                 suite.commit()
 
-    def prune(self, surveyed: set[Entry], is_needed: Callable[[Entry], bool]) -> None:
+    def prune(self, surveyed: set[Entry], is_needed: Callable[[Entry], bool], most: int) -> None:
         """Drop what other tests make needless, then the least useful while there are too many.
 
         A test from an earlier run is only called needless once it has been `surveyed`. One that
@@ -135,7 +139,7 @@ class FoundTests:
             if is_spare and not needed(entry):
                 self._remove(entry)
         self._workspace.suite.commit()
-        for _ in range(len(self._workspace.problem.tests()) - MOST_TESTS):
+        for _ in range(len(self._workspace.problem.tests()) - most):
             weakest_first = sorted(self._droppable(), key=self._weakness, reverse=True)
             if spare := next((s for s in weakest_first if not needed(s)), None):
                 self._remove(spare)

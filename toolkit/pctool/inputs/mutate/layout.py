@@ -52,7 +52,7 @@ def paths(document: Document, name: str, depth: int) -> list[Path]:
     return [path for path, _ in found]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)  # a hash by value would walk the spec
 class Column:
     """Runs of like values, seen as whole numbers: an array, a field over its loop, or a string.
 
@@ -124,7 +124,7 @@ def decimal(units: int, kind: Float) -> Decimal:
     return Decimal(f"{integer_text(units)}e-{digits}")
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Axis:
     """Lists that grow and shrink together, with the field that counts them, if one does."""
 

@@ -103,7 +103,9 @@ def _rows(
         high - low + 1, max(_MOST_VERTICES, 2 * size) if found.kind == "graph" else 4 * size + 100
     )
     if shape == "trap" and found.weight and n - 1 <= size <= n * (n - 1) // 2:
-        rows: Rows = attacks.shortest_path_trap(knobs, n, size, *ranges[found.weight], low)
+        # Should the edges lead one way after all, the trap for SPFA catches Dijkstra too.
+        two_way = "one_way" not in found.rules
+        rows: Rows = attacks.shortest_path_trap(knobs, n, size, *ranges[found.weight], low, two_way)
     else:
         rows = graphs.graph(knobs, n, size, _rules(found, n, size), low)
     if len(found.ends) == 2:

@@ -1,4 +1,4 @@
-"""`harden`: what it starts from, and what it reports."""
+"""One run of the fuzzer on a problem: what it starts from, and what it reports."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -9,21 +9,28 @@ from pctool.base.progress import Progress, Task
 from pctool.base.text import plural
 from pctool.contest.solutions import Solution
 from pctool.contest.suite.lock import Hardening, Survivor
+from pctool.execution.instrument.mutants.hosts import Mutant
 from pctool.execution.jobs import Build, Verdict
 from pctool.fuzz.budget import Budget
 from pctool.fuzz.campaign import Campaign
 from pctool.fuzz.entries import Entry, Scale, note_groups
 from pctool.fuzz.feedback.bounds import describe
-from pctool.fuzz.feedback.targets import TIME_MARGIN, Hunter, Target, targets_of
+from pctool.fuzz.feedback.targets import Hunter, Target, targets_of
 from pctool.fuzz.loop import Loop
+from pctool.fuzz.runners import TIME_MARGIN
 from pctool.fuzz.schedule import Scheduler, run_within
 from pctool.fuzz.sources.maker import Maker
 from pctool.fuzz.storage import load_corpus, save_corpus
 from pctool.fuzz.suite.disagreements import Disagreements, is_oracle
-from pctool.fuzz.suite.found import FoundTests, Merit
+from pctool.fuzz.suite.found import MOST_TESTS, FoundTests, Merit
 from pctool.jury.agreement import compile_errors
+from pctool.jury.check.solutions import score_finding
+from pctool.jury.check.strength import is_waived
 from pctool.jury.validation import invalidities, valid_tests
 from pctool.jury.workspace import Workspace
+from pctool.spec.syntax.tree import Spec
+
+_MOST_SECONDS_TO_INFER = 30
 
 
 @dataclass(frozen=True)
@@ -33,6 +40,8 @@ class Request:
     seconds: float | None
     trials: int | None = None
     seed: int = 0
+    most_tests: int = MOST_TESTS
+    grades_typed: bool = False  # whether it is to be known which mutants the typed tests miss
 
 
 @dataclass(frozen=True)
@@ -54,6 +63,15 @@ class Found:
 
 
 @dataclass(frozen=True)
+class Escape:
+    """A mutant that no typed test has failed."""
+
+    mutant: Mutant
+    test: str | None  # a found one that fails it
+    untried: int  # of the typed tests
+
+
+@dataclass(frozen=True)
 class Hardened:
     problem: str
     findings: tuple[Finding, ...]
@@ -64,6 +82,8 @@ class Hardened:
     mutants: int = 0
     mutants_failed: int = 0
     interrupted: bool = False
+    escapes: tuple[Escape, ...] = ()
+    guide: Spec | None = None  # the spec that inputs were made from, perhaps an inferred one
 
 
 def harden(workspace: Workspace, request: Request, candidates: Sequence[Solution] = ()) -> Hardened:
@@ -72,6 +92,10 @@ def harden(workspace: Workspace, request: Request, candidates: Sequence[Solution
     On Ctrl-C it returns what it has found, with `interrupted` set.
     """
     problem = workspace.problem
+    if problem.config.output_only:
+        message = "it is output-only, so its tests are the task itself, and none is added"
+        remedy = "choose its inputs by hand, or with `pctool gen`"
+        return Hardened(problem.slug, (workspace.warning("not-hardened", message, remedy),))
     if not problem.writers:
         raise UserError(
             Location(problem.path / "solutions"),
@@ -90,9 +114,10 @@ def harden(workspace: Workspace, request: Request, candidates: Sequence[Solution
         with workspace.progress.task(f"{problem.slug}: hardening", 1) as task:
             quiet = replace(workspace, progress=Progress())
             campaign, findings = _prepare(quiet, Budget(request.seconds, request.trials), targets)
+            campaign.mutants.grades_typed = request.grades_typed
             _revisit_disagreements(campaign)
             interrupted = _search(campaign, request.seed, task)
-        return _conclude(campaign, [*errors, *findings], interrupted)
+        return _conclude(campaign, [*errors, *findings], request, interrupted)
 
 
 def _prepare(
@@ -107,7 +132,9 @@ def _prepare(
             message = "it is skipped, as it has no typed or agreed answer"
             findings.append(workspace.warning("no-answer", message, "run `pctool compare`", test))
     note_groups(workspace, entries)
-    maker = Maker(workspace, entries)
+    # Without a clock, a run must repeat exactly, so inference gets all the time that it needs.
+    to_infer = min(budget.seconds / 4, _MOST_SECONDS_TO_INFER) if budget.seconds else 600
+    maker = Maker(workspace, entries, seconds_to_infer=to_infer)
     if not maker.sources and not (maker.can_mutate and entries):
         raise UserError(
             Location(workspace.problem.path),
@@ -140,7 +167,7 @@ def _search(campaign: Campaign, seed: int, task: Task) -> bool:
         task.advance(budget.share_spent - shown, note)
         shown = budget.share_spent
 
-    scheduler = Scheduler(campaign.stages(), budget, f"{seed} {campaign.stored.runs}")
+    scheduler = Scheduler(campaign.stages(), budget, f"{seed} {campaign.stored.runs}", engine.jobs)
     # One more than there are cores, as a thread also works between its jobs.
     threads = engine.jobs + 1 if budget.is_timed else 1
     return run_within(
@@ -168,7 +195,9 @@ def _revisit_disagreements(campaign: Campaign) -> None:
         disagreements.forget(path, given)
 
 
-def _conclude(campaign: Campaign, findings: list[Finding], interrupted: bool) -> Hardened:
+def _conclude(
+    campaign: Campaign, findings: list[Finding], request: Request, interrupted: bool
+) -> Hardened:
     """After Ctrl-C this runs no program, and so drops no test but copies."""
     workspace, found, mutants = campaign.loop.workspace, campaign.found, campaign.mutants
     survivors = [standing.mutant for standing in mutants.survivors]
@@ -183,12 +212,15 @@ def _conclude(campaign: Campaign, findings: list[Finding], interrupted: bool) ->
     )
     searched = not interrupted and campaign.hunter.has_surveyed and campaign.bounds.is_surveyed
     surveyed = {test for test in found.entries() if searched and mutants.is_surveyed(test)}
-    found.prune(surveyed, lambda entry: interrupted or campaign.hunter.needs(entry))
+    found.prune(
+        surveyed, lambda entry: interrupted or campaign.hunter.needs(entry), request.most_tests
+    )
     campaign.stored.mutants = mutants.verdicts
     save_corpus(workspace, campaign.loop.corpus, campaign.stored)
     findings = [*findings, *campaign.disagreements.findings]
     if not interrupted:
-        findings += [*_survivor_findings(campaign), *_weakness_warnings(campaign)]
+        findings += [*_survivor_findings(campaign), *_score_findings(campaign)]
+        findings += _weakness_warnings(campaign)
     origins = ((test.name, workspace.suite.origin(test)) for test in found.added)
     return Hardened(
         workspace.problem.slug,
@@ -200,7 +232,16 @@ def _conclude(campaign: Campaign, findings: list[Finding], interrupted: bool) ->
         mutants.total,
         mutants.total - len(survivors),
         interrupted,
+        tuple(_escapes(campaign)),
+        campaign.maker.guide,
     )
+
+
+def _escapes(campaign: Campaign) -> Iterator[Escape]:
+    for standing in campaign.mutants.standings:
+        if standing.met and standing.passes_typed:
+            test = next((entry.test.name for entry in standing.killers if entry.test), None)
+            yield Escape(standing.mutant, test, campaign.mutants.untried(standing, only_typed=True))
 
 
 def _fate(target: Target) -> Fate:
@@ -234,9 +275,19 @@ def _survivor_findings(campaign: Campaign) -> Iterator[Finding]:
         yield campaign.loop.workspace.finding("survivor", message, remedy, solution=name)
 
 
+def _score_findings(campaign: Campaign) -> Iterator[Finding]:
+    workspace = campaign.loop.workspace
+    for goal in campaign.hunter.goals.values():
+        goal.measure()
+        remedy = "raise --seconds, add a generator or a test for it, or correct its `score`"
+        if finding := score_finding(workspace, goal.solution, goal.score, remedy):
+            yield finding
+
+
 def _weakness_warnings(campaign: Campaign) -> Iterator[Finding]:
     workspace = campaign.loop.workspace
-    if (unreached := campaign.bounds.unreached) and campaign.bounds.is_surveyed:
+    unreached = [aim for aim in campaign.bounds.unreached if not is_waived(workspace, aim[1].label)]
+    if unreached and campaign.bounds.is_surveyed:
         message = f"no test reaches {', '.join(map(describe, unreached))}"
         remedy = "add such a test, or tighten the spec if there can be none"
         yield workspace.warning("bound-not-reached", message, remedy)

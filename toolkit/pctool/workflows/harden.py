@@ -5,10 +5,10 @@ from dataclasses import dataclass, replace
 
 from pctool.contest.solutions import Solution
 from pctool.execution.jobs import Verdict
+from pctool.fuzz.session import Hardened, Request, harden
 from pctool.jury.candidates.exams import as_warnings, exam_of, judged
 from pctool.jury.candidates.roster import Entry, Roster
 from pctool.jury.workspace import Workspace
-from pctool.workflows.harden.workflow import Hardened, Request, harden
 
 
 @dataclass(frozen=True)

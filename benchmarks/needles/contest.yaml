@@ -1,0 +1,2 @@
+name: Needles
+quorum: 1

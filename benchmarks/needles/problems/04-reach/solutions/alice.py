@@ -1,0 +1,3 @@
+import math
+x, y, r = map(int, input().split())
+print(["IN", "OUT"][bool(max(math.isqrt(x * y) - r, 0))])

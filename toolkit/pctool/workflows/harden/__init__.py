@@ -1,1 +1,0 @@
-"""`harden`, on the solutions alone or on candidates too."""
