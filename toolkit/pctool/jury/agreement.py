@@ -21,10 +21,13 @@ from pctool.execution.jobs import (
     RunResult,
     Verdict,
 )
+from pctool.execution.judging.output_files import run_for
 from pctool.jury.precision import most_precise
 from pctool.jury.workspace import Workspace
 
 _READS_CLOCK = re.compile(rb"\b(?:time|now|currentTimeMillis) *\(")
+# Judges do not fix the order of Python's sets, as we do for the first run.
+_OTHER_HASHES = {"PYTHONHASHSEED": "1"}
 
 
 @dataclass(frozen=True)
@@ -78,9 +81,12 @@ def agree(
     asked = [q if isinstance(q, Question) else Question(q) for q in questions]
     held = [q for q in asked if q.answer is not None or workspace.problem.interactor]
     open_ = [q for q in asked if q.answer is None and not workspace.problem.interactor]
-    results = _cross_checked(workspace, open_, voters)
-    if len(voters) == 1:
-        results = _repeated(workspace, results, patient)
+    if workspace.problem.has_interaction:
+        results = _by_last_outputs(workspace, open_, voters)
+    else:
+        results = _cross_checked(workspace, open_, voters)
+        if len(voters) == 1:
+            results = _repeated(workspace, results, patient)
     results += both_ways(workspace, _judged(workspace, held, voters))
     by_question = {consensus.question: consensus for consensus in results}
     return [by_question[question] for question in asked]
@@ -100,7 +106,7 @@ def as_outputs(workspace: Workspace, questions: Sequence[Question]) -> list[Chec
 
 def both_ways(workspace: Workspace, polls: Sequence[Consensus]) -> list[Consensus]:
     """The voters were judged by the given answers; now the answers are judged too."""
-    if workspace.problem.checker.program is None or workspace.problem.interactor:
+    if workspace.problem.checker.program is None or workspace.problem.has_interaction:
         return list(polls)
     outputs = [poll for poll in polls if not poll.question.is_hint]
     results = as_outputs(workspace, [poll.question for poll in outputs])
@@ -147,6 +153,8 @@ def camps(workspace: Workspace, consensus: Consensus) -> list[list[Vote]]:
     """The voters who finished, grouped by their answers; first, those who match the reference."""
     groups = [[vote for vote in consensus.votes if vote.verdict is Verdict.AC]]
     others = [vote for vote in consensus.votes if vote.verdict is Verdict.WA]
+    if others and workspace.problem.has_interaction:  # No output can be checked by itself.
+        return [*groups, others]
     while others:
         leader, *rest = others
         given = consensus.question.input
@@ -177,13 +185,42 @@ def _judged(
     ]
 
 
+def _by_last_outputs(
+    workspace: Workspace, questions: Sequence[Question], voters: Sequence[Solution]
+) -> list[Consensus]:
+    """With several passes, the answer is what a voter prints in its last one."""
+    jobs = [
+        replace(workspace.judge_job(voter.program, question.input, EMPTY), is_own_answer=True)
+        for question in questions
+        for voter in voters
+    ]
+    results = iter(workspace.run("running the writers", jobs))
+    polls = []
+    for question in questions:
+        votes = tuple(vote_of(voter, next(results)) for voter in voters)
+        passing = [vote for vote in votes if vote.verdict is Verdict.AC]
+        polls.append(replace(_with_reference(workspace, question, passing), votes=votes))
+    # A lone voter is held to its own answer in a second run, as in `_repeated`.
+    env, attempt = (_OTHER_HASHES, 1) if len(voters) == 1 else ({}, 0)
+    jobs = [
+        replace(workspace.judge_job(v.program, poll.question.input, poll.answer), env=env)
+        for poll in polls
+        if poll.answer
+        for v in voters
+    ]
+    results = iter(workspace.run("comparing", [replace(job, attempt=attempt) for job in jobs]))
+    return [
+        replace(poll, votes=tuple(vote_of(v, next(results)) for v in voters))
+        if poll.answer
+        else poll
+        for poll in polls
+    ]
+
+
 def _cross_checked(
     workspace: Workspace, questions: Sequence[Question], voters: Sequence[Solution]
 ) -> list[Consensus]:
-    limits = workspace.problem.limits
-    jobs = [
-        Run(voter.program, question.input, limits) for question in questions for voter in voters
-    ]
+    jobs = [_run(workspace, voter, question) for question in questions for voter in voters]
     runs = iter(workspace.run("running the writers", jobs))
     polls = [
         _with_reference(
@@ -194,6 +231,10 @@ def _cross_checked(
         for question in questions
     ]
     return _checked(workspace, polls, forward=True)
+
+
+def _run(workspace: Workspace, voter: Solution, question: Question) -> Run:
+    return run_for(Run(voter.program, question.input, workspace.problem.limits))
 
 
 def _with_reference(workspace: Workspace, question: Question, votes: Sequence[Vote]) -> Consensus:
@@ -208,10 +249,10 @@ def _with_reference(workspace: Workspace, question: Question, votes: Sequence[Vo
 def _repeated(workspace: Workspace, polls: Sequence[Consensus], patient: bool) -> list[Consensus]:
     """A lone voter has nobody to agree with, so a second run of it takes that place."""
     agreed = [poll for poll in polls if poll.agreed]
-    # Judges do not fix the order of Python's sets, as we do for the first run.
-    again, limits = {"PYTHONHASHSEED": "1"}, workspace.problem.limits
     jobs = [
-        Run(poll.votes[0].solution.program, poll.question.input, limits, env=again, attempt=1)
+        replace(
+            _run(workspace, poll.votes[0].solution, poll.question), env=_OTHER_HASHES, attempt=1
+        )
         for poll in agreed
     ]
     if patient and any(_may_be_seeded_alike(workspace, job) for job in jobs):

@@ -8,7 +8,6 @@ from pctool.contest.solutions import Solution
 from pctool.contest.suite.lock import Agreement, Dispute
 from pctool.contest.suite.tests import Test
 from pctool.execution.jobs import Blob, Verdict
-from pctool.jury.agreement import Question, as_outputs
 from pctool.jury.workspace import Workspace
 
 
@@ -85,7 +84,9 @@ def hint_answers(
 
     That is so when the checker rejects most secret answers as outputs. Fewer are mistakes.
     """
-    if workspace.problem.checker.program is None or workspace.problem.interactor:
+    from pctool.jury.agreement import Question, as_outputs  # `run` starts faster without it
+
+    if workspace.problem.checker.program is None or workspace.problem.has_interaction:
         return set(), []
     secret = [test for test in inputs if test.kind != "sample"]
     typed = [test for test in secret if test.ans_path.is_file()]

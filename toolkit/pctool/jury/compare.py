@@ -50,8 +50,8 @@ def compare(workspace: Workspace, names: Sequence[str] = (), lenient: bool = Fal
     """`lenient` makes a warning of a named writer who has not solved this problem."""
     with workspace.editing() as workspace:
         writers, findings = _chosen_writers(workspace, names, lenient)
+        tests, inputs, invalid = valid_tests(workspace)  # first, as compilers may be at work
         broken = compile_errors(workspace, writers)
-        tests, inputs, invalid = valid_tests(workspace)
         findings += broken + invalid
         rows: list[Row] = []
         if writers and not broken:
@@ -220,7 +220,7 @@ def _is_good_enough(workspace: Workspace, test: Test, earlier: Agreement, poll: 
 
 def _row(workspace: Workspace, test: Test, poll: Consensus, findings: list[Finding]) -> Row:
     among_writers = (
-        poll.disputed and poll.question.answer is None and not workspace.problem.interactor
+        poll.disputed and poll.question.answer is None and not workspace.problem.has_interaction
     )
     groups = camps(workspace, poll) if among_writers else []
     names = tuple(tuple(vote.solution.name for vote in camp) for camp in groups if camp)

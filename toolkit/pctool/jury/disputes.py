@@ -49,8 +49,13 @@ def dispute_finding(
     explained.add(split_key(split))
     wrong = [vote for vote in poll.votes if vote.verdict is Verdict.WA]
     code, blamed = "wrong-answer", wrong[0].solution.name
-    if workspace.problem.interactor:
-        message, remedy = f"the interactor rejects {_names(wrong)}", "correct the solution"
+    if workspace.problem.has_interaction:
+        message = f"the {workspace.problem.judge_role} rejects {_names(wrong)}"
+        remedy = "correct the solution"
+        if poll.written_by:
+            message += f", with the last output of {poll.written_by} as the answer"
+            remedy = "work this input out by hand, correct the wrong solution, and compare again"
+            return workspace.finding("disagreement", message, remedy, test, detail=detail)
     elif poll.second_run:
         code, message = "disagreement", f"{blamed} gives another answer when it is run again"
         remedy = "make it repeat itself, or add a checker if both answers are right"
@@ -84,7 +89,7 @@ def split_key(split: str) -> str:
 def explain(workspace: Workspace, consensus: Consensus, thorough: bool = True) -> str:
     """Lines for a finding. A thorough one runs programs again, to find the case and shrink it."""
     dissent = next(vote for vote in consensus.votes if vote.verdict is Verdict.WA)
-    if workspace.problem.interactor:
+    if workspace.problem.has_interaction:
         return dissent.message
     data = workspace.engine.read(consensus.question.input)
     if consensus.second_run:

@@ -24,7 +24,7 @@ def failure_finding(
         return workspace.finding(
             "checker-failed",
             f"JE while judging {solution.name}: {message}",
-            "correct the checker or the interactor, or its protocol in problem.yaml",
+            "correct the checker or the interactor, its protocol in problem.yaml, or the answer",
             test,
             solution=solution.name,
             severity=Severity.MACHINE,

@@ -9,7 +9,7 @@ from pctool.base.errors import Location, MachineError, UserError, shown_path
 from pctool.base.files import digest_values
 from pctool.base.findings import Finding
 from pctool.contest.groups import load_groups
-from pctool.contest.per_test import is_named
+from pctool.contest.per_test import validator_arguments
 from pctool.contest.problem import Validator
 from pctool.contest.suite.tests import Test
 from pctool.execution.engine.calls import read_blob
@@ -116,19 +116,12 @@ def invalidities(
             (index, args)
             for index, fault in enumerate(faults)
             if fault is None
-            for args in _arguments(validator, tests[index] if tests else None)
+            for args in validator_arguments(validator.config, tests[index].name if tests else None)
         ]
         rejections = _rejections(workspace, validator, [(inputs[i], args) for i, args in pending])
         for (index, _), rejection in zip(pending, rejections, strict=True):
             faults[index] = faults[index] or rejection
     return faults
-
-
-def _arguments(validator: Validator, test: Test | None) -> list[tuple[str, ...]]:
-    """For each run that the test must pass."""
-    config = validator.config
-    own = [tuple(each.args) for each in config.per_test if test and is_named(test, each.tests)]
-    return own or [tuple(config.args)]
 
 
 def groups_of(

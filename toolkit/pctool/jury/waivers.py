@@ -17,17 +17,24 @@ WAIVABLE = (
     "few-answers",
     "few-tests",
     "imprecise-answer",
+    "interactor-crashed",
+    "invalid-checker-input",
     "lenient-checker",
     "missed-goal",
     "no-sample",
+    "no-sample-grader",
     "no-secret-test",
     "no-time-limit",
     "no-validator",
     "not-sanitized",
+    "own-main",
     "plan-dropped",
+    "rejected-for-form",
+    "sample-grader-differs",
     "stray-file",
     "thin-margin",
     "undefined-behaviour",
+    "validator-crashed",
     "wrong-interaction",
 )
 # Known only so that the error can say that these are facts, and not misspellings.
@@ -36,13 +43,14 @@ _FACTS = (
     *("compile-error", "no-answer", "stale-answer", "unknown-output", "edited-output", "no-quorum"),
     *("no-tests", "missing-test", "stale-test", "edited-test", "untuned-test", "misnamed-file"),
     *("survivor", "slow-solution-wrong", "unexpected-verdict", "group-failed", "empty-group"),
-    *("ungrouped-test", "unsound-answer"),
+    *("ungrouped-test", "unsound-answer", "unexpected-score"),
+    *("invalid-accepted", "output-accepted", "output-rejected", "unknown-test"),
 )
 
 
 @dataclass(frozen=True)
 class FindingAbout(Finding):
-    """Of a group or a bound, which a waiver can name as it can a test or a solution."""
+    """Of a group, a bound or a unit test, which a waiver can name as it can a test."""
 
     subject: str = ""
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from pctool.base.errors import Location, UserError
 from pctool.base.findings import Finding, Severity
@@ -12,12 +12,15 @@ from pctool.base.progress import Progress
 from pctool.base.text import clean_bytes, is_plain, read_bytes
 from pctool.contest.contest import Contest
 from pctool.contest.problem import Problem
-from pctool.contest.suite.changes import Suite, editing
 from pctool.contest.suite.tests import Test
+from pctool.contest.variants import variants
 from pctool.execution.engine.engine import Engine
 from pctool.execution.jobs import Blob, Job, Judge
 from pctool.execution.languages.programs import Program
 from pctool.spec.validate.runtime.reader import MAX_INPUT_BYTES
+
+if TYPE_CHECKING:
+    from pctool.contest.suite.changes import Suite
 
 R = TypeVar("R")
 
@@ -30,16 +33,18 @@ class Workspace:
     problem: Problem
     engine: Engine
     progress: Progress
-    held_suite: Suite | None = None
+    held_suite: "Suite | None" = None
 
     @property
-    def suite(self) -> Suite:
+    def suite(self) -> "Suite":
         assert self.held_suite is not None, "only inside `with workspace.editing()`"
         return self.held_suite
 
     @contextmanager
     def editing(self) -> Iterator["Workspace"]:
         """A workspace with `suite`. No other command changes the problem's tests meanwhile."""
+        from pctool.contest.suite.changes import editing
+
         if self.held_suite is not None:
             yield self
             return
@@ -58,8 +63,11 @@ class Workspace:
             message = f"it is larger than the limit of {MAX_INPUT_BYTES >> 30} GiB"
             raise UserError(Location(test.input_path), message, "make it smaller", "too-large")
         if size > _READ_WHOLE_BYTES and is_plain(test.input_path):
-            return self.engine.store_file(test.input_path)
-        return self.engine.store(self.problem.input_bytes(test))
+            given = self.engine.store_file(test.input_path)
+        else:
+            given = self.engine.store(self.problem.input_bytes(test))
+        is_named = self.problem.config.output_only or test.name in variants(self.problem)
+        return given.as_variant(test.name) if is_named else given
 
     def answer(self, test: Test) -> Blob | None:
         """What the .ans or the .out holds, fresh or not."""

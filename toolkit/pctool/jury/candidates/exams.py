@@ -7,6 +7,8 @@ from itertools import tee
 from pctool.base.errors import MachineError
 from pctool.base.findings import Finding, Severity
 from pctool.base.text import plural
+from pctool.contest.config.keys import Settings
+from pctool.contest.scoring import Score, score
 from pctool.contest.suite.tests import Test
 from pctool.execution.engine.engine import Engine
 from pctool.execution.jobs import (
@@ -18,12 +20,13 @@ from pctool.execution.jobs import (
     JudgeAllResult,
     Limits,
     Run,
+    Stakes,
 )
 from pctool.execution.languages.definitions import PROBE_INPUT, Language
 from pctool.execution.languages.programs import Program, program_from_source
 from pctool.jury.answers import answer_finding
 from pctool.jury.candidates.roster import Entry
-from pctool.jury.validation import valid_tests
+from pctool.jury.validation import groups_of, valid_tests
 from pctool.jury.workspace import Workspace
 
 
@@ -44,11 +47,22 @@ class Exam:
     interactor: Interactor | None
     faults: tuple[Finding, ...]  # why tests were left out; with any, passing the rest proves little
     same_time_for_all: bool = False
+    scoring: Settings | None = None  # with `stakes`, if candidates get scores
+    stakes: Stakes | None = None
 
     def job(self, program: Program) -> JudgeAll:
         if self.same_time_for_all:
             program = replace(program, language=replace(program.language, time_factor=1.0))
-        return JudgeAll(program, self.blobs, self.limits, self.checker, self.interactor)
+        return JudgeAll(
+            program, self.blobs, self.limits, self.checker, self.interactor, self.stakes
+        )
+
+    def score(self, result: JudgeAllResult) -> Score | None:
+        if self.scoring is None or self.stakes is None:
+            return None
+        names = [test.name for test in self.tests]
+        shares = dict(zip(names, result.shares, strict=False))  # It has none after CE or JE.
+        return score(self.scoring, shares, dict(zip(names, self.stakes.groups, strict=True)))
 
     def samples(self) -> "Exam":
         count = sum(test.kind == "sample" for test in self.tests)
@@ -61,8 +75,9 @@ class Exam:
             time=overrides.time or self.limits.time,
             memory=overrides.memory or self.limits.memory,
         )
-        # The checker of an interaction reads the interactor's words, not the candidate's.
-        checker = self.checker if self.interactor else overrides.checker or self.checker
+        # After an interaction it reads the interactor's words, and between passes it makes inputs.
+        is_fixed = self.interactor or self.checker.passes > 1
+        checker = self.checker if is_fixed else overrides.checker or self.checker
         return replace(self, limits=limits, checker=checker, same_time_for_all=bool(overrides.time))
 
 
@@ -93,6 +108,16 @@ def exam_of(workspace: Workspace) -> Exam:
         faults.append(workspace.finding("no-tests", "there is no test", remedy))
     judging = (problem.limits, problem.checker, problem.interactor)
     return Exam(problem.slug, tuple(tests), tuple(blobs), *judging, tuple(faults))
+
+
+def with_scores(workspace: Workspace, exam: Exam) -> Exam:
+    """If the problem has groups, a candidate goes on after a failure, while it can still earn."""
+    config = workspace.problem.config
+    if not config.groups:
+        return exam
+    groups = groups_of(workspace, exam.tests, [given for given, _ in exam.blobs])
+    summed = tuple(group.name for group in config.groups if group.scoring == "sum")
+    return replace(exam, scoring=config, stakes=Stakes(tuple(groups), summed))
 
 
 def judged(

@@ -72,7 +72,8 @@ class Roster:
         for number, language, source in self._database.execute(programs, [problem.slug]):
             rows = self._database.execute(members, [number])
             own = tuple(Member(position, name, bool(wrong)) for position, name, wrong in rows)
-            yield Entry(program_from_source(source, problem.languages[language], own[0].id), own)
+            program = program_from_source(source, problem.languages[language], own[0].id)
+            yield Entry(problem.graded(program), own)
 
     def read(self, path: Path) -> None:
         faults = 0

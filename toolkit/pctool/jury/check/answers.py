@@ -43,7 +43,8 @@ def rejected_answer_findings(
 def precision_findings(
     workspace: Workspace, tests: Sequence[CheckedTest], writers: Sequence[Judged]
 ) -> Iterator[Finding]:
-    if workspace.problem.checker.kind not in ("float", "program") or workspace.problem.interactor:
+    problem = workspace.problem
+    if problem.checker.kind not in ("float", "program") or problem.has_interaction:
         return
     for each in tests:
         results = [judged.results[each.test.name] for judged in writers]
@@ -88,7 +89,11 @@ def saved_disagreements(workspace: Workspace) -> Iterator[Finding]:
     polls = agree(workspace, list(valid.values()), [*problem.writers, *oracles])
     for path, poll in zip(valid, polls, strict=True):
         # A slow solution need only be right where it finishes.
-        votes = tuple(v for v in poll.votes if v.solution.role == "writer" or v.run.ok)
+        votes = tuple(
+            vote
+            for vote in poll.votes
+            if vote.solution.role == "writer" or vote.run.ok or vote.verdict is Verdict.RTE
+        )
         poll = replace(poll, votes=votes)
         if poll.agreed:
             continue

@@ -59,7 +59,7 @@ def _fixed_output(
 ) -> bytes | None:
     waiting = sorted(tests, key=lambda each: (each.answer.size, each.input.size))
     store, checker = workspace.engine.store, workspace.problem.checker
-    if workspace.problem.interactor:
+    if workspace.problem.has_interaction:
         passing = [EMPTY, *map(store, _sides_of_transcripts(every))]
     elif checker.program:
         passing = _likely_outputs(waiting, solutions)

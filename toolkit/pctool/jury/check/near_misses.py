@@ -44,12 +44,12 @@ def near_miss_findings(
     program = problem.interactor.program if problem.interactor else problem.checker.program
     if program is None:
         return
-    role = "interactor" if problem.interactor else "checker"
+    role = problem.judge_role
     location = Location(problem.path / program.name)
     kinds: dict[str, list[tuple[CheckedTest, _Miss]]] = {}
     for each, right in _right_outputs(workspace, tests, writers).items():
         misses = _misses(workspace.engine.read(right), _numbers_at_the_ends(workspace, each))
-        for miss in [_Miss("junk", (_JUNK,), True)] if problem.interactor else misses:
+        for miss in [_Miss("junk", (_JUNK,), True)] if problem.has_interaction else misses:
             kinds.setdefault(miss.what, []).append((each, miss))
     jobs = [
         output_job(workspace, each, workspace.engine.store(miss.outputs[0]))
@@ -61,7 +61,7 @@ def near_miss_findings(
     for what, trials in kinds.items():
         firsts = [(each, miss, next(results)) for each, miss in trials]
         crash = next((r for _, m, r in firsts if r.verdict is Verdict.JE and m.malformed), None)
-        if crash and not problem.interactor:
+        if crash and not problem.has_interaction:
             yield workspace.finding(
                 "checker-failed",
                 f"the checker fails on {what}: {crash.message}",
@@ -70,6 +70,12 @@ def near_miss_findings(
                 severity=Severity.MACHINE,
             )
             return
+        if crash:
+            message = f"the {role} fails on {what}, which a judge calls its own error"
+            remedy = "have it reject what it cannot read, as a wrong answer"
+            yield workspace.warning(
+                "interactor-crashed", f"{message}\n{crash.message}", remedy, location=location
+            )
         accepted = [
             (each, miss)
             for each, miss, result in firsts
@@ -104,7 +110,7 @@ def _right_outputs(
         )
     largest = max(_LARGE_BYTES, min((right.size for right in outputs.values()), default=0))
     outputs = {each: right for each, right in outputs.items() if right.size <= largest}
-    if workspace.problem.interactor or largest > _LARGE_BYTES:
+    if workspace.problem.has_interaction or largest > _LARGE_BYTES:
         return dict(list(outputs.items())[:1])
     long: list[CheckedTest] = []
     short: dict[Blob, CheckedTest] = {}

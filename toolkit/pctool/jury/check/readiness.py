@@ -2,10 +2,12 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from dataclasses import replace
 
 from pctool.base.errors import MachineError
-from pctool.base.findings import Finding
+from pctool.base.findings import Finding, finding_from
 from pctool.contest.solutions import Solution
+from pctool.contest.suite.order import pretests, unknown_names
 from pctool.execution.instrument.sanitizers import sanitized
 from pctool.execution.jobs import EMPTY, Build
 from pctool.execution.languages.programs import Program
@@ -18,11 +20,12 @@ from pctool.jury.check.answers import (
 )
 from pctool.jury.check.constant_answers import constant_findings
 from pctool.jury.check.freshness import freshness_findings
+from pctool.jury.check.graders import grader_findings
 from pctool.jury.check.near_misses import near_miss_findings
 from pctool.jury.check.replays import transcript_findings
 from pctool.jury.check.results import CheckedTest, CheckReport, Judged
 from pctool.jury.check.sanitizing import sanitizer_findings
-from pctool.jury.check.solutions import quorum_findings, solution_findings
+from pctool.jury.check.solutions import quorum_findings, score_findings, solution_findings
 from pctool.jury.check.strength import (
     bound_findings,
     bounds_reached,
@@ -30,6 +33,7 @@ from pctool.jury.check.strength import (
     strength_findings,
 )
 from pctool.jury.check.timing import time_advice, timing_findings
+from pctool.jury.check.unit_tests import run_unit_tests
 from pctool.jury.starters import starter_findings, starter_programs
 from pctool.jury.validation import groups_of, valid_tests
 from pctool.jury.waivers import Sifted, sift, waivers
@@ -38,11 +42,15 @@ from pctool.jury.workspace import Workspace
 
 def check(workspace: Workspace) -> CheckReport:
     waivers(workspace)  # A faulty one is told before any work is done.
+    _ = workspace.problem.label  # And so is one that two problems have.
     with workspace.editing() as workspace:
         findings = list(freshness_findings(workspace))
+        is_generated = all(finding.code != "missing-test" for finding in findings)
+        findings += _unknown_test_findings(workspace, is_generated)
         tests, unfit = _answered_tests(workspace)
+        units = run_unit_tests(workspace)
         starters = starter_programs(workspace)
-        _compile_together(workspace, starters)
+        _compile_together(workspace)
         broken = compile_errors(workspace, workspace.problem.solutions)
         unbuilt = {finding.solution for finding in broken}
         solutions = tuple(
@@ -52,12 +60,14 @@ def check(workspace: Workspace) -> CheckReport:
         bounds, advice = bounds_reached(workspace, tests), time_advice(workspace, tests, solutions)
         findings += [
             *unfit,
+            *units.findings,
             *broken,
             *quorum_findings(workspace, tests),
             *solution_findings(workspace, tests, solutions),
             *sanitizer_findings(workspace, tests, solutions),
             *_judging_findings(workspace, tests, solutions),
             *starter_findings(workspace, starters),
+            *grader_findings(workspace, tests, solutions),
             *timing_findings(workspace, advice),
         ]
         if unfit:
@@ -65,6 +75,7 @@ def check(workspace: Workspace) -> CheckReport:
             findings = [f for f in findings if f.code not in ("survivor", "fails-only-samples")]
         else:
             findings += [
+                *score_findings(workspace, tests, solutions),
                 *constant_findings(workspace, tests, solutions),
                 *strength_findings(workspace, tests),
                 *group_findings(workspace, tests),
@@ -72,8 +83,19 @@ def check(workspace: Workspace) -> CheckReport:
             ]
     sifted = sift(workspace, findings)
     standing = (*sifted.standing, *(() if unfit else _unused_waivers(workspace, sifted)))
-    slug = workspace.problem.slug
-    return CheckReport(slug, tests, solutions, bounds, advice, standing, sifted.waived)
+    slug, config = workspace.problem.slug, workspace.problem.config
+    scores = {j.solution.name: j.score(config, tests) for j in solutions if config.groups}
+    report = CheckReport(slug, tests, solutions, bounds, advice, standing, sifted.waived, scores)
+    early = frozenset(pretests(config, [each.test for each in tests]))
+    return replace(report, unit_tests=units.passed, pretests=early)
+
+
+def _unknown_test_findings(workspace: Workspace, is_generated: bool) -> Iterator[Finding]:
+    """The contest's default need not fit every problem."""
+    problem = workspace.problem
+    for error in unknown_names(problem.config, problem.tests(), problem.locate, is_generated):
+        if error.location and error.location.path.parent == problem.path:
+            yield finding_from(error, problem.slug)
 
 
 def _judging_findings(
@@ -92,13 +114,18 @@ def _judging_findings(
     yield from transcript_findings(workspace, tests)
 
 
-def _compile_together(workspace: Workspace, starters: Sequence[Program]) -> None:
-    """So that no core waits. A missing compiler comes up again where its program is needed."""
+def checked_programs(workspace: Workspace) -> list[Program]:
+    """Those that `check` builds, in the order in which `build` needs them."""
     problem = workspace.problem
-    slowest = filter(None, (sanitized(writer.program) for writer in problem.writers))
-    programs = [*slowest, *starters, *(solution.program for solution in problem.solutions)]
+    solutions = (solution.program for solution in problem.solutions)
+    sanitized_writers = filter(None, (sanitized(writer.program) for writer in problem.writers))
+    return [*solutions, *sanitized_writers, *starter_programs(workspace)]
+
+
+def _compile_together(workspace: Workspace) -> None:
+    """So that no core waits. A missing compiler comes up again where its program is needed."""
     with suppress(MachineError):
-        workspace.run("compiling", [Build(program) for program in programs])
+        workspace.run("compiling", [Build(program) for program in checked_programs(workspace)])
 
 
 def _answered_tests(workspace: Workspace) -> tuple[tuple[CheckedTest, ...], list[Finding]]:

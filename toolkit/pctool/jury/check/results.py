@@ -1,12 +1,15 @@
 """What `check` learns, for the command line, the report and the exports."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from functools import cached_property
 
 from pctool.base.findings import Finding, exit_status
+from pctool.contest.config.keys import Settings
+from pctool.contest.scoring import Score, score, share_of
 from pctool.contest.solutions import Solution
 from pctool.contest.suite.tests import Test
+from pctool.contest.suite.unit_tests import PassedUnitTest
 from pctool.execution.jobs import Blob, JudgeResult, Verdict
 
 
@@ -30,6 +33,10 @@ class Judged:
         verdicts = {name: result.verdict for name, result in self.results.items()}
         return {name: verdict for name, verdict in verdicts.items() if verdict is not Verdict.AC}
 
+    def score(self, config: Settings, tests: Sequence[CheckedTest]) -> Score:
+        shares = {name: share_of(result) for name, result in self.results.items()}
+        return score(config, shares, {each.test.name: each.groups for each in tests})
+
 
 @dataclass(frozen=True)
 class TimeAdvice:
@@ -39,6 +46,7 @@ class TimeAdvice:
     fastest_slow: float | None  # on its worst test; None without a slow solution
     slow_was_stopped: bool  # so it takes at least that long
     suggested: float | None  # None when no limit separates the two
+    was_loaded: bool = False  # The machine was busy while the slowest writer was timed.
 
 
 @dataclass(frozen=True)
@@ -50,6 +58,9 @@ class CheckReport:
     time: TimeAdvice | None
     findings: tuple[Finding, ...]
     waived: tuple[Finding, ...]  # what `waive:` took out of the findings
+    scores: Mapping[str, Score] = field(default_factory=dict)  # by solution, if there are groups
+    unit_tests: tuple[PassedUnitTest, ...] = ()
+    pretests: frozenset[str] = frozenset()
 
     @property
     def secret(self) -> tuple[CheckedTest, ...]:

@@ -1,10 +1,11 @@
-"""Whether each solution does what its folder and its declared groups say."""
+"""Whether each solution does what its folder and its declared groups and score say."""
 
 from collections.abc import Iterator, Mapping, Sequence
 
 from pctool.base.findings import Finding
-from pctool.contest.expectations import permitted, surprises
+from pctool.contest.expectations import declared_score, permitted, surprises
 from pctool.contest.groups import declared_groups, load_groups
+from pctool.contest.scoring import Score, excess
 from pctool.contest.solutions import Solution
 from pctool.contest.suite.tests import Test
 from pctool.execution.jobs import Verdict
@@ -77,6 +78,34 @@ def _group_findings(
             message = f"{name} passes group {group.name}, which it does not declare"
             remedy = "run `pctool harden`, or add the group to those that it declares"
             yield workspace.finding("survivor", message, remedy, solution=name)
+
+
+def score_findings(
+    workspace: Workspace, tests: Sequence[CheckedTest], solutions: Sequence[Judged]
+) -> Iterator[Finding]:
+    remedy = "run `pctool harden`, or correct its `score` in problem.yaml"
+    for judged in (judged for judged in solutions if judged.results):
+        score = judged.score(workspace.problem.config, tests)
+        if finding := score_finding(workspace, judged.solution, score, remedy):
+            yield finding
+
+
+def score_finding(
+    workspace: Workspace, solution: Solution, score: Score, if_too_high: str
+) -> Finding | None:
+    wanted = declared_score(workspace.problem, solution)
+    if wanted is None or not (beyond := excess(score.total, wanted)):
+        return None
+    low, high = wanted
+    declared = f"{low:g}" if low == high else f"{low:g} to {high:g}"
+    parts = ", ".join(f"{group} {points:g}" for group, points in score.groups.items())
+    if_too_low = "correct the solution, the groups, or its `score` in problem.yaml"
+    return workspace.finding(
+        "unexpected-score",
+        f"{solution.name} must score {declared}, but scores {score.total:g}\n{parts}",
+        if_too_high if beyond > 0 else if_too_low,
+        solution=solution.name,
+    )
 
 
 def quorum_findings(workspace: Workspace, tests: Sequence[CheckedTest]) -> Iterator[Finding]:

@@ -26,7 +26,7 @@ def strength_findings(workspace: Workspace, tests: Sequence[CheckedTest]) -> Ite
         yield workspace.warning(
             "no-secret-test", "it has only samples, so `export` refuses it", more
         )
-    if not problem.interactor and len({each.answer for each in tests}) < 2:
+    if not problem.has_interaction and len({each.answer for each in tests}) < 2:
         yield workspace.warning("few-answers", "every test has the same answer", more)
     if not any(each.test.kind == "sample" for each in tests):
         yield workspace.warning("no-sample", "there is no sample", "type tests/sample/1.in")
@@ -68,19 +68,23 @@ def bounds_reached(workspace: Workspace, tests: Sequence[CheckedTest]) -> dict[s
 
 def bound_findings(workspace: Workspace, bounds: Mapping[str, str | None]) -> Iterator[Finding]:
     """One for each bound that is waived, and one for all the others."""
-
-    def finding(labels: Sequence[str]) -> Finding:
-        return FindingAbout(
-            "bound-not-reached",
-            f"no test reaches {', '.join(labels)}",
-            "run `pctool harden`, add such a test, or waive a bound that cannot be reached",
-            Severity.WARNING,
-            workspace.problem.slug,
-            subject=labels[0] if len(labels) == 1 else "",
-        )
-
     unreached = [label for label, test in bounds.items() if test is None]
-    waived = sift(workspace, (finding([label]) for label in unreached)).waived
-    yield from waived
-    if others := [label for label in unreached if finding([label]) not in waived]:
-        yield finding(others)
+    waived = [label for label in unreached if is_waived(workspace, label)]
+    yield from (_unreached(workspace, [label]) for label in waived)
+    if others := [label for label in unreached if label not in waived]:
+        yield _unreached(workspace, others)
+
+
+def is_waived(workspace: Workspace, bound: str) -> bool:
+    return bool(sift(workspace, [_unreached(workspace, [bound])]).waived)
+
+
+def _unreached(workspace: Workspace, labels: Sequence[str]) -> Finding:
+    return FindingAbout(
+        "bound-not-reached",
+        f"no test reaches {', '.join(labels)}",
+        "run `pctool harden`, add such a test, or waive a bound that cannot be reached",
+        Severity.WARNING,
+        workspace.problem.slug,
+        subject=labels[0] if len(labels) == 1 else "",
+    )

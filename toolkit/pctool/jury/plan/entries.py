@@ -6,7 +6,7 @@ from fnmatch import fnmatchcase
 
 from pctool.base.errors import UserError, suggest
 from pctool.contest.config.plan import DEFAULT, DefaultPlan, PlanEntry
-from pctool.contest.suite.tests import KINDS, Test, named_test
+from pctool.contest.suite.tests import KINDS, Test, list_tests, named_test
 from pctool.jury.plan.default import default_tests, standing_left_out
 from pctool.jury.plan.older_locks import with_older_recipes
 from pctool.jury.plan.params import restrictions_of
@@ -58,7 +58,7 @@ def mutation_sources(workspace: Workspace, index: int) -> list[Test]:
     """Only tests of earlier entries count, so that no test can depend on itself."""
     entries = workspace.problem.config.generate or []
     earlier = {stem: entry.name for entry in entries[:index] for stem in entry.stems()}
-    tests = workspace.problem.tests()
+    tests = list_tests(workspace.problem.path)  # `order` must not change what is made
     if any(isinstance(entry, DefaultPlan) for entry in entries[:index]):
         origins = ((test.stem, workspace.suite.origin(test)) for test in tests)
         earlier |= {stem: DEFAULT for stem, o in origins if o and o.kind == "default"}

@@ -61,7 +61,7 @@ def plan_test(
     """`makers` are the hashes of the generator, the spec and the tests to mutate."""
     # 31 bits, since generators in C++ and Java read their seed into an int.
     seed = int(digest_values(workspace.suite.seed, stem), 16) % 2**31
-    asked = entry.model_dump(exclude={"count"}, exclude_defaults=True)
+    asked = entry.model_dump(exclude={"count", "pretest"}, exclude_defaults=True)
     recipe = f"{digest_values(asked, seed)[:16]}-{digest_values(*makers)[:16]}-2"
     return Planned(make_test(workspace.problem.path, "generated", stem), entry, index, seed, recipe)
 
