@@ -9,13 +9,10 @@ import pytest
 
 from pctool.contest.contest import find_contest
 from pctool.execution.jobs import Checker, Verdict
-from pctool.execution.judging import shares
 from pctool.execution.judging.comparisons import compare
 from pctool.execution.languages.definitions import CPP, JAVA, PYTHON
 from pctool.execution.languages.programs import Program, program_from_source
-from pctool.formats.export.content import bytes_of
 from pctool.formats.export.programs.bundling import one_file
-from pctool.formats.export.programs.icpc_convention import wrapped
 from pctool.formats.export.programs.jury import Call, JuryProgram, checker_of, comparison
 from pctool.formats.export.programs.solutions import icpc_submission
 from pctool.formats.export.programs.testlib_convention import in_testlib_convention
@@ -162,48 +159,3 @@ def test_java_in_several_files_and_packages_becomes_one_public_class():
 
     assert text.startswith("import java.util.*;") and "package" not in text and "lib." not in text
     assert "public class Start" in text and "\nfinal class Two" in text
-
-
-ENDINGS = [
-    *[(status, "") for status in (0, 1, 2, 3, 4, 5, 7, 8)],
-    *[
-        (n + base, f"partially correct ({n}) x")
-        for n in (0, 1, 3, 7, 50, 100, 101)
-        for base in (0, 50)
-    ],
-    *[
-        (7, f"points {x} x")
-        for x in ("0", "0.5", "2", "4", "4.0000000001", "5", "-1", "nan", "1e0")
-    ],
-    (1, "Traceback (most recent call last):"),
-    (1, "partially correct (9)"),
-]
-
-
-@pytest.mark.slow
-def test_every_wrapper_reads_testlib_s_endings_as_pctool_does(folder):
-    source = "import sys\nstatus, said = open(sys.argv[2]).read().split(' ', 1)\n"
-    source += "print(said, file=sys.stderr)\nsys.exit(int(status))"
-    program = program_from_source(source, PYTHON)
-    jury = JuryProgram("checker", program, "testlib", Call((), 4), gives_shares=True)
-    for name, content in wrapped("run-output-validator.sh.j2", [jury]).items():
-        folder.write(name, bytes_of(content)).chmod(0o755)
-    adapter = built(folder, in_testlib_convention(jury), PYTHON)
-    empty, score = folder.write("empty", b""), folder.path / "score.txt"
-
-    for status, said in ENDINGS:
-        try:
-            share = shares.testlib_share(status, said, 4)
-        except shares.BadScore:
-            share = None
-        else:
-            plain = {0: 1, 1: 0, 2: 0, 4: 0, 8: 0}.get(status)
-            share = None if "Traceback" in said else plain if share is None else share
-        output = f"{status} {said}".encode()
-        run = [folder.path / "run", empty, empty, folder.path, "shares", "worth=10"]
-
-        ending = subprocess.run(run, input=output).returncode
-
-        assert ending == {None: 1, 0: 43}.get(share, 42), output
-        assert not share or float(score.read_text()) == pytest.approx(10 * share)
-        assert as_testlib(adapter, folder, output, b"") == {None: 3, 1: 0}.get(share, 1), output

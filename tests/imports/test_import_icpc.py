@@ -242,7 +242,7 @@ def test_one_broken_problem_stops_no_other(folder):
 @pytest.mark.parametrize(
     ("config", "cause"),
     [
-        ("type: [multi-pass, interactive]", "multi-pass"),
+        ("type: multi-pass", "another pass"),
         ("problem_format_version: 2031-01", "2031-01"),
         ("limits: {time_limit: -1}", "time_limit"),
         ("validator_flags: float_tolerance", "not a number"),

@@ -211,7 +211,7 @@ def test_domjudges_rules(folder):
 @pytest.mark.parametrize(
     ("name", "content", "cause"),
     [
-        ("include/cpp/grader.cpp", "int main() {}", "compiled with each solution"),
+        ("include/cpp/library.h", "int f();", "compiled with each solution"),
         ("static_validator/check.py", "pass", "a solution's source"),
         ("data/secret/big.yaml", "args: [x]", "arguments or files"),
         ("data/secret/big.in", "version https://git-lfs.github.com/spec/v1", "LFS"),

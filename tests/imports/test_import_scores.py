@@ -86,6 +86,17 @@ LEGACY = {
         "secret/a": "{grader_flags: ''}",
         "secret/b": "{grader_flags: ''}",
     },
+    "last verdict mode": {
+        **FORGIVING,
+        "secret": "{grader_flags: always_accept, on_reject: break}",
+        "secret/a": "{grader_flags: min always_accept first_error, accept_score: 30}",
+        "secret/b": "{grader_flags: min, accept_score: 70}",
+    },
+    "worst_error": {
+        **FORGIVING,
+        "secret/a": "{grader_flags: sum, accept_score: 5, on_reject: break}",
+        "secret/b": "{grader_flags: sum, accept_score: 7, on_reject: break}",
+    },
     "samples score": {
         "": "{grader_flags: always_accept, on_reject: continue, accept_score: 3}",
         "secret": "{grader_flags: avg always_accept}",
@@ -111,7 +122,8 @@ LEGACY = {
 @pytest.mark.parametrize("name", LEGACY)
 def test_legacy_scores_are_those_of_verifyproblem(folder, name):
     is_custom = name == "checker's scores"
-    package = scored_package(folder, LEGACY[name], "validation: custom score" * is_custom)
+    config = "grading: {on_reject: worst_error}" * (name == "worst_error")
+    package = scored_package(folder, LEGACY[name], config + "validation: custom score" * is_custom)
     if is_custom:
         package.write("output_validators/half/half.py", SCORING_CHECKER)
     for number in (1, 3, 5):
@@ -197,6 +209,31 @@ def test_a_score_that_cannot_be_kept_is_an_error(folder, by_folder, config, caus
     result, _ = drafted(folder, scored_package(folder, by_folder, config))
 
     assert cause in messages(result, "score-differs")
+
+
+def test_a_custom_graders_draft_has_the_default_graders_groups(folder):
+    by_folder = {**LEGACY["subtasks"], "secret": "{grading: custom, on_reject: continue}"}
+
+    result, out = drafted(folder, scored_package(folder, by_folder))
+
+    assert [group["points"] for group in settings(out)["groups"]] == [30, 70]
+    assert messages(result, "score-differs").count("program of its own") == 1
+
+
+def test_legacy_tests_stand_in_the_order_of_their_answers(folder):
+    package = scored_package(folder, LEGACY["stops at a failure"])
+    for suffix in ("in", "ans"):
+        package.write(f"data/secret/a/1.b.{suffix}", "9")
+
+    assert score_when_failing(imported(folder, package)[1], 9) == 4
+
+
+def test_polygons_run_count_is_refused_by_name(folder):
+    package = polygon_package(folder)
+    xml = package.read("problem.xml").replace("<judging", '<judging run-count="2"')
+    package.write("problem.xml", xml)
+
+    assert "run-count" in messages(drafted(folder, package)[0], "setting-left-out")
 
 
 def test_a_dependency_on_the_samples_is_kept(case):

@@ -1,5 +1,6 @@
 """What the Polygon importer and exporter share."""
 
+TUTORIAL = "tutorial.tex"  # the editorial, which lies among the statement's sections
 LANGUAGE_NAMES = {
     "ar": "arabic",
     "de": "german",

@@ -1,31 +1,50 @@
 """The files that a setter hands to contestants, and that none of them leads to a secret."""
 
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from pathlib import Path
 
 from pctool.base.errors import Location, shown_path
 from pctool.base.findings import Finding
 from pctool.contest.folders import visible_entries
+from pctool.contest.outputs import public_stem
 from pctool.contest.problem import Problem
+from pctool.execution.languages.graders import GRADER_NAMES
 from pctool.formats.export.content import Files, Script
+from pctool.formats.export.package import Checked
 from pctool.formats.export.texts import one_line
+from pctool.rendering.graders.handout import handout
 from pctool.rendering.statement.model import statement_files
 
 FOLDER = "attachments"
 _MOST_FILES = 10_000
-_SECRET_PLACES = frozenset(("solutions", "generators", "tests", "disagreements", "editorial"))
+_SECRET_PLACES = frozenset(
+    ("solutions", "generators", "graders", "tests", "disagreements", "editorial")
+)
 
 
-def attachments(problem: Problem) -> Files:
-    """By their paths from attachments/. `leak_findings` must have found nothing."""
+def attachments(problem: Problem, graded: Container[str] = GRADER_NAMES) -> Files:
+    """By their paths from attachments/. `leak_findings` must have found nothing.
+
+    With them come the sample graders and the stubs, in the languages `graded`.
+    """
     folder = problem.path / FOLDER
-    return {
+    given: Files = {
+        name: Script(data) if name.endswith(".sh") else data
+        for name, data in handout(problem, graded).items()
+    }
+    return given | {
         path.relative_to(folder).as_posix(): (
             Script(path.read_bytes()) if _is_script(path) else path
         )
         for path in _entries(folder)
     }
+
+
+def public_inputs(checked: Checked) -> Files:
+    """Those of an output-only problem, by their paths from attachments/."""
+    tests = checked.tests if checked.problem.config.output_only else ()
+    return {f"inputs/{public_stem(t.test)}.in": t.input for t in tests if not t.is_sample}
 
 
 def _is_script(path: Path) -> bool:

@@ -3,8 +3,11 @@
 import posixpath
 from collections.abc import Callable
 from dataclasses import dataclass
+from io import BytesIO
 from pathlib import Path
 from typing import IO
+
+from pctool.execution.languages.programs import Program
 
 
 @dataclass(frozen=True)
@@ -36,11 +39,18 @@ class Streamed:
 
 
 @dataclass(frozen=True)
+class Compiled:
+    """An executable, which `export` builds before the package is proved."""
+
+    program: Program
+
+
+@dataclass(frozen=True)
 class FolderEntry:
     """A folder that a zip must list by itself. Its name ends in a slash."""
 
 
-Content = bytes | Path | Script | Link | Archive | Streamed | FolderEntry
+Content = bytes | Path | Script | Link | Archive | Streamed | Compiled | FolderEntry
 Files = dict[str, Content]  # by relative POSIX path
 
 
@@ -57,6 +67,9 @@ def bytes_of(content: Content) -> bytes:
         return content.data
     if isinstance(content, Path):
         return content.read_bytes()
+    if isinstance(content, Streamed):
+        content.write(stream := BytesIO())
+        return stream.getvalue()
     assert isinstance(content, bytes), "only a plain file is read back"
     return content
 

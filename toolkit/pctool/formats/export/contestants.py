@@ -4,9 +4,10 @@ from collections.abc import Iterator, Sequence
 
 from pctool.contest.contest import Contest
 from pctool.contest.problem import Problem
-from pctool.formats.export.attachments import attachments
+from pctool.execution.languages.graders import GRADER_NAMES
+from pctool.formats.export.attachments import attachments, public_inputs
 from pctool.formats.export.content import Files
-from pctool.formats.export.package import Checked, Format, Package
+from pctool.formats.export.package import Checked, Format, Package, has_label
 from pctool.formats.export.starters import starters
 from pctool.rendering.statement.documents import booklets, documents
 from pctool.rendering.statement.samples import load_sample
@@ -24,22 +25,36 @@ def build(checked: Checked) -> Package:
     package.publish("statement", "", files)
     for number, test in enumerate(checked.samples, 1):
         shown: Files = {}
-        if problem.interactor is None:
+        if not problem.has_interaction:
             shown = {f"{number}.in": test.input, f"{number}.ans": test.answer}
         elif sample := load_sample(problem, test.test):
             shown = {f"{number}.interaction": sample.interaction(" ").encode()}
         package.publish("sample", "samples", shown, test.test)
     package.publish("starter", "starters", {name: source for _, name, source in starters(problem)})
     package.publish("attachment", "attachments", attachments(problem))
+    package.publish("attachment", "attachments", public_inputs(checked))
     return package
 
 
 def gather(contest: Contest, problems: Sequence[tuple[Checked, Files]]) -> Package:
     whole = Package()
     for checked, files in problems:
-        whole.add(f"{checked.problem.number:02}-{checked.problem.slug}", files)
+        problem = checked.problem
+        start = problem.label if has_label(problem) else f"{problem.number:02}"
+        whole.add(f"{start}-{problem.slug}", files)
     whole.publish("statement", "", booklets(contest, [each.statements for each, _ in problems]))
     return whole
 
 
-CONTESTANTS = Format("contestants", build, refusals, read=None, shown=list, gather=gather)
+CONTESTANTS = Format(
+    "contestants",
+    build,
+    refusals,
+    read=None,
+    shown=list,
+    gather=gather,
+    takes_pretests=True,
+    graders=tuple(GRADER_NAMES),
+    takes_passes=True,
+    takes_output_only=True,
+)

@@ -5,6 +5,7 @@ from functools import partial
 
 from pctool.contest.problem import Problem
 from pctool.execution.jobs import Checker
+from pctool.formats.export import editorials
 from pctool.formats.export.attachments import attachments
 from pctool.formats.export.content import Archive, Files
 from pctool.formats.export.judging import Judging, PackagedTest
@@ -44,6 +45,7 @@ def build(checked: Checked, flat: bool) -> Package:
         "starter", "starters", {name: text for _, name, text in starters(checked.problem)}
     )
     package.publish("attachment", "attachments", attachments(checked.problem))
+    editorials.add_editorials(package, checked.problem, editorials.markdown_files)
     samples = len(checked.samples)
     limits = "".join(f"{name}: {value}\n" for name, value in checked.statements[0].limits)
     settings = f"{limits}Samples: the first {samples} of the {len(checked.tests)} tests\n"
@@ -76,7 +78,7 @@ def read(files: Files, problem: Problem) -> Judging:
 
 
 def shown(files: Files) -> list[str]:
-    return [name for name in files if name not in (UPLOAD, SETTINGS)]
+    return [n for n in files if n.partition("/")[0] not in (UPLOAD, SETTINGS, editorials.FOLDER)]
 
 
 def _format(name: str, flat: bool) -> Format:

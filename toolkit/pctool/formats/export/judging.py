@@ -30,6 +30,22 @@ class PackagedTest:
 
 
 @dataclass(frozen=True)
+class InvalidInput:
+    """At least one of the validations must reject it."""
+
+    name: str
+    input: Content
+    validations: tuple[Validation, ...]
+
+
+@dataclass(frozen=True)
+class JudgedOutput:
+    test: PackagedTest
+    output: Content
+    is_accepted: bool
+
+
+@dataclass(frozen=True)
 class Judging:
     tests: Sequence[PackagedTest]
     solutions: Mapping[str, Program] = field(default_factory=dict)  # by place in the package
@@ -41,6 +57,8 @@ class Judging:
     time_multiplier: float | None = None
     score: Callable[[Shares], float] | None = None  # None if it is pass or fail
     names_failures: bool = True  # whether the package says how each wrong solution fails
+    invalid_inputs: Sequence[InvalidInput] = ()
+    outputs: Sequence[JudgedOutput] = ()
 
 
 @dataclass(frozen=True)

@@ -5,6 +5,7 @@ import unicodedata
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import takewhile
 from pathlib import Path
 from typing import Literal
 
@@ -14,9 +15,12 @@ from pctool.contest.problem import Problem
 from pctool.contest.scoring import score
 from pctool.contest.solutions import Solution
 from pctool.contest.suite.tests import Test
+from pctool.contest.suite.unit_tests import PassedUnitTest
+from pctool.contest.variants import variants
 from pctool.execution.jobs import Verdict
 from pctool.formats.export.content import Content, Files
 from pctool.formats.export.judging import Judging
+from pctool.formats.export.texts import as_yaml
 from pctool.rendering.statement.model import Statement, load_statements
 from pctool.rendering.statement.samples import load_sample
 
@@ -54,6 +58,8 @@ class Checked:
     problem: Problem
     tests: tuple[CheckedTest, ...]  # in judging order, samples first
     solutions: tuple[Judged, ...]
+    pretests: tuple[CheckedTest, ...] = ()
+    unit_tests: tuple[PassedUnitTest, ...] = ()
 
     @cached_property
     def statements(self) -> list[Statement]:
@@ -64,12 +70,13 @@ class Checked:
         return [test for test in self.tests if test.is_sample]
 
     def sides(self, test: CheckedTest) -> tuple[bytes, bytes] | None:
-        """What the judge and the solution write in an interactive sample, if that was typed."""
+        """What the judge and the solution write in a sample's first pass, if that was typed."""
         sample = load_sample(self.problem, test.test)
         if sample is None:
             return None
+        turns = list(takewhile(lambda turn: not turn.is_break, sample.turns))
         judges, solutions = (
-            "".join(f"{turn.text}\n" for turn in sample.turns if turn.is_judges == side).encode()
+            "".join(f"{turn.text}\n" for turn in turns if turn.is_judges == side).encode()
             for side in (True, False)
         )
         return judges, solutions
@@ -104,6 +111,8 @@ class Package:
     public: list[Public] = field(default_factory=list)
     # By a solution's name, its place in the package; None if the judge lacks its language.
     solutions: dict[str, str | None] = field(default_factory=dict)
+    # By a test's name in the package, its own. Without an entry, it is known by its files.
+    origins: dict[str, str] = field(default_factory=dict)
 
     @property
     def slug(self) -> str | None:
@@ -132,15 +141,28 @@ class Package:
 
 def plain_id(problem: Problem) -> str:
     """Lowercase letters and digits, which every judge takes."""
-    letters = unicodedata.normalize("NFKD", problem.slug).lower()
-    return re.sub("[^a-z0-9]", "", letters) or f"problem{problem.number}"
+    return plain_name(problem.slug) or f"problem{problem.number}"
+
+
+def plain_name(slug: str) -> str:
+    return re.sub("[^a-z0-9]", "", unicodedata.normalize("NFKD", slug).lower())
 
 
 def side_by_side(contest: Contest, problems: Sequence[tuple[Checked, Files]]) -> Package:
-    whole = Package()
-    for name, (_, files) in zip(distinct_ids(problems), problems, strict=True):
+    """A package has no place for its label, so a list as BAPCtools' and DOMjudge's has those."""
+    whole, entries = Package(), []
+    for name, (checked, files) in zip(distinct_ids(problems), problems, strict=True):
         whole.add(name, files)
+        title = checked.statements[0].title
+        entries.append({"id": name, "label": checked.problem.label, "name": title})
+    if any(has_label(checked.problem) for checked, _ in problems):
+        whole.files["problems.yaml"] = as_yaml(entries)
     return whole
+
+
+def has_label(problem: Problem) -> bool:
+    """Other than its number."""
+    return problem.label != str(problem.number)
 
 
 def distinct_ids(problems: Sequence[tuple[Checked, Files]]) -> list[str]:
@@ -178,3 +200,22 @@ class Format:
     second_try: Callable[[Checked], Package | None] = lambda _: None
     # Whether every language gets the same time.
     one_time_limit: bool = False
+    # Whether it can tell pretests from the others. If not, they are left unmarked, with a warning.
+    takes_pretests: bool = False
+    # The kinds of problem that are refused unless the format says that it has them.
+    takes_passes: bool = False
+    takes_output_only: bool = False
+    takes_variants: bool = False
+    graders: Sequence[str] = ()  # the languages in which it can carry one
+
+    def cannot_represent(self, problem: Problem) -> list[str]:
+        if problem.config.passes > 1 and not self.takes_passes:
+            return [f"several passes (`passes: {problem.config.passes}`)"]
+        if problem.config.output_only and not self.takes_output_only:
+            return ["an output-only problem (`output_only: true`)"]
+        if problem.config.grader and problem.graders.keys().isdisjoint(self.graders):
+            which = f" in {' or '.join(problem.graders)}" if self.graders else ""
+            return [f"a grader{which} (`grader: {problem.config.grader}`)"]
+        if not self.takes_variants and (repeats := variants(problem)):
+            return [f"{min(repeats)}, which repeats an input with other `per_test` settings"]
+        return list(self.refusals(problem))

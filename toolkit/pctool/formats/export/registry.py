@@ -1,6 +1,7 @@
 """The export formats. A new one is a module with a `Format`, and a line here."""
 
 from pctool.base.errors import UserError, suggest
+from pctool.formats.export.cms.writing import CMS
 from pctool.formats.export.contestants import CONTESTANTS
 from pctool.formats.export.data_sets.codecontests import CODECONTESTS, CODECONTESTS_PARQUET
 from pctool.formats.export.data_sets.usaco import USACO
@@ -20,6 +21,7 @@ FORMATS = {
         DOMJUDGE,
         POLYGON,
         DMOJ,
+        CMS,
         HACKERRANK,
         HACKERRANK_FLAT,
         CONTESTANTS,

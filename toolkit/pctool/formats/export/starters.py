@@ -9,8 +9,11 @@ from pctool.rendering.starters.render import render_starter
 
 def starters(problem: Problem) -> Iterator[tuple[str, str, bytes]]:
     """Each with its language and its file's name."""
-    # An interactive problem's spec describes what the interactor reads.
-    if problem.spec is None or problem.interactor is not None:
+    # Under a grader, the stubs are among the attachments.
+    if problem.graders or not problem.config.starters:
+        return
+    # The spec then describes what the interactor reads, or only the first pass.
+    if problem.spec is None or problem.has_interaction:
         return
     for language in problem.languages.values():
         if not language.starter:

@@ -6,6 +6,7 @@ from xml.etree.ElementTree import Element, indent, tostring
 
 import yaml
 
+from pctool.formats.yaml_dumper import Dumper
 from pctool.rendering.jinja import templates_in
 
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff\ufffe\uffff]")
@@ -29,7 +30,8 @@ def as_yaml(values: object) -> bytes:
     """A mapping's keys with no value are left out."""
     if isinstance(values, dict):
         values = {key: value for key, value in values.items() if value not in (None, "", [])}
-    return yaml.safe_dump(values, sort_keys=False, allow_unicode=True, width=1000).encode()
+    text = yaml.dump(values, Dumper=Dumper, sort_keys=False, allow_unicode=True, width=1000)
+    return text.encode()
 
 
 def whole_if_possible(number: float) -> int | float:

@@ -52,7 +52,7 @@ def judging_settings(
     usual = runs[-1][1] if runs else Judging()
     tests: dict[Judging, list[str]] = {}
     if any(judging != usual for _, judging in runs):
-        for test, judging in _one_for_each_input(problem, runs).items():
+        for test, judging in _one_for_each_test(problem, runs).items():
             if judging != usual:
                 tests.setdefault(judging, []).append(test)
     patterns = Patterns(problem.tests)
@@ -69,21 +69,30 @@ def judging_settings(
     return {"args": list(usual.args), "max_score": max_score, "per_test": per_test}
 
 
-def _one_for_each_input(
+def _one_for_each_test(
     problem: ImportedProblem, runs: Sequence[tuple[str, Judging]]
 ) -> Mapping[str, Judging]:
-    """A sample's scale means nothing, so it yields to that of a secret test with its input."""
-    firsts: dict[str, Judging] = {}
-    chosen, clashes = {}, []
-    for test, judging in sorted(runs, key=lambda run: run[0].startswith("sample/")):
-        chosen[test] = first = firsts.setdefault(_input_key(problem, test), judging)
-        if first != judging and (first.args != judging.args or not test.startswith("sample/")):
+    """Where no score is read, as on a sample, the scale yields to another run's on that input."""
+
+    def is_scored(test: str, judging: Judging) -> bool:
+        return bool(judging.max_score) and not test.startswith("sample/")
+
+    keys = {test: _input_key(problem, test) for test in dict(runs)}
+    firsts: dict[tuple[str, Args], Judging] = {}
+    chosen: dict[str, Judging] = {}
+    clashes = []
+    for test, own in sorted(runs, key=lambda run: not is_scored(*run)):
+        first = firsts.setdefault((keys[test], own.args), own)
+        if not is_scored(test, own):
+            kept = chosen.setdefault(test, first)
+            clashes += [test] * (kept.args != own.args)
+        elif chosen.setdefault(test, own) != own:
             clashes.append(test)
     if clashes:
         problem.fail(
             "checker-differs",
-            f"the input of {clashes[0]} is judged twice, with different arguments or points; "
-            "here an input is judged in one way",
+            f"{clashes[0]} is worth different points in two groups, and the checker's score "
+            "is read on one scale",
             "see that `per_test` in problem.yaml suits every group that holds it",
         )
     return chosen

@@ -12,20 +12,9 @@ import yaml
 from pctool.base.errors import Location, UserError
 from pctool.base.files import locked, partial_path, partials_of
 from pctool.formats.imports.model import Files
+from pctool.formats.yaml_dumper import Dumper
 
 _NEW_FOLDER = "name a new folder with --out"
-
-
-class _Dumper(yaml.SafeDumper):
-    """Quotes the text that YAML 1.2 would take for a number, such as 1e-6 and 08."""
-
-
-def _represent_text(dumper: yaml.SafeDumper, text: str) -> yaml.ScalarNode:
-    is_numeric = any(map(str.isdigit, text)) and not text.strip("0123456789+-.eEo")
-    return dumper.represent_scalar("tag:yaml.org,2002:str", text, "'" if is_numeric else None)
-
-
-_Dumper.add_representer(str, _represent_text)
 
 
 def as_yaml(settings: Mapping[str, object]) -> bytes:
@@ -33,7 +22,7 @@ def as_yaml(settings: Mapping[str, object]) -> bytes:
     lines = (
         yaml.dump(
             {key: value},
-            Dumper=_Dumper,
+            Dumper=Dumper,
             default_flow_style=None if isinstance(value, list | dict) else False,
             sort_keys=False,
             allow_unicode=True,

@@ -10,7 +10,7 @@ from typing import Literal
 from pctool.base.files import digest_file
 from pctool.formats.imports.model import ImportedProblem
 
-_Key = tuple[str, str | None]
+_Key = tuple[str, str | None, str]
 _REMEDY = "correct `groups` in problem.yaml"
 
 
@@ -34,8 +34,11 @@ class SharedTests:
     names: dict[tuple[_Key, int], str] = field(default_factory=dict)
     copies: Counter[tuple[_Key, object]] = field(default_factory=Counter)
 
-    def add(self, group: object, name: str, data: Path, answer: Path | None) -> str:
-        content = digest_file(data), digest_file(answer) if answer else None
+    def add(
+        self, group: object, name: str, data: Path, answer: Path | None, arguments: str = ""
+    ) -> str:
+        """With other `arguments` for the checker, it is another test."""
+        content = digest_file(data), digest_file(answer) if answer else None, arguments
         self.copies[content, group] += 1
         key = content, self.copies[content, group]
         if key not in self.names:

@@ -32,8 +32,13 @@ class ImportedProblem:
     solutions: list[str] = field(default_factory=list)  # like wrong/greedy.py
     candidates: list[dict[str, object]] = field(default_factory=list)  # programs for `judge`
     number: int | None = None  # in its contest; by default, the next one
+    label: str | None = None  # as the source has it, so perhaps not a valid one
     handled: set[Path] = field(default_factory=set)  # source files that were used or listed
+    origins: dict[str, Path] = field(default_factory=dict)  # of programs, by their paths here
+    permitted: dict[str, frozenset[str]] = field(default_factory=dict)  # by solution, on any test
     _taken: set[str] = field(default_factory=set)
+    _only_shown: list[str] = field(default_factory=list)  # samples that the judge does not have
+    _judged_answers: dict[str, Content] = field(default_factory=dict)  # where another is shown
 
     def __post_init__(self) -> None:
         self.slug = slug_from(self.slug)
@@ -63,12 +68,23 @@ class ImportedProblem:
         self.handled.update(file for file in files if isinstance(file, Path))
         if shown_data is None or _tokens(shown_data) == _tokens(data):
             is_same = not shown_answer or (answer and _tokens(shown_answer) == _tokens(answer))
-            return self.add_test("sample", name, data, answer if is_same else shown_answer)
+            sample = self.add_test("sample", name, data, answer if is_same else shown_answer)
+            self._judged_answers |= {f"tests/{sample}.ans": answer} if answer else {}
+            return sample
         shown = self.add_test("sample", name, shown_data, shown_answer or answer)
+        self._only_shown.append(shown)
         judged = self.add_test("corner", f"sample-{name}", data, answer)
         message = f"the statement shows {shown} in place of {judged}; here both are tests"
         self.warn("sample-differs", message, "see that `pctool check` accepts the sample")
         return judged
+
+    def drop_illustrations(self) -> None:
+        """Leaves the samples as the judge has them. What a statement shows need not be valid."""
+        self.files |= self._judged_answers
+        while self._only_shown:
+            self.tests.remove(name := self._only_shown.pop())
+            for suffix in (".in", ".ans"):
+                self.files.pop(f"tests/{name}{suffix}", None)
 
     def add_solution(self, role: Role, name: str, files: Files) -> str:
         """`name` has no suffix. Returns the name that it got, like wrong/greedy.py."""

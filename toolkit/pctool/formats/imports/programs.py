@@ -34,7 +34,11 @@ def import_solution(
     problem: ImportedProblem, source: Source, path: Path, role: Role, name: str | None = None
 ) -> str | None:
     files = program_files(problem, source, path, "solution")
-    return problem.add_solution(role, name or program_name(path), files) if files else None
+    if not files:
+        return None
+    added = problem.add_solution(role, name or program_name(path), files)
+    problem.origins[f"solutions/{added}"] = path
+    return added
 
 
 def import_program(
@@ -44,7 +48,9 @@ def import_program(
     files = program_files(problem, source, path, kind)
     if not files:
         return None
-    return problem.add_program(folder, program_name(path) if folder else kind, files)
+    added = problem.add_program(folder, program_name(path) if folder else kind, files)
+    problem.origins[added] = path
+    return added
 
 
 def program_name(path: Path) -> str:

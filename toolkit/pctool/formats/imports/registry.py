@@ -1,6 +1,7 @@
 """Every layout that can be imported. A new one is a module and a line here."""
 
 from pctool.formats.imports.layouts.autotest import AUTOTEST
+from pctool.formats.imports.layouts.cms.layout import CMS
 from pctool.formats.imports.layouts.codecontests import CODECONTESTS
 from pctool.formats.imports.layouts.collection import collection_of
 from pctool.formats.imports.layouts.icpc.layout import ICPC
@@ -10,7 +11,7 @@ from pctool.formats.imports.layouts.polygon.layout import POLYGON
 from pctool.formats.imports.layouts.usaco import USACO
 from pctool.formats.imports.model import Layout
 
-_PACKAGES = (POLYGON, ICPC, AUTOTEST)  # of one problem each, so a contest may be made of them
+_PACKAGES = (POLYGON, ICPC, CMS, AUTOTEST)  # of one problem each, so a contest may be made of them
 
 # The first that recognises the files reads them, so the least particular come last.
 LAYOUTS: tuple[Layout, ...] = (

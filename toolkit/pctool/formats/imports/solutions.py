@@ -23,6 +23,7 @@ class Rule:
     required: frozenset[str] = ANY  # some test gets one of these
     tests: Sequence[str] | None = None  # by default, all
     is_folders: bool = False  # all that a folder or a tag says; pctool's own folders stand for it
+    score: tuple[float, float] | None = None  # the least and the most
 
 
 def rule_of(permitted: str, required: str = "") -> Rule:
@@ -45,6 +46,8 @@ def add_solution(
         return
     role = _role(permitted, failures)
     name = import_solution(problem, source, path, role)
+    if name:
+        problem.permitted[name] = permitted
     if name and role != "writer" and (declared := _declared(problem, role, permitted, rules)):
         cast(dict[str, object], problem.settings.setdefault("solutions", {}))[name] = declared
 
@@ -77,6 +80,9 @@ def _declared(
             allowed = None if rule.permitted == ANY else _listed(rule.permitted)
             entry = {"tests": patterns.of(rule.tests), "permitted": allowed, "required": required}
             per_test.append({key: value for key, value in entry.items() if value})
+    if ranges := [rule.score for rule in rules if rule.score]:
+        low, high = max(low for low, _ in ranges), min(high for _, high in ranges)
+        declared["score"] = low if low == high else [low, high]
     return declared | ({"per_test": per_test} if per_test else {})
 
 

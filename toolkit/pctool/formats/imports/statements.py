@@ -1,6 +1,7 @@
 """A statement in LaTeX, Markdown or PDF as pctool's statement file, with its images."""
 
 import re
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
 from urllib.parse import unquote
@@ -31,6 +32,20 @@ _MACROS = r"""
 
 }
 """
+# Of beamer's slides, on which BAPCtools' editorials are written.
+_SLIDE_MACROS = r"""
+\newcommand{\pause}{}
+\newcommand{\solvestats}{}
+\newcommand{\problemtitle}{}
+\newcommand{\only}[1]{#1}
+\newenvironment{block}[1]{
+
+\textbf{#1}
+
+}{}
+"""
+_OVERLAY = re.compile(r"(\\(?:item|only|begin\{\w+\}))\[?<[-+.,()\d ]+>\]?")
+_SLIDE = re.compile(r"\\(begin|end)\{frame\}(\[[^]]*\])?|\\frametitle\{\\problemtitle\}")
 _SECTION_ENVIRONMENT = re.compile(r"\\(begin|end)\{(Input|Output|Interaction)\}")
 _WRAPPED_FIGURE = re.compile(r"\\begin\{wrapfigure\}(?:\[\w*\])?\{\w*\}(?:\[[^]]*\])?\{[^}]*\}")
 _INPUT = re.compile(r"(?<!\\)%.*|\\(?:input|include)\s*\{([^}\0]*)\}")  # or a comment
@@ -39,7 +54,7 @@ _WEB_BRANCH = re.compile(r"\\ifplastex\b(.*?)(?:\\else\b.*?)?\\fi\b", re.DOTALL)
 _ONLY_LAYOUT = re.compile(
     r"\\((re)?newcommand|providecommand|def|(re)?newenvironment|noindent|centering|label|par"
     r"|(small|med|big)skip|[hv](space|fill)|(new|clear)page|pagebreak|nextsample|remainingsamples"
-    r"|small|footnotesize|large|normalsize|setlength|medbreak|relax)(?![a-zA-Z])"
+    r"|small|footnotesize|large|normalsize|setlength|medbreak|relax|[be]group)(?![a-zA-Z])"
 )
 
 
@@ -71,6 +86,25 @@ def statement_name(language: str, suffix: str) -> str:
     return in_language("statement", language) + suffix
 
 
+def add_editorial(
+    problem: ImportedProblem,
+    source: Source,
+    path: Path,
+    language: str,
+    markup: str,
+    prepare: Callable[[str], str],
+) -> bool:
+    """Whether it could be converted."""
+    try:
+        text = prepare(read_leniently(path))
+    except PctoolError as error:
+        leave_out_statement(problem, path, error)
+        return False
+    if markup == LATEX:
+        text = _SLIDE_MACROS + _SLIDE.sub("\n\n", _OVERLAY.sub(r"\1", text))
+    return Converter(problem, source, path, language, stem="editorial").add(text, markup, None)
+
+
 def heading(section: str, language: str) -> str:
     return f"\n\n\\section*{{{vocabulary(language)[section]}}}\n\n"
 
@@ -83,6 +117,7 @@ class Converter:
     language: str
     lost: list[str] = field(default_factory=list)
     included_bytes: int = 0
+    stem: str = "statement"  # of the file to write
 
     def add(self, text: str, markup: str, title: str | None) -> bool:
         """Whether it could be converted."""
@@ -100,8 +135,9 @@ class Converter:
         except (PctoolError, RecursionError) as error:
             leave_out_statement(self.problem, self.path, error)
             return False
-        name = statement_name(self.language, ".md")
-        self.problem.files[name] = markdown.encode()
+        name = f"{in_language(self.stem, self.language)}.md"
+        if markdown.strip() or self.stem == "statement":
+            self.problem.files[name] = markdown.encode()
         self.problem.handled.add(self.path)
         if lost := dict.fromkeys(self.lost + ["a table"] * ("[TABLE]" in markdown)):
             message = f"these parts did not convert to Markdown: {', '.join(lost)}"
@@ -164,6 +200,8 @@ class Converter:
             return []
         copies = (copy for copy, original in self.problem.files.items() if original == path)
         stem = f"figure-{path.stem}" if _JURY_NAME.match(path.stem) else path.stem
+        if self.stem == "editorial":  # No statement may show a file with such a name.
+            stem = f"editorial-{path.stem.removeprefix('editorial-')}"
         copy = next(copies, None) or self.problem.free_path("images/", stem, path.suffix)
         self.problem.files[copy] = path
         shown = [node("Image", NO_ATTRIBUTES, image["c"][1], [copy, ""])]

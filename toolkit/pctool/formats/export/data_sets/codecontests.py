@@ -21,7 +21,7 @@ from pctool.formats.codecontests import (
 from pctool.formats.export.content import Files, Streamed
 from pctool.formats.export.data_sets.common import data_set_package, shown
 from pctool.formats.export.judging import Judging, PackagedTest
-from pctool.formats.export.package import Checked, Format, Package
+from pctool.formats.export.package import Checked, Format, Package, has_label
 from pctool.formats.export.programs.jury import beyond_plain_text
 from pctool.formats.export.programs.languages import Compilers
 from pctool.formats.export.programs.solutions import lone_solutions
@@ -115,7 +115,7 @@ def _record(checked: Checked) -> dict[str, object]:
         "difficulty": _DIFFICULTIES.get(config.difficulty or "", 0),
         **_solutions(Package(), checked),
         "cf_contest_id": 0,
-        "cf_index": "",
+        "cf_index": checked.problem.label if has_label(checked.problem) else "",
         "cf_points": 0.0,
         "cf_rating": 0,
         "cf_tags": [],

@@ -10,12 +10,14 @@ from pctool.contest.solutions import Solution
 from pctool.execution.jobs import Checker
 from pctool.formats.export.content import Files, bytes_of
 from pctool.formats.export.data_sets.common import data_set_package, problem_id, shown
+from pctool.formats.export.editorials import add_editorials
 from pctool.formats.export.judging import Judging, PackagedTest
 from pctool.formats.export.package import Checked, Format, Package
 from pctool.formats.export.programs.bundling import one_file
 from pctool.formats.export.programs.jury import beyond_plain_text
 from pctool.formats.export.programs.languages import Compilers, suffix_of
 from pctool.rendering.statement.markdown import as_markdown
+from pctool.rendering.statement.vocabulary import ENGLISH
 
 INDEX = "contest_dict.json"
 _OUTPUT_MIB = 10  # Inspect reads no more
@@ -29,6 +31,7 @@ def build(checked: Checked) -> Package:
     package.solutions = {s.name: None for s in problem.solutions if suffix_of(s.program) != ".py"}
     if reference := _reference(problem):
         package.solutions[reference.name] = _REFERENCE
+    _editorial(package, problem)
     for number, test in enumerate(checked.tests, 1):
         files = {f"{number}.in": test.input, f"{number}.out": test.answer}
         package.add(f"usaco_v3/tests/{problem_id(problem)}", files)
@@ -74,6 +77,12 @@ def _reference(problem: Problem) -> Solution | None:
     return min(writers, key=lambda writer: len(writer.program.files) > 1, default=None)
 
 
+def _editorial(package: Package, problem: Problem) -> str:
+    """The package is told of what is wrong with it."""
+    english = (e for e in add_editorials(package, problem, lambda _: {}) if e.language == ENGLISH)
+    return "".join(as_markdown(editorial, editorial.sections) for editorial in english)
+
+
 def _index(problems: Sequence[Checked]) -> bytes:
     records = {problem_id(checked.problem): _record(checked) for checked in problems}
     return json.dumps(records, indent=2).encode() + b"\n"
@@ -101,7 +110,7 @@ def _record(checked: Checked) -> dict[str, object]:
         "description": as_markdown(checked.statements[0]),
         "num_samples": len(samples),
         "samples": samples,
-        "solution_english": "",
+        "solution_english": _editorial(Package(), problem),
         _REFERENCE: source.decode(errors="replace"),
     }
 

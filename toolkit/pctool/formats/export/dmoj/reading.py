@@ -23,7 +23,9 @@ def read(files: Files, problem: Problem) -> Judging:
     config = yaml.safe_load(bytes_of(files["init.yml"]))
     judges: dict[str, tuple[Checker, Interactor | None]] = {}
     tests, groups, skipping = [], [], list[str]()
-    for number, batch in enumerate(config["test_cases"], 1):
+    # Pretests are run first, and count for nothing.
+    early = [(0, {**batch, "points": 0}) for batch in config.get("pretest_test_cases", ())]
+    for number, batch in (*early, *enumerate(config["test_cases"], 1)):
         names: list[str] = []
         for case in batch["batched"]:
             own = json.dumps([case.get("checker"), case.get("takes_shares")])
@@ -41,6 +43,10 @@ def read(files: Files, problem: Problem) -> Judging:
     for entry in config.get("tests", ()):
         path = entry["source"]
         source = {posixpath.basename(path): files[path]}
+        if grader := config.get("signature_grader"):
+            text = f'#include "{grader["header"]}"\n'.encode() + bytes_of(files[path])
+            source = {name: files[name] for name in (grader["entry"], grader["header"])}
+            source[f"submission{posixpath.splitext(path)[1]}"] = text
         solutions[path] = _compilers(entry["language"]).program(path, source, problem)
     return Judging(
         tests,

@@ -9,9 +9,11 @@ from pctool.contest.scoring import POINTS_WITHOUT_GROUPS
 from pctool.execution.jobs import MIB, Verdict
 from pctool.formats.export.attachments import attachments
 from pctool.formats.export.dmoj.reading import read, shown_files
+from pctool.formats.export.editorials import add_editorials, markdown_files
 from pctool.formats.export.package import Checked, Format, Judged, Package, Public, file_name
 from pctool.formats.export.programs import jury
 from pctool.formats.export.programs.bundling import one_file
+from pctool.formats.export.programs.graders import carried_graders, headers_of, source_suffix
 from pctool.formats.export.programs.languages import (
     BUILT_IN_SUFFIXES,
     DMOJ_EXECUTORS,
@@ -21,6 +23,7 @@ from pctool.formats.export.programs.languages import (
 from pctool.formats.export.programs.solutions import lone_solutions
 from pctool.formats.export.subtasks import Subtask, least_group_refusals, subtasks
 from pctool.formats.export.texts import as_yaml, rendered, whole_if_possible
+from pctool.rendering.graders.handout import handout
 from pctool.rendering.statement.markdown import as_markdown
 
 # DMOJ tells an exit status (IR) from a signal (RTE), and a failed allocation is either.
@@ -31,6 +34,8 @@ def refusals(problem: Problem) -> Iterator[str]:
     yield from least_group_refusals(problem)
     if problem.interactor and problem.interactor.protocol == "testlib" and problem.checker.program:
         yield "a checker program that runs after the interactor"
+    if problem.graders and problem.interactor:
+        yield "a grader together with an interactor"
     for part in (problem.checker, problem.interactor):
         program = part.program if part else None
         if program and suffix_of(program) not in BUILT_IN_SUFFIXES:
@@ -41,12 +46,19 @@ def build(checked: Checked, executors: Mapping[str, str] = DMOJ_EXECUTORS) -> Pa
     problem, package = checked.problem, Package(checked.problem)
     batches = _batches(checked)
     judging = _judging(package, checked, executors)
+    # A problem has one grader there, which is compiled in the submission's language.
+    graded = carried_graders(package, problem, ["cpp" if "cpp" in problem.graders else "c"])
+    for language in graded:
+        judging["signature_grader"] = _signature_grader(package, problem, language)
+        executors = {source_suffix(language): executors[source_suffix(language)]}
+    early = _pretest_batches(package, checked)
     package.files["init.yml"] = as_yaml(
         {
             **judging,
             "output_limit_length": problem.config.output_limit * MIB,
+            "pretest_test_cases": _test_cases(package, checked, early, judging),
             "test_cases": _test_cases(package, checked, batches, judging),
-            "tests": list(_self_tests(package, checked, batches, executors)),
+            "tests": list(_self_tests(package, checked, [*early, *batches], executors)),
         }
     )
     for position, statement in enumerate(checked.statements):
@@ -58,8 +70,24 @@ def build(checked: Checked, executors: Mapping[str, str] = DMOJ_EXECUTORS) -> Pa
         package.public.append(
             Public(problem.slug, "statement/statement.md", "sample", test.test.name)
         )
-    package.publish("attachment", "attachments", attachments(problem))
+    package.publish("attachment", "attachments", attachments(problem, graded))
+    add_editorials(package, problem, lambda each: markdown_files(each, math_mark="~"))
     return package
+
+
+def _signature_grader(package: Package, problem: Problem, language: str) -> dict[str, object]:
+    """DMOJ takes one header, and includes it in each submission, which may do so again."""
+    grader = problem.graders[language]
+    headers, public = headers_of(grader), handout(problem, [language])
+    shared = [name for name in headers if name in public] or list(headers)[: len(headers) == 1]
+    header, entry = next(iter(shared), "grader.h"), f"grader{source_suffix(language)}"
+    own = replace(grader, entry=header, included=frozenset(grader.files) - {header})
+    text = (one_file(own) or b"") if header in grader.files else b""
+    guard = b"SIGNATURE_GRADER_HEADER"
+    package.files[header] = b"#ifndef %b\n#define %b\n%b#endif\n" % (guard, guard, text)
+    package.files[entry] = one_file(grader, [header]) or b""
+    # Without `allow_main`, a submission's own main would be renamed and passed over.
+    return {"entry": entry, "header": header, "allow_main": True}
 
 
 def with_newer_cpp(checked: Checked) -> Package | None:
@@ -95,6 +123,16 @@ def _batches(checked: Checked) -> list[Subtask]:
             batches.append(group)
     rest = tuple(test for test in samples if not test.groups)
     return batches + [Subtask("", 0, rest, rest)] * bool(rest)
+
+
+def _pretest_batches(package: Package, checked: Checked) -> list[Subtask]:
+    """In the final judging DMOJ runs them first, and a failure there may skip all the rest."""
+    if checked.pretests and checked.problem.config.groups:
+        message = "the pretests are not marked, as failing one could cost every subtask on DMOJ"
+        package.warn("setting-left-out", message, "judge every test during the contest")
+        return []
+    batch = Subtask("", POINTS_WITHOUT_GROUPS, checked.pretests, checked.pretests)
+    return [batch] if checked.pretests else []
 
 
 def _test_cases(
@@ -188,4 +226,13 @@ def _codes(verdict: Verdict) -> list[str]:
     return list(_CODES.get(verdict, [verdict.value]))
 
 
-DMOJ = Format("dmoj", build, refusals, read, shown_files, second_try=with_newer_cpp)
+DMOJ = Format(
+    "dmoj",
+    build,
+    refusals,
+    read,
+    shown_files,
+    second_try=with_newer_cpp,
+    takes_pretests=True,
+    graders=("cpp", "c"),
+)

@@ -12,6 +12,7 @@ from pctool.formats.export.attachments import attachments
 from pctool.formats.export.content import Archive, Files, Link, below, bytes_of
 from pctool.formats.export.package import Checked, CheckedTest, Judged, Package, file_name
 from pctool.formats.export.programs import icpc_convention
+from pctool.formats.export.programs.variants import variant_flags
 from pctool.formats.export.texts import one_line
 from pctool.rendering.statement.documents import contest_name
 from pctool.rendering.statement.latex import as_latex, latex_images, latex_text
@@ -61,6 +62,8 @@ def size_limits(package: Package, checked: Checked) -> dict[str, object]:
     # verifyproblem wants room for twice the answer.
     output = max(config.output_limit, math.ceil(2 * answer / MIB))
     limits: dict[str, object] = {"memory": config.memory_limit, "output": output}
+    if config.passes > 1:
+        limits["validation_passes"] = config.passes
     if code > DEFAULT_CODE_KIB * 1024:
         limits["code"] = math.ceil(code / 1024)
     return limits
@@ -68,8 +71,11 @@ def size_limits(package: Package, checked: Checked) -> dict[str, object]:
 
 def add_tests(
     package: Package, checked: Checked, secret: Mapping[str, Sequence[CheckedTest]]
-) -> None:
-    """The samples, and these tests in each folder under data/. Names sort in our order."""
+) -> dict[str, list[str]]:
+    """The samples, and these tests in each folder under data/. Names sort in our order.
+
+    Returns the flags that a folder must add to the output validator's, where it needs any.
+    """
     problem = checked.problem
     shown = [test for test in checked.samples if is_shown(problem, test)]
     width = len(str(len(checked.tests)))
@@ -87,16 +93,19 @@ def add_tests(
                 f"{base}.ans": test.answer if first == base else Link(f"{target}.ans"),
             }
             package.files |= files
+            package.origins[base] = test.test.name
             if folder != "sample":
                 continue
-            if problem.interactor and (sample := load_sample(problem, test.test)):
+            if problem.has_interaction and (sample := load_sample(problem, test.test)):
                 files = {f"{base}.interaction": sample.interaction("").encode()}
             package.publish("sample", "", files, test.test)
+    folders = {"sample": shown, **secret}.items()
+    return {f: flags for f, tests in folders if (flags := variant_flags(package, problem, tests))}
 
 
 def is_shown(problem: Problem, test: CheckedTest) -> bool:
     """With no interaction to show, a judge would show what only the interactor may read."""
-    if problem.interactor is None:
+    if not problem.has_interaction:
         return test.is_sample
     return test.is_sample and load_sample(problem, test.test) is not None
 

@@ -40,7 +40,7 @@ def build(checked: Checked) -> Package:
         if place and place not in package.files:
             package.files[f"{place}/"] = FolderEntry()
     settings = {
-        "short-name": problem.number,
+        "short-name": problem.label,
         "timelimit": f"{problem.config.time_limit:g}",
         "color": _colour(problem),
     }
@@ -86,7 +86,7 @@ def gather(contest: Contest, problems: Sequence[tuple[Checked, Files]]) -> Packa
     for name, (checked, files) in zip(distinct_ids(problems), problems, strict=True):
         # DOMjudge takes a problem's id from the name of its zip.
         whole.files[f"{name}.zip"] = Archive(files)
-        label, title = str(checked.problem.number), checked.statements[0].title
+        label, title = checked.problem.label, checked.statements[0].title
         entries.append({"id": name, "label": label, "name": title, "rgb": _colour(checked.problem)})
     whole.files["problems.yaml"] = as_yaml(entries)
     whole.publish("statement", "", booklets(contest, [each.statements for each, _ in problems]))
@@ -100,5 +100,12 @@ def _colour(problem: Problem) -> str:
 
 
 DOMJUDGE = Format(
-    "domjudge", build, refusals, read_domjudge, common.shown_files, gather, one_time_limit=True
+    "domjudge",
+    build,
+    refusals,
+    read_domjudge,
+    common.shown_files,
+    gather,
+    one_time_limit=True,
+    takes_passes=True,
 )

@@ -1,15 +1,20 @@
 """The ICPC problem package in its version 2025-09, which BAPCtools reads."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from decimal import Decimal
 
+from pctool.contest.expectations import declared_score
 from pctool.contest.problem import Problem
 from pctool.contest.scoring import full_score
 from pctool.execution.jobs import Verdict
+from pctool.formats.export.attachments import public_inputs
+from pctool.formats.export.editorials import add_editorials, markdown_files
 from pctool.formats.export.icpc import common
 from pctool.formats.export.icpc.reading import read_2025
+from pctool.formats.export.icpc.unit_tests import add_unit_tests
 from pctool.formats.export.package import Checked, Format, Judged, Package
+from pctool.formats.export.programs.graders import ICPC_CODES, icpc_includes
 from pctool.formats.export.programs.icpc_convention import (
     SHARES_FLAG,
     add_input_validators,
@@ -21,7 +26,7 @@ from pctool.formats.export.starters import starters
 from pctool.formats.export.subtasks import Subtask, subtasks
 from pctool.formats.export.texts import as_yaml, whole_if_possible
 
-_LANGUAGE_CODES = {"python": "python3"}
+_PARTIAL = "partially_accepted"
 
 
 def refusals(problem: Problem) -> Iterator[str]:
@@ -38,18 +43,32 @@ def build(checked: Checked) -> Package:
     package.add("output_validator", validator)
     common.add_latex_statements(package, checked, "statement")
     for language, name, source in starters(problem):
-        folder = f"attachments/templates/{_LANGUAGE_CODES.get(language, language)}"
+        folder = f"attachments/templates/{ICPC_CODES.get(language, language)}"
         package.publish("starter", folder, {name: source})
     common.add_attachments(package, problem, takes_folders=True)
+    package.publish("attachment", "attachments", public_inputs(checked))
     add_input_validators(package, checked)
+    package.add("include", icpc_includes(problem, "__main__"))
     secret = {f"secret/{group.name}": group.own for group in groups}
-    common.add_tests(package, checked, secret or {"secret": common.secret_tests(checked)})
+    needs = common.add_tests(package, checked, secret or {"secret": common.secret_tests(checked)})
     _add_downloads(package, checked)
-    _add_group_settings(package, problem, groups, flags)
+    _add_group_settings(package, problem, groups, flags, needs)
+    add_unit_tests(package, checked, flags)
+    add_editorials(
+        package, problem, lambda each: markdown_files(each, f"solution/solution.{each.language}.md")
+    )
+    scores: dict[str, object] = {}
     for stem, judged in named_solutions(package, checked, ICPC_SUFFIXES):
         files = icpc_submission(stem, judged.solution.program)
-        common.add_submission(package, judged, _folder(checked, judged), files)
+        folder = _folder(checked, judged, groups)
+        common.add_submission(package, judged, folder, files)
+        if groups and (score := _score(checked, judged, folder)) is not None:
+            scores[f"{folder}/{next(iter(files)).partition('/')[0]}"] = {"score": score}
+    if scores:
+        package.files["submissions/submissions.yaml"] = as_yaml(scores)
     kinds = ["scoring"] * bool(groups) + ["interactive"] * bool(problem.interactor)
+    kinds += ["multi-pass"] * (problem.config.passes > 1)
+    kinds += ["submit-answer"] * problem.config.output_only
     limits = _time_limits(problem.config.time_limit) | common.size_limits(package, checked)
     package.files["problem.yaml"] = as_yaml(
         {
@@ -58,6 +77,7 @@ def build(checked: Checked) -> Package:
             "name": {statement.language: statement.title for statement in checked.statements},
             "credits": problem.config.author,
             **common.identity(checked),
+            "languages": [ICPC_CODES[language] for language in problem.graders],
             "limits": limits,
         }
     )
@@ -102,7 +122,11 @@ def _add_downloads(package: Package, checked: Checked) -> None:
 
 
 def _add_group_settings(
-    package: Package, problem: Problem, groups: Sequence[Subtask], flags: list[str]
+    package: Package,
+    problem: Problem,
+    groups: Sequence[Subtask],
+    flags: list[str],
+    needs: Mapping[str, list[str]],
 ) -> None:
     settings: dict[str, dict[str, object]] = {"secret": {}}
     if any(name.startswith("data/sample/") for name in package.files):
@@ -119,17 +143,35 @@ def _add_group_settings(
             "require_pass": [f"secret/{name}" for name in group.depends_on],
             "output_validator_args": [SHARES_FLAG] if group.takes_shares else flags,
         }
+    with_shares = {f"secret/{group.name}" for group in groups if group.takes_shares}
     for folder, values in settings.items():
+        if more := needs.get(folder):
+            values["output_validator_args"] = [SHARES_FLAG] * (folder in with_shares) + more
         if values or flags:
             text = as_yaml({"output_validator_args": flags, **values})
             package.files[f"data/{folder}/test_group.yaml"] = text
 
 
-def _folder(checked: Checked, judged: Judged) -> str:
+def _score(checked: Checked, judged: Judged, folder: str) -> object:
+    """The declared one; or the one that it got, where nothing else tells it from a right one."""
+    wanted = declared_score(checked.problem, judged.solution)
+    if wanted and wanted[0] < wanted[1]:
+        got = checked.score(judged)  # It may lie a rounding outside.
+        return [whole_if_possible(min(wanted[0], got)), whole_if_possible(max(wanted[1], got))]
+    return whole_if_possible(checked.score(judged)) if wanted or folder == _PARTIAL else None
+
+
+def _folder(checked: Checked, judged: Judged, groups: Sequence[Subtask]) -> str:
     """Here a folder binds the verdict on every test, not just the first failure."""
-    failures = set(judged.failures(checked.tests))
     if judged.solution.role == "writer":
         return "accepted"
+    # Where a share counts, the judge accepts the output that earns it.
+    whole = {test for group in groups if not group.takes_shares for test in group.own}
+    whole.update(checked.samples if groups else checked.tests)
+    rejected = (t for t in checked.tests if t in whole or not judged.shares[t.test.name])
+    failures = set(judged.failures(rejected))
+    if not failures:
+        return _PARTIAL
     folders = {common.FAILURE_FOLDERS.get(verdict, "rejected") for verdict in failures}
     if len(folders) == 1:
         return folders.pop()
@@ -144,4 +186,8 @@ KATTIS_2025 = Format(
     common.shown_files,
     named_folder=True,
     one_time_limit=True,
+    takes_passes=True,
+    takes_variants=True,
+    graders=tuple(ICPC_CODES),
+    takes_output_only=True,
 )

@@ -10,6 +10,7 @@ from pctool.formats.export.icpc import common
 from pctool.formats.export.icpc.reading import read_legacy
 from pctool.formats.export.judging import inferred_limit
 from pctool.formats.export.package import Checked, CheckedTest, Format, Judged, Package
+from pctool.formats.export.programs.graders import ICPC_CODES, icpc_includes
 from pctool.formats.export.programs.icpc_convention import (
     SHARES_FLAG,
     WORTH_FLAG,
@@ -29,6 +30,13 @@ _MEASURABLE_SECONDS = 0.1
 
 def build(checked: Checked, multiplier: float = TIME_MULTIPLIER) -> Package:
     package = legacy_package(checked, common.FAILURE_FOLDERS, multiplier, keep_modules=True)
+    package.add("include", icpc_includes(checked.problem, "main"))
+    if graded := checked.problem.graders:
+        package.warn(
+            "languages-not-limited",
+            "the format can't limit the languages, so any other would take a whole program",
+            f"on the judge, allow only {', '.join(ICPC_CODES[name] for name in graded)}",
+        )
     inferred = inferred_limit(checked.slowest_writer, multiplier)
     if inferred != (limit := checked.problem.config.time_limit):
         package.warn(
@@ -67,7 +75,8 @@ def legacy_package(
     if groups:
         _add_groups(package, checked, groups, has_shares)
     else:
-        common.add_tests(package, checked, {"secret": common.secret_tests(checked)})
+        needs = common.add_tests(package, checked, {"secret": common.secret_tests(checked)})
+        _add_settings(package, {}, needs)
     for stem, judged in named_solutions(package, checked, ICPC_SUFFIXES):
         solution, failure = judged.solution, _deciding_failure(checked, judged, groups)
         folder = "accepted" if solution.role == "writer" else "partially_accepted"
@@ -80,6 +89,7 @@ def legacy_package(
             package, judged, failure_folders[failure] if failure else folder, files
         )
     validation = "custom" + " interactive" * bool(problem.interactor) + " score" * has_shares
+    validation += " multi-pass" * (problem.config.passes > 1)  # DOMjudge's extension
     limits = {"time_multiplier": multiplier, "time_safety_margin": SAFETY_MARGIN}
     package.files["problem.yaml"] = as_yaml(
         {
@@ -120,11 +130,20 @@ def _add_groups(
             settings[folder] = settings[needed] = scored(group.points)
             tests[needed], folder = group.needed, own
         tests[folder], settings[folder] = group.own, scored(group.points, group)
-    common.add_tests(package, checked, tests)
+    needs = common.add_tests(package, checked, tests)
     if any(name.startswith("data/sample/") for name in package.files):
         settings["sample"] = scored(0)
     package.files["data/testdata.yaml"] = as_yaml({**whole, "grader_flags": "ignore_sample"})
-    for folder, values in settings.items():
+    _add_settings(package, settings, needs)
+
+
+def _add_settings(
+    package: Package, settings: Mapping[str, dict[str, object]], flags: Mapping[str, list[str]]
+) -> None:
+    for folder in dict.fromkeys((*settings, *flags)):
+        values = dict(settings.get(folder, {}))
+        words = filter(None, (values.get("output_validator_flags"), *flags.get(folder, ())))
+        values["output_validator_flags"] = " ".join(map(str, words))
         package.files[f"data/{folder}/testdata.yaml"] = as_yaml(values)
 
 
@@ -166,5 +185,7 @@ KATTIS_LEGACY = Format(
     common.shown_files,
     named_folder=True,
     second_try=with_fitted_multiplier,
+    graders=tuple(ICPC_CODES),
     one_time_limit=True,
+    takes_variants=True,
 )

@@ -11,10 +11,15 @@ from typing import Any
 import yaml
 
 from pctool.contest.problem import Problem
+from pctool.contest.suite.unit_tests import ACCEPTED, INVALID, REJECTED
 from pctool.execution.jobs import Checker, Interactor
+from pctool.execution.languages.graders import grader_language
 from pctool.execution.languages.programs import Program
 from pctool.formats.export.content import Files, below, bytes_of, followed
+from pctool.formats.export.icpc.unit_tests import FOLDERS
 from pctool.formats.export.judging import (
+    InvalidInput,
+    JudgedOutput,
     Judging,
     PackagedTest,
     ScoredGroup,
@@ -22,6 +27,7 @@ from pctool.formats.export.judging import (
     Validation,
     group_scores,
 )
+from pctool.formats.export.programs.graders import ICPC_CODES
 from pctool.formats.export.programs.languages import Compilers
 
 _KATTIS = Compilers(cpp=("-std=gnu++23",))
@@ -43,6 +49,7 @@ def read_legacy(files: Files, problem: Problem, compilers: Compilers = _KATTIS) 
         settings = _inherited(files, posixpath.dirname(name))
         flags = f"{config.get('validator_flags', '')} {settings.get('output_validator_flags', '')}"
         judges = _judges(validator if words else None, flags.split(), "interactive" in words)
+        judges = _in_passes(*judges, config, words)
         if "score" in words:
             judges = _on_scale(*judges, settings["accept_score"])
         tests.append(_test(files, name, *judges, validations))
@@ -82,20 +89,35 @@ def read_2025(files: Files, problem: Problem) -> Judging:
     config, own = _yaml(files, "problem.yaml"), below(files, "output_validator")
     validator = _KATTIS.program("output_validator", own, problem) if own else None
     validations = _validations(files, problem, _KATTIS)
-    tests = []
-    for name in _test_names(files):
+
+    def test(name: str) -> PackagedTest:
         settings = _yaml(files, f"{posixpath.dirname(name)}/test_group.yaml")
         flags = settings.get("output_validator_args", [])
         judges = _judges(validator, flags, "interactive" in config["type"])
-        tests.append(_test(files, name, *judges, validations))
+        judges = _in_passes(*judges, config, config["type"])
+        return _test(files, name, *judges, validations)
+
     limits = config["limits"]
     return Judging(
-        tests,
+        [
+            test(name)
+            for part in ("sample", "secret")
+            for name in _test_names(files, f"data/{part}")
+        ],
         _submissions(files, problem, _KATTIS),
         limits["time_limit"],
         limits["memory"],
         limits["output"],
         score=partial(_score_2025, files) if "scoring" in config["type"] else None,
+        invalid_inputs=[
+            InvalidInput(name, files[f"{name}.in"], validations)
+            for name in _test_names(files, FOLDERS[INVALID])
+        ],
+        outputs=[
+            JudgedOutput(test(name), files[f"{name}.out"], folder == ACCEPTED)
+            for folder in (ACCEPTED, REJECTED)
+            for name in _test_names(files, FOLDERS[folder])
+        ],
     )
 
 
@@ -114,11 +136,15 @@ def _programs(
     for place in _children(files, folder):
         own = below(files, place) or {posixpath.basename(place): files[place]}
         programs[place] = compilers.program(place, own, problem)
+        code = ICPC_CODES.get(grader_language(programs[place].language))
+        if folder.startswith("submissions/") and (included := below(files, f"include/{code}")):
+            programs[place] = compilers.program(place, own | included, problem)
     return programs
 
 
 def _submissions(files: Files, problem: Problem, compilers: Compilers) -> dict[str, Program]:
-    folders = (_programs(files, f, problem, compilers) for f in _children(files, "submissions"))
+    places = (place for place in _children(files, "submissions") if place not in files)
+    folders = (_programs(files, place, problem, compilers) for place in places)
     return {place: program for programs in folders for place, program in programs.items()}
 
 
@@ -151,6 +177,15 @@ def _judges(
     if is_interactive:
         return Checker(), Interactor(validator, "icpc", tuple(flags))
     return Checker("program", program=validator, args=tuple(flags)), None
+
+
+def _in_passes(
+    checker: Checker, interactor: Interactor | None, config: dict[str, Any], kinds: Sequence[str]
+) -> tuple[Checker, Interactor | None]:
+    passes = config["limits"].get("validation_passes", 2) if "multi-pass" in kinds else 1
+    if interactor:
+        return checker, replace(interactor, passes=passes)
+    return replace(checker, passes=passes), None
 
 
 def _on_scale(

@@ -3,9 +3,10 @@
 from xml.etree.ElementTree import Element, SubElement
 
 from pctool.formats.export.content import Files
+from pctool.formats.export.editorials import add_editorials
 from pctool.formats.export.package import Checked, Package
 from pctool.formats.export.texts import one_line
-from pctool.formats.polygon import LANGUAGE_NAMES
+from pctool.formats.polygon import LANGUAGE_NAMES, TUTORIAL
 from pctool.rendering.statement.documents import contest_name
 from pctool.rendering.statement.html import as_html
 from pctool.rendering.statement.latex import as_latex, latex_images, latex_text
@@ -36,6 +37,28 @@ def add_statements(package: Package, checked: Checked, root: Element) -> None:
             package.publish("statement", "", {path: data})
             SubElement(statements, "statement", language=language, path=path, type=kind)
         package.findings += statement.findings
+
+
+def add_tutorials(package: Package, checked: Checked, root: Element) -> None:
+    """Polygon's name for editorials."""
+
+    def language(editorial: Statement) -> str:
+        return LANGUAGE_NAMES.get(editorial.language, editorial.language)
+
+    def pdf_path(editorial: Statement) -> str:
+        return f"tutorials/{language(editorial)}/tutorial.pdf"
+
+    def files(editorial: Statement) -> Files:
+        parts = {TUTORIAL: as_latex(editorial.sections).encode(), **latex_images(editorial)}
+        folder = f"statement-sections/{language(editorial)}"
+        pdf = problem_pdf(editorial, contest_name(checked.contest))
+        return {pdf_path(editorial): pdf, **{f"{folder}/{n}": data for n, data in parts.items()}}
+
+    if editorials := add_editorials(package, checked.problem, files):
+        listing = SubElement(root, "tutorials")
+        for each in editorials:
+            place = {"language": language(each), "path": pdf_path(each), "type": "application/pdf"}
+            SubElement(listing, "tutorial", place)
 
 
 def _sections(statement: Statement) -> Files:

@@ -1,7 +1,8 @@
 """A package in the layout that Polygon gives out, as Codeforces's Gym and p2d read it."""
 
+import posixpath
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from dataclasses import replace
 from xml.etree.ElementTree import Element, SubElement
 
@@ -22,9 +23,11 @@ from pctool.formats.export.package import (
     file_name,
 )
 from pctool.formats.export.polygon.reading import read, shown_files
-from pctool.formats.export.polygon.statements import add_statements
+from pctool.formats.export.polygon.statements import add_statements, add_tutorials
+from pctool.formats.export.polygon.unit_tests import add_checker_tests, add_validator_tests
 from pctool.formats.export.programs import jury, testlib_convention
 from pctool.formats.export.programs.bundling import testlib_of
+from pctool.formats.export.programs.graders import carried_graders, grader_files, source_suffix
 from pctool.formats.export.programs.jury import Call, JuryProgram
 from pctool.formats.export.programs.languages import (
     BUILT_IN_SUFFIXES,
@@ -44,6 +47,7 @@ _TAGS = {
     Verdict.MLE: "memory-limit-exceeded",
 }
 _SAMPLES = "samples"
+_GRADERS = ("cpp", "c")  # Polygon can compile a file with a solution, but not start from it.
 
 
 def refusals(problem: Problem) -> Iterator[str]:
@@ -74,18 +78,25 @@ def build(checked: Checked) -> Package:
     short_name = re.sub("_+", "-", file_name(problem.slug).lower())
     root = Element("problem", {"revision": "1", "short-name": short_name})
     add_statements(package, checked, root)
-    _add_tests(package, checked, SubElement(root, "judging", {"input-file": "", "output-file": ""}))
+    add_tutorials(package, checked, root)
+    judging = SubElement(root, "judging", {"input-file": "", "output-file": ""})
+    _add_tests(package, checked, judging)
+    if checked.pretests:
+        _add_pretests(package, checked, judging)
     files, assets = SubElement(root, "files"), SubElement(root, "assets")
     resources = SubElement(files, "resources")
     _add_jury_programs(package, checked, assets)
     if "files/testlib.h" in package.files:
         SubElement(resources, "file", path="files/testlib.h", type="h.g++")
-    if attached := attachments(problem):
+    graded = carried_graders(package, problem, _GRADERS)
+    _add_graders(package, problem, graded, resources)
+    if attached := attachments(problem, graded):
         package.publish("attachment", "attachments", attached)
         listing = SubElement(files, "attachments")
         for name in attached:
             SubElement(listing, "file", path=f"attachments/{name}")
-    _add_solutions(package, checked, SubElement(assets, "solutions"))
+    suffixes = [source_suffix(language) for language in graded] or POLYGON_TYPES
+    _add_solutions(package, checked, SubElement(assets, "solutions"), suffixes)
     package.files["problem.xml"] = as_xml(root)
     milliseconds, memory = problem.config.time_limit * 1000, problem.config.memory_limit
     if round(milliseconds) not in range(250, 15_001, 50) or not 4 <= memory <= 1024:
@@ -106,15 +117,7 @@ def _add_tests(package: Package, checked: Checked, judging: Element) -> None:
     runs: list[tuple[CheckedTest, Subtask | None]]
     runs = [(test, None) for test in checked.tests if test.is_sample or not groups]
     runs += [(test, group) for group in groups for test in group.own]
-    testset = SubElement(judging, "testset", name="tests")
-    for tag, value in {
-        "time-limit": max(1, round(config.time_limit * 1000)),
-        "memory-limit": config.memory_limit * MIB,
-        "test-count": len(runs),
-        "input-path-pattern": "tests/%02d",
-        "answer-path-pattern": "tests/%02d.a",
-    }.items():
-        SubElement(testset, tag).text = str(value)
+    testset = _add_testset(judging, checked.problem, "tests", len(runs))
     tests = SubElement(testset, "tests")
     for number, (test, group) in enumerate(runs, 1):
         files: Files = {f"{number:02}": test.input, f"{number:02}.a": test.answer}
@@ -128,6 +131,32 @@ def _add_tests(package: Package, checked: Checked, judging: Element) -> None:
     if groups:
         shown = [Subtask(samples_group, 0, (), ())] if checked.samples else []
         _add_groups(SubElement(testset, "groups"), [*shown, *groups])
+
+
+def _add_pretests(package: Package, checked: Checked, judging: Element) -> None:
+    """They are in `tests` too, which alone gives the final verdict."""
+    testset = _add_testset(judging, checked.problem, "pretests", len(checked.pretests))
+    tests = SubElement(testset, "tests")
+    for number, test in enumerate(checked.pretests, 1):
+        files: Files = {f"{number:02}": test.input, f"{number:02}.a": test.answer}
+        package.add("pretests", files)
+        element = SubElement(tests, "test", method="manual", description=file_name(test.test.name))
+        if test.is_sample and checked.problem.interactor is None:
+            package.publish("sample", "pretests", files, test.test)
+            element.set("sample", "true")
+
+
+def _add_testset(judging: Element, problem: Problem, name: str, count: int) -> Element:
+    testset = SubElement(judging, "testset", name=name)
+    for tag, value in {
+        "time-limit": max(1, round(problem.config.time_limit * 1000)),
+        "memory-limit": problem.config.memory_limit * MIB,
+        "test-count": count,
+        "input-path-pattern": f"{name}/%02d",
+        "answer-path-pattern": f"{name}/%02d.a",
+    }.items():
+        SubElement(testset, tag).text = str(value)
+    return testset
 
 
 def _publish_sample(package: Package, checked: Checked, test: CheckedTest, files: Files) -> bool:
@@ -186,6 +215,7 @@ def _add_jury_programs(package: Package, checked: Checked, assets: Element) -> N
         assets, "check", jury.checker_of(problem) if has_checker else jury.accepting_checker()
     )
     element.set("type", "testlib")
+    add_checker_tests(package, checked, element)
     if problem.checker.kind == "tokens" and interactor is None:
         element.set("name", "std::wcmp.cpp")  # the stock checker with the same verdicts
     if interactor:
@@ -194,16 +224,35 @@ def _add_jury_programs(package: Package, checked: Checked, assets: Element) -> N
     validators = SubElement(assets, "validators")
     if problem.spec is not None:
         derived = program_from_source(standalone_validator(problem.spec), PYTHON)
-        add(validators, "spec", JuryProgram("validator", derived, "icpc"))
+        element = add(validators, "spec", JuryProgram("validator", derived, "icpc"))
+        add_validator_tests(package, checked, element, None)
     for index, own in enumerate(jury.validators_of(checked)):
         is_adapted = own.program.language.family == "python"
         if _is_called_as_by_polygon(problem.validators[index].config) and not is_adapted:
             own = replace(own, call=Call(), by_input={})
-        add(validators, f"validator{index + 1}", own)
+        add_validator_tests(package, checked, add(validators, f"validator{index + 1}", own), index)
 
 
-def _add_solutions(package: Package, checked: Checked, parent: Element) -> None:
-    for judged, name, source in lone_solutions(package, checked, POLYGON_TYPES):
+def _add_graders(
+    package: Package, problem: Problem, languages: Sequence[str], resources: Element
+) -> None:
+    types: dict[str, list[str]] = {}
+    for language in languages:
+        for name, source in grader_files(problem.graders[language], "grader").items():
+            package.files[f"files/{name}"] = source
+            types.setdefault(name, []).append(f"{language}.*")
+    for name, own in types.items():
+        kind = POLYGON_TYPES.get(posixpath.splitext(name)[1], "h.g++")
+        settings = {"for-types": ";".join(own), "path": f"files/{name}", "type": kind}
+        element = SubElement(resources, "file", settings)
+        SubElement(SubElement(element, "stages"), "stage", name="compile")
+        SubElement(SubElement(element, "assets"), "asset", name="solution")
+
+
+def _add_solutions(
+    package: Package, checked: Checked, parent: Element, suffixes: Container[str]
+) -> None:
+    for judged, name, source in lone_solutions(package, checked, suffixes):
         # Polygon keeps solutions in one folder, where two Java classes of one name would clash.
         flat = name.rpartition("/")[2]
         path = f"solutions/{name if f'solutions/{flat}' in package.files else flat}"
@@ -225,4 +274,13 @@ def _tag(checked: Checked, judged: Judged) -> str:
     return _TAGS.get(failures.pop(), "rejected") if len(failures) == 1 else "rejected"
 
 
-POLYGON = Format("polygon", build, refusals, read, shown_files, one_time_limit=True)
+POLYGON = Format(
+    "polygon",
+    build,
+    refusals,
+    read,
+    shown_files,
+    one_time_limit=True,
+    takes_pretests=True,
+    graders=_GRADERS,
+)

@@ -7,6 +7,7 @@ from collections.abc import Collection, Iterator
 from dataclasses import replace
 from itertools import pairwise
 
+from pctool.execution.languages.graders import without_grader
 from pctool.execution.languages.programs import Program
 from pctool.execution.languages.sources import java_main_class
 from pctool.execution.languages.toolchains import PCGEN_HEADERS, pcgen_files
@@ -25,12 +26,16 @@ _RUST_MODULE = re.compile(rb"^([ \t]*(?:pub(?:\([^)]*\))?\s+)?mod\s+(\w+))\s*;",
 
 
 def one_file(program: Program, apart: Collection[str] = ()) -> bytes | None:
-    """None if it can't be done. Headers named in `apart` stay files of their own."""
+    """None if it can't be done. Headers named in `apart` stay files of their own.
+
+    A solution's grader is left out, as the judge adds it.
+    """
     if is_scripted(program):
         return None
-    family = program.language.family
+    family, is_graded = program.language.family, program.grader is not None
+    program = without_grader(program)
     if family == "python":
-        return _with_modules(gathered(program))
+        return _with_modules(gathered(program), is_graded)
     if family == "c":
         return b"".join(translation_units(program, apart).values())
     if family == "java":
@@ -126,7 +131,7 @@ def _inlined(program: Program, chain: tuple[str, ...], apart: Collection[str]) -
     return _INCLUDE.sub(header, program.files[chain[-1]])
 
 
-def _with_modules(program: Program) -> bytes:
+def _with_modules(program: Program, is_imported: bool) -> bytes:
     home = posixpath.dirname(program.entry) or "."
     modules = {
         posixpath.relpath(name, home): data
@@ -134,7 +139,13 @@ def _with_modules(program: Program) -> bytes:
         if name.endswith(".py") and name != program.entry
     }
     main = program.files[program.entry]
-    return rendered("bundle.py.j2", modules=modules, main=main) if modules else main
+    values = {"modules": modules, "main": main, "is_imported": is_imported}
+    return rendered("bundle.py.j2", **values) if modules else main
+
+
+def without_public_classes(source: bytes) -> bytes:
+    """Java that compiles in a file of any name."""
+    return re.sub(rb"(?m)^public\s+" + _JAVA_TYPE % b"", b"", source)
 
 
 def _with_classes(program: Program) -> bytes:
@@ -145,8 +156,7 @@ def _with_classes(program: Program) -> bytes:
     packages = tuple(head[2] + b"." for head in heads if head[1] == b"package")
     if others or packages:
         imports = (h[0] for h in heads if h[1] == b"import" and not h[2].startswith(packages))
-        public = re.compile(rb"^public\s+" + _JAVA_TYPE % b"", re.MULTILINE)
-        texts = (_JAVA_HEAD.sub(b"", t) for t in (main, *(public.sub(b"", t) for t in others)))
+        texts = (_JAVA_HEAD.sub(b"", t) for t in (main, *map(without_public_classes, others)))
         main = b"\n".join((*dict.fromkeys(imports), *texts))
     if re.search(rb"^public\s+" + _JAVA_TYPE % b"", main, re.MULTILINE):
         return main

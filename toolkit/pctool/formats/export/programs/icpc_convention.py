@@ -136,7 +136,11 @@ def default_flags(checker: Checker) -> list[str]:
 def _runs_as_it_is(jury: JuryProgram) -> bool:
     """Arguments always travel in a script: DOMjudge and BAPCtools leave flags out at times."""
     program = jury.program
-    if jury.protocol != "icpc" or jury.call.args or jury.by_input or jury.gives_shares:
+    has_args = jury.call.args or jury.by_input or jury.variants
+    if jury.protocol != "icpc" or has_args or jury.gives_shares:
+        return False
+    # BAPCtools gives the feedback folder no last slash, so nextpass.in could land beside it.
+    if jury.passes > 1:
         return False
     if is_scripted(program):
         return True

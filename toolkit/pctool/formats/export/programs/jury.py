@@ -6,15 +6,18 @@ from dataclasses import dataclass, field, replace
 from pathlib import PurePosixPath
 from typing import Literal
 
-from pctool.contest.per_test import is_named
+from pctool.base.files import digest
+from pctool.contest.per_test import is_named, validator_arguments
 from pctool.contest.problem import Problem
 from pctool.execution.jobs import Checker, Convention, Interactor
 from pctool.execution.judging.checkers import PYTHON_CHECKER
 from pctool.execution.judging.interaction import writes_for_checker
+from pctool.execution.judging.shares import reader_source
 from pctool.execution.languages.definitions import CPP
 from pctool.execution.languages.programs import Program, program_from_source
 from pctool.formats.export.package import Checked
 from pctool.formats.export.programs.bundling import TESTLIB
+from pctool.formats.export.programs.python_shares import may_return_number
 from pctool.formats.export.texts import rendered
 
 Role = Literal["checker", "interactor", "validator"]
@@ -33,6 +36,16 @@ class Call:
 
 
 @dataclass(frozen=True)
+class Variant:
+    """A test that repeats an input, with a call of its own."""
+
+    test: str
+    digest: str
+    call: Call
+    flag: str  # by which its folder asks for that call
+
+
+@dataclass(frozen=True)
 class JuryProgram:
     role: Role
     program: Program
@@ -41,6 +54,17 @@ class JuryProgram:
     # In place of `call`, by an input's SHA-256. Only a validator has several for one input.
     by_input: Mapping[str, tuple[Call, ...]] = field(default_factory=dict)
     gives_shares: bool = False
+    passes: int = 1
+    variants: tuple[Variant, ...] = ()
+
+    @property
+    def title(self) -> str:
+        """As a judge error names it."""
+        return f"the {self.role} {self.program.name}"
+
+    @property
+    def share_reader(self) -> str:
+        return reader_source(self.protocol)
 
     @property
     def writes_for_checker(self) -> bool:
@@ -68,13 +92,22 @@ def follows_interaction(checked: Checked) -> bool:
 
 
 def gives_shares(problem: Problem) -> bool:
-    return any(_gives_shares(part) for part in (problem.checker, problem.interactor) if part)
+    parts = (part for part in (problem.checker, problem.interactor) if part)
+    return any(_gives_shares(part) and _is_read(part) for part in parts)
+
+
+def _is_read(part: Checker | Interactor) -> bool:
+    """With `max_score: 0`, only testlib's _pc still counts."""
+    has_scale = part.max_score or any(each.max_score for each in part.per_input)
+    return bool(has_scale) or part.protocol == "testlib"
 
 
 def _gives_shares(part: Checker | Interactor) -> bool:
     """By its source, since a contestant may earn a share where no jury's solution does."""
-    if part.program is None or part.protocol not in _SIGNS_OF_SHARES:
+    if part.program is None:
         return False
+    if part.protocol == "python":
+        return may_return_number(part.program.source)
     own = (data for name, data in part.program.files.items() if not name.endswith(TESTLIB))
     return any(map(_SIGNS_OF_SHARES[part.protocol].search, own))
 
@@ -92,7 +125,7 @@ def checker_of(problem: Problem) -> JuryProgram:
         str(entry.with_name("pctool_driver.py")): PYTHON_CHECKER.read_bytes(),
         program.entry: rendered("start_python_checker.py"),
     }
-    return JuryProgram("checker", replace(program, files=files), "icpc")
+    return replace(_called("checker", checker, "icpc"), program=replace(program, files=files))
 
 
 def interactor_of(problem: Problem) -> JuryProgram | None:
@@ -102,9 +135,18 @@ def interactor_of(problem: Problem) -> JuryProgram | None:
 
 def _called(role: Role, part: Checker | Interactor, protocol: Convention) -> JuryProgram:
     assert part.program is not None
-    by_input = {each.digest: (Call(each.args, each.max_score),) for each in part.per_input}
+    calls = {each: Call(each.args, each.max_score) for each in part.per_input}
+    by_input = {each.digest: (own,) for each, own in calls.items() if not each.variant}
+    distinct = list(dict.fromkeys(calls.values()))
+    variants = tuple(
+        Variant(each.variant, each.digest, own, f"{role}={distinct.index(own)}")
+        for each, own in calls.items()
+        if each.variant
+    )
     call = Call(part.args, part.max_score)
-    return JuryProgram(role, part.program, protocol, call, by_input, _gives_shares(part))
+    return JuryProgram(
+        role, part.program, protocol, call, by_input, _gives_shares(part), part.passes, variants
+    )
 
 
 def validators_of(checked: Checked) -> Iterator[JuryProgram]:
@@ -117,6 +159,10 @@ def validators_of(checked: Checked) -> Iterator[JuryProgram]:
                 earlier = by_input.get(test.digests[0], ())
                 by_input[test.digests[0]] = tuple(dict.fromkeys((*earlier, *calls)))
         call = Call(tuple(config.args))
+        for unit in (each.test for each in checked.unit_tests):
+            own = tuple(map(Call, validator_arguments(config, unit.name)))
+            if own != (call,):
+                by_input.setdefault(digest(unit.input), own)
         yield JuryProgram("validator", validator.program, config.protocol, call, by_input)
 
 

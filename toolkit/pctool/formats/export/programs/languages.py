@@ -90,5 +90,9 @@ class Compilers:
             )
             return Program(name, scripts, data, "build" if "build" in data else "run")
         languages = {file: found for file in data if (found := self.language(file, problem))}
-        entry = min(languages, key=lambda file: (PurePosixPath(file).stem.lower() != "main", file))
+        entry = min(languages, key=lambda file: (_plain_stem(file) != "main", file))
         return Program(name, languages[entry], data, entry)
+
+
+def _plain_stem(file: str) -> str:
+    return PurePosixPath(file).stem.lower().strip("_")

@@ -48,6 +48,8 @@ def icpc_submission(stem: str, program: Program, keep_modules: bool = False) -> 
     """One file, or a folder whose start is in the file named `main`, or in its only source."""
     family, main = program.language.family, f"main{suffix_of(program)}"
     source = one_file(program)
+    if program.grader and source is not None:
+        return _for_grader(stem, program, source)
     files = data_files(program)
     if family == "java":
         files |= _java_files(gathered(program))
@@ -66,6 +68,16 @@ def icpc_submission(stem: str, program: Program, keep_modules: bool = False) -> 
     else:
         return {stem + suffix_of(program): source}
     return {f"{stem}/{name}": data for name, data in files.items()}
+
+
+def _for_grader(stem: str, program: Program, source: bytes) -> Files:
+    """Python's grader imports it by its file's name, and javac minds that of a public class."""
+    match program.language.family:
+        case "python":
+            return {f"{stem}/{posixpath.basename(program.entry)}": source}
+        case "java":
+            return {f"{stem}/{java_file_name('Solution.java', source)}": source}
+    return {stem + "_" * (stem == "grader") + suffix_of(program): source}
 
 
 def _java_files(program: Program) -> dict[str, bytes]:

@@ -9,6 +9,7 @@ from pctool.base.errors import Location, UserError
 from pctool.base.findings import Finding, Severity, finding_from
 from pctool.base.text import read_text
 from pctool.contest.config.yaml_file import parse_yaml
+from pctool.contest.folders import natural_key
 from pctool.formats.imports.layouts.polygon.package import load_xml
 from pctool.formats.imports.leftovers import leftovers
 from pctool.formats.imports.model import Imported, ImportedProblem, Layout, slug_from
@@ -21,7 +22,16 @@ Listing = Mapping[str, Mapping[str, object]]  # what the contest says of each pr
 
 _CONTEST_FILES = ("contest.yaml", "problems.yaml", "problemset.yaml", "contest.xml")
 _SAFE_FLAG = re.compile(r"-std=(c|gnu)(\+\+)?[0-9][0-9a-z]|-[DU]\w+(=\w+)?", re.ASCII)
-_READ_KEYS = ("name", "formal_name", "title", "start_time", "start-time", "duration")
+_READ_KEYS = (
+    "name",
+    "formal_name",
+    "title",
+    "start_time",
+    "start-time",
+    "duration",
+    "tasks",
+    "description",
+)
 
 
 def collection_of(packages: Sequence[Layout], zipped: Sequence[Layout]) -> Layout:
@@ -54,6 +64,8 @@ def collection_of(packages: Sequence[Layout], zipped: Sequence[Layout]) -> Layou
 def _contest(source: Source) -> dict[str, object]:
     values = yaml_values(source, source.path / "contest.yaml")
     names = [text(values.get(key)) for key in ("name", "formal_name", "title")]
+    if "tasks" in values:  # To CMS, the name is an id.
+        names.insert(0, text(values.get("description")))
     if source.holds(xml := source.path / "contest.xml"):
         titles = load_xml(xml).findall("names/name")
         names += [
@@ -71,7 +83,10 @@ def _listing(source: Source) -> Listing:
     for path in filter(source.holds, (source.path / name for name in _CONTEST_FILES)):
         if path.suffix == ".xml":
             problems = load_xml(path).findall("problems/problem")
-            rows += [{"id": each.get("url", "").rstrip("/").split("/")[-1]} for each in problems]
+            rows += [
+                {"id": each.get("url", "").rstrip("/").split("/")[-1], "label": each.get("index")}
+                for each in problems
+            ]
             continue
         # The reader wants a mapping, and problems.yaml is a list.
         content = re.sub(r"(?m)^---.*", "", read_text(path))
@@ -80,9 +95,16 @@ def _listing(source: Source) -> Listing:
             "problems:\n " + content.replace("\n", "\n ") if is_list else content, path
         )
         rows += map(mapping, items(values.values.get("problems")))
-    if all("label" in row for row in rows):
-        rows.sort(key=lambda row: (len(str(row["label"])), str(row["label"])))
+        rows += ({"id": task} for task in items(values.values.get("tasks")))
+    if all(row.get("label") is not None for row in rows):
+        rows.sort(key=lambda row: _label_key(str(row["label"])))
     return {slug_from(str(row.get("id") or row.get("short-name"))): row for row in rows}
+
+
+def _label_key(label: str) -> tuple[int, list[str | int]]:
+    """C1 comes before D, and Z before AA."""
+    parts = natural_key(label.upper())
+    return len(str(parts[0])), parts
 
 
 def _problems(
@@ -130,6 +152,7 @@ def _member(
             if layout.name == "icpc":
                 _take_flags(source, problem)
             settings["name"] = settings.get("name") or text(listed.get("name"))
+            problem.label = text(listed.get("label")) or problem.label
             if seconds and not settings.get("time_limit"):
                 settings["time_limit"] = number(seconds, "the time limit", source.path)
         yield problem

@@ -35,6 +35,7 @@ class _Record(BaseModel):
     memory_limit: float | None = Field(None, ge=1, allow_inf_nan=False)
     description: str = ""
     samples: list[_Sample] | None = None
+    solution_english: str | None = None
     solution_python3: str | None = None
 
 
@@ -85,6 +86,8 @@ def _problem(index: Path, problem_id: str, record: _Record) -> ImportedProblem:
     problem = ImportedProblem(re.sub(r"^[0-9]+_(?=.)", "", problem_id), index, settings)
     if record.description.strip():
         problem.files["statement.md"] = as_statement(record.description)
+    if (record.solution_english or "").strip():
+        problem.files["editorial.md"] = as_bytes(f"{(record.solution_english or '').strip()}\n")
     # The benchmark judges on the files alone, so a sample is a test only where it is one of them.
     samples = {tuple(as_bytes(sample.input).split()) for sample in record.samples or ()}
     longest = max((len(sample.input) for sample in record.samples or ()), default=0)

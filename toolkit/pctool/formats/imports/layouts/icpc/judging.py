@@ -40,14 +40,20 @@ def add_judging(package: Package, data: Data) -> None:
     problem, config, programs = package.problem, package.config, output_validators(package)
     is_interactive = "interactive" in package.kinds or config.get("special_run")
     kind = "interactor" if is_interactive else "checker"
-    needed = is_interactive or "custom" in package.kinds or config.get("special_compare")
+    needed = (
+        is_interactive or package.kinds & {"custom", "multi-pass"} or config.get("special_compare")
+    )
     shared = tuple(words(config.get("validator_flags")))
-    flags = [(case, shared + _output_flags(case)) for case in data.root.cases()]
+    flags = [(case, shared + output_flags(case)) for case in data.cases_and_new()]
     if programs and (program := import_program(problem, package.source, programs[0], kind)):
         is_scaled = mentions(problem, program, rb"score\.txt")
         is_scored = is_scaled or mentions(problem, program, rb"score_multiplier")
+        # Headers that many validators share have code for scores, which few of them call.
+        if is_scored and package.is_legacy and "score" not in package.kinds:
+            for case, _ in flags:
+                case.max_score = 0
         runs = [
-            (case.name, Judging(args, case.max_score if is_scaled else case.max_score > 0))
+            (case.name, Judging(args, case.max_score if is_scaled else int(case.max_score > 0)))
             if is_scored
             else (case.name, Judging(args))
             for case, args in flags
@@ -67,7 +73,7 @@ def add_judging(package: Package, data: Data) -> None:
         problem.warn("checker-assumed", message, "delete `checker` if it is unwanted", programs[0])
 
 
-def _output_flags(case: Case) -> Args:
+def output_flags(case: Case) -> Args:
     value = case.arguments("output_validator")
     return tuple(words(mapping(value).get("flags") if isinstance(value, dict) else value))
 
@@ -126,14 +132,14 @@ def add_validators(package: Package, data: Data) -> None:
                 program = _import_checktestdata(package, path)
             else:
                 program = import_program(problem, package.source, path, "validator", "validators/")
-                runs = [(case.name, _input_flags(case, path)) for case in data.root.cases()]
+                runs = [(case.name, input_flags(case, path)) for case in data.cases_and_new()]
             if program:
                 settings = validator_settings(problem, runs[-1][1] if runs else (), runs)
                 validators.append({"program": program, "protocol": "icpc", **settings})
     problem.settings["validator"] = validators
 
 
-def _input_flags(case: Case, path: Path) -> Args:
+def input_flags(case: Case, path: Path) -> Args:
     """They are for all validators, or a mapping by their names."""
     value = case.arguments("input_validator")
     named = mapping(value)
@@ -160,4 +166,5 @@ def _import_checktestdata(package: Package, path: Path) -> str | None:
         return None
     program = problem.add_program("validators/", path.stem, {"main.py": code.encode()})
     problem.files[f"{program.removesuffix('.py')}.ctd"] = path
+    problem.origins[program] = path
     return program

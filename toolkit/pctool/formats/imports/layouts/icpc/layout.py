@@ -6,9 +6,12 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from pctool.base.errors import Location, UserError
+from pctool.base.files import digest_file
 from pctool.base.text import read_text
 from pctool.contest.config.keys import MAX_OUTPUT_MIB
-from pctool.formats.imports.layouts.icpc.data import add_tests
+from pctool.formats.export.programs.graders import ICPC_CODES
+from pctool.formats.imports.graders import add_grader, report_ungraded
+from pctool.formats.imports.layouts.icpc.data import Data, add_tests
 from pctool.formats.imports.layouts.icpc.judging import (
     add_judging,
     add_validators,
@@ -17,15 +20,17 @@ from pctool.formats.imports.layouts.icpc.judging import (
 from pctool.formats.imports.layouts.icpc.package import INI, Package
 from pctool.formats.imports.layouts.icpc.scores import add_groups
 from pctool.formats.imports.layouts.icpc.submissions import add_submissions
+from pctool.formats.imports.layouts.icpc.unit_tests import add_unit_tests
 from pctool.formats.imports.leftovers import list_leftovers
 from pctool.formats.imports.limits import parsing
 from pctool.formats.imports.model import Imported, ImportedProblem, Layout
-from pctool.formats.imports.programs import build_with
+from pctool.formats.imports.programs import build_with, leave_out
 from pctool.formats.imports.source import Source, entries, files_under
 from pctool.formats.imports.statements import (
     LATEX,
     MARKDOWN,
     Converter,
+    add_editorial,
     leave_out_statement,
     plain,
     read_leniently,
@@ -37,9 +42,9 @@ from pctool.rendering.statement.vocabulary import ENGLISH, LANGUAGE_TAG
 _VERSIONS = ("legacy", "legacy-icpc", "2023-07-draft", "2023-07", "2025-09")
 _DEFAULT_MEMORY = 2048
 _STATEMENT = re.compile(rf"problem(?:\.({LANGUAGE_TAG}))?\.(md|tex|txt|pdf)")
+_EDITORIAL = re.compile(rf"solution(?:\.({LANGUAGE_TAG}))?\.(md|tex)")
 _TITLE = re.compile(r"^[^%\n]*\\problemname\s*\{((?:[^{}]|\{[^{}]*\})*)\}", re.MULTILINE)
 _UNSUPPORTED_CODE = {
-    "include": "these files are compiled with each solution",
     "static_validator": "this program judges a solution's source",
 }
 _READ_KEYS = {
@@ -48,7 +53,8 @@ _READ_KEYS = {
     *("grading", "grading.objective", "grading.accept_score", "grading.reject_score"),
     *("grading.range", "grading.on_reject"),
     *("limits.time_limit", "limits.memory", "limits.output", "credits.authors"),
-    *("timelimit", "special_run", "special_compare"),
+    "limits.validation_passes",
+    *("short-name", "timelimit", "special_run", "special_compare"),
 }
 
 
@@ -63,8 +69,9 @@ def _read(source: Source) -> Imported:
     config = {**_ini_values(source), **yaml_values(source, path)}
     problem = ImportedProblem(source.name, source.path)
     problem.handled |= {path, source.path / INI}
+    problem.label = text(config.get("short-name"))
     package = Package(problem, source, config)
-    _refuse_unsupported(package, path)
+    _refuse_unknown_version(package, path)
     names = config.get("name")
     titles = {code: text(name) for code, name in mapping(names).items()}
     credits = config.get("credits")
@@ -76,13 +83,20 @@ def _read(source: Source) -> Imported:
         "license": text(config.get("license")),
         **_limits(source, config),
     }
+    if "multi-pass" in package.kinds:
+        passes = mapping(config.get("limits")).get("validation_passes") or 2
+        problem.settings["passes"] = int(number(passes, "validation_passes", path))
+    if "submit-answer" in package.kinds:
+        problem.settings["output_only"] = True
     if config.get("ans_is_output") is False:
         problem.settings["waive"] = ["answer-not-output"]
     data = add_tests(package, has_checker=bool(output_validators(package)))
     add_groups(package, data)
     add_judging(package, data)
     add_validators(package, data)
+    add_unit_tests(package, data)
     add_submissions(package, data)
+    _add_graders(package)
     if not package.is_domjudges:  # DOMjudge names no standard
         build_with(problem, "cpp", ["-std=gnu++23"])
     for name, content in problem.files.items():
@@ -90,8 +104,9 @@ def _read(source: Source) -> Imported:
             filled = package.filled(content.decode(errors="surrogateescape"))
             problem.files[name] = filled.encode(errors="surrogateescape")
     _add_statements(package, titles)
+    _add_editorials(package)
     _show_lone_interactions(package)
-    _add_attachments(package)
+    _add_attachments(package, data)
     _report_unsupported_code(package)
     _list_unread_keys(problem, config, path)
     return Imported([list_leftovers(problem)])
@@ -104,15 +119,28 @@ def _ini_values(source: Source) -> dict[str, str]:
     return {pair[1]: pair[3] for pair in pairs if pair}
 
 
-def _refuse_unsupported(package: Package, path: Path) -> None:
+def _refuse_unknown_version(package: Package, path: Path) -> None:
     version = package.version
     if version not in _VERSIONS:
         message = f"the format version '{version[:40]}' is unknown"
         raise UserError(Location(path), message, f"use one of: {', '.join(_VERSIONS)}")
-    if unsupported := sorted(package.kinds & {"multi-pass", "submit-answer"}):
-        message = f"pctool cannot judge a {unsupported[0]} problem"
-        remedy = "to have only its tests, import its data folder"
-        raise UserError(Location(path), message, remedy, "unsupported-problem")
+
+
+def _add_graders(package: Package) -> None:
+    """Included files are a grader if the program starts in them."""
+    problem, folders = package.problem, entries(package.path / "include")
+    for folder in (each for each in folders if any(files_under(each))):
+        paths = {path.relative_to(folder).as_posix(): path for path in files_under(folder)}
+        is_known = folder.name in ICPC_CODES.values()
+        if is_known and add_grader(problem, package.source, paths):
+            continue
+        if is_known or folder.name == "default":
+            message = "these files are compiled with each solution, and are no grader with a main"
+            problem.fail("setting-left-out", message, "judge it elsewhere", folder)
+        else:
+            cause = f"pctool has no graders in {folder.name}"
+            leave_out(problem, folder, "grader", cause, "judge solutions in it elsewhere")
+    report_ungraded(problem)
 
 
 def _report_unsupported_code(package: Package) -> None:
@@ -122,8 +150,14 @@ def _report_unsupported_code(package: Package) -> None:
             package.problem.fail("setting-left-out", message, "judge it elsewhere", path)
 
 
-def _add_attachments(package: Package) -> None:
+def _add_attachments(package: Package, data: Data) -> None:
+    """But for an output-only problem's inputs, which every export attaches anew."""
+    cases = data.secret.cases() if "submit-answer" in package.kinds else ()
+    inputs = {digest_file(case.input) for case in cases}
     for path in filter(package.source.holds, files_under(package.path / "attachments")):
+        if inputs and digest_file(path) in inputs:
+            package.problem.handled.add(path)
+            continue
         package.problem.files[path.relative_to(package.path).as_posix()] = path
 
 
@@ -173,6 +207,17 @@ def _add_statements(package: Package, titles: Mapping[str, str | None]) -> None:
         markup = LATEX if path.suffix == ".tex" else MARKDOWN
         if Converter(problem, source, path, language).add(content, markup, title):
             done.add(language)
+
+
+def _add_editorials(package: Package) -> None:
+    """BAPCtools once kept them beside the statement."""
+    problem, done = package.problem, set[str]()
+    for path in (*entries(package.path / "solution"), *entries(package.path / "problem_statement")):
+        name = _EDITORIAL.fullmatch(path.name)
+        if name and package.source.holds(path) and (language := name[1] or ENGLISH) not in done:
+            markup = LATEX if name[2] == "tex" else MARKDOWN
+            if add_editorial(problem, package.source, path, language, markup, package.filled):
+                done.add(language)
 
 
 def _show_lone_interactions(package: Package) -> None:

@@ -15,7 +15,7 @@ from pctool.formats.imports.layouts.icpc.package import Package
 from pctool.formats.imports.values import mapping, number, words
 
 _MODES = ("sum", "avg", "min", "max")
-_FORGIVING = {"always_accept", "accept_if_any_accepted"}
+_VERDICT_MODES = ("worst_error", "no_errors", "first_error", "always_accept")
 _OLD_POLICIES = {"first_error": "break", "grade": "continue"}
 
 
@@ -48,9 +48,20 @@ class _Grader:
         return next((flag for flag in reversed(self.flags) if flag in _MODES), "sum")
 
     @property
+    def always_accepts(self) -> bool:
+        """Of two modes, the last one counts."""
+        return [flag for flag in self.flags if flag in _VERDICT_MODES][-1:] == ["always_accept"]
+
+    @property
+    def forgives(self) -> bool:
+        return self.always_accepts or "accept_if_any_accepted" in self.flags
+
+    @property
     def breaks(self) -> bool:
-        policy = str(self.setting("on_reject", "break"))
-        return _OLD_POLICIES.get(policy, policy) == "break"
+        """problem.yaml overrules the folders only with the two old names."""
+        old = mapping(self.package.config.get("grading")).get("on_reject")
+        own = self.folder.settings.get("on_reject", "break")
+        return _OLD_POLICIES.get(str(old), own) == "break"
 
     @property
     def reads_scores(self) -> bool:
@@ -84,6 +95,7 @@ class _Grader:
 def legacy_groups(package: Package, data: Data) -> list[ListedGroup]:
     if mapping(package.config.get("grading")).get("objective") == "min":
         raise ScoresDiffer(package.path, "takes the lowest score for the best")
+    _report_custom_graders(package, data.root)
     root, samples = _Grader(package, data.root), _Grader(package, data.sample)
     if data.sample.items and "ignore_sample" not in root.flags:
         is_meant = samples.setting("accept_score", None) is not None or root.mode != "sum"
@@ -97,9 +109,9 @@ def legacy_groups(package: Package, data: Data) -> list[ListedGroup]:
             "samples score nothing here; without `ignore_sample` the format adds their points",
             "add a group with `tests: [sample/*]` if they should",
         )
-    _refuse_own_rules(root)
-    groups = _flattened(_Grader(package, data.secret), bool(_FORGIVING & set(root.flags))).groups
-    if not root.breaks or not data.sample.items or "always_accept" in samples.flags:
+    _refuse_reject_score(root)
+    groups = _flattened(_Grader(package, data.secret), root.forgives).groups
+    if not root.breaks or not data.sample.items or samples.always_accepts:
         return groups
     if "accept_if_any_accepted" in samples.flags and len(data.sample.items) > 1:
         raise samples.differs("needs any one of its tests to be passed")
@@ -114,23 +126,32 @@ def legacy_groups(package: Package, data: Data) -> list[ListedGroup]:
     return [gate, *groups]
 
 
-def _refuse_own_rules(grader: _Grader) -> None:
-    if grader.folder.settings.get("grading") == "custom":
-        raise grader.differs("is scored by a program of its own")
+def _report_custom_graders(package: Package, folder: Folder) -> None:
+    """What a program computes can't be read. The default grader's groups are a start."""
+    if folder.settings.get("grading") == "custom":
+        message = "this folder is scored by a program of its own, and here as by the default grader"
+        remedy = "compare `groups` with the program in graders/, and move any cap to the checker"
+        package.problem.fail("score-differs", message, remedy, folder.path)
+        return
+    for inner in folder.folders():
+        _report_custom_graders(package, inner)
+
+
+def _refuse_reject_score(grader: _Grader) -> None:
     if number(grader.setting("reject_score", 0), "reject_score", grader.folder.path):
         raise grader.differs("gives points for a failed test")
 
 
 def _flattened(grader: _Grader, is_forgiven: bool) -> _Part:
-    _refuse_own_rules(grader)
+    _refuse_reject_score(grader)
     folder = grader.folder
-    is_forgiven |= bool(_FORGIVING & set(grader.flags))
+    is_forgiven |= grader.forgives
     if grader.mode == "max" and len(folder.items) > 1:
         raise grader.differs("takes the highest of its scores")
     if grader.mode == "avg" and grader.breaks and is_forgiven and len(folder.items) > 1:
         raise grader.differs("takes the mean of only the tests that were run")
     part = _of_folders(grader, is_forgiven) if folder.folders() else _of_tests(grader, is_forgiven)
-    if "always_accept" in grader.flags:
+    if grader.always_accepts:
         return replace(part, gate=[])
     if "accept_if_any_accepted" in grader.flags and len(folder.items) > 1:
         return replace(part, gate=None)

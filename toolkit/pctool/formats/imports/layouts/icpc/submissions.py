@@ -1,7 +1,7 @@
 """An ICPC package's submissions, with what their folders and submissions.yaml expect."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cache
 from pathlib import Path, PurePosixPath
@@ -11,7 +11,7 @@ from pctool.formats.imports.layouts.icpc.package import Package, programs_in
 from pctool.formats.imports.limits import MAX_PROGRAM_BYTES, parsing
 from pctool.formats.imports.solutions import ANY, Rule, add_solution, rule_of
 from pctool.formats.imports.source import entries
-from pctool.formats.imports.values import items, mapping, words
+from pctool.formats.imports.values import items, mapping, number, words
 
 # The format has no MLE or OLE: they are its RTE and WA.
 _VERDICTS = {"AC": {"AC"}, "WA": {"WA", "OLE"}, "TLE": {"TLE"}, "RTE": {"RTE", "MLE"}}
@@ -47,9 +47,12 @@ def add_submissions(package: Package, data: Data) -> None:
             rule, label = _usual_rule(package, path)
             with parsing(listed):
                 rules = list(_rules(package, data, by_glob, path.relative_to(root), rule))
+            if _earns_shares(package, data, rules):
+                rules = list(map(_with_shares, rules))
             add_solution(package.problem, package.source, path, rules, label)
     nested = [mapping(inner) for values in by_glob.values() for inner in values.values()]
-    used = {key for values in (*by_glob.values(), *nested) for key in values}
+    used = {key for values in by_glob.values() for key in values if key != "score"}
+    used.update(key for values in nested for key in values)  # A group's score is not read.
     if unchecked := [key for key in _UNCHECKED_KEYS if key in used]:
         message = f"what it says under {', '.join(unchecked)} is not read"
         package.problem.warn("setting-left-out", message, "compare it with `pctool test`", listed)
@@ -101,8 +104,15 @@ def _rules(
         if not _matches(glob, path):
             continue
         yield _rule(values)
-        if "score" in values and _is_below_full(values["score"], data):
-            yield rule_of("", _FAILURES)
+        if "score" in values and package.problem.settings.get("groups"):
+            listed = package.path / "submissions/submissions.yaml"
+            ends = [number(end, "score", listed) for end in items(values["score"])] or [
+                0,
+                _full(data),
+            ]
+            yield Rule(score=(ends[0], ends[-1]))
+            if ends[-1] < _full(data):
+                yield rule_of("", _FAILURES)
         for key, inner in values.items():
             if key not in (*_KEYS, *_UNCHECKED_KEYS):
                 paths = ((c, c.input.relative_to(package.path / "data")) for c in data.root.cases())
@@ -118,9 +128,24 @@ def _rule(values: Mapping[str, object]) -> Rule:
     return Rule(permitted, required)
 
 
-def _is_below_full(score: object, data: Data) -> bool:
-    highest, full = (items(score) or [None])[-1], data.secret.own.get("max_score", 100)
-    return isinstance(highest, int | float) and isinstance(full, int | float) and highest < full
+def _full(data: Data) -> float:
+    full = data.secret.own.get("max_score", 100)
+    return full if isinstance(full, int | float) else 0
+
+
+def _earns_shares(package: Package, data: Data, rules: Sequence[Rule]) -> bool:
+    """Whether it must lose points, and may do so by outputs that the judge accepts."""
+    settings = package.problem.settings
+    has_program = any("program" in mapping(settings.get(key)) for key in ("checker", "interactor"))
+    takes_shares = any(mapping(group).get("scoring") for group in items(settings.get("groups")))
+    is_partial = any(rule.score and rule.score[1] < _full(data) for rule in rules)
+    return has_program and takes_shares and is_partial
+
+
+def _with_shares(rule: Rule) -> Rule:
+    """An output that earns a share is AC in the format, and WA here."""
+    permitted, required = (v | {"WA"} if "AC" in v else v for v in (rule.permitted, rule.required))
+    return replace(rule, permitted=permitted, required=required)
 
 
 def _matches(glob: str, path: Path) -> bool:

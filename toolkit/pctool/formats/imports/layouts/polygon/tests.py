@@ -11,6 +11,7 @@ from xml.etree.ElementTree import Element
 from pctool.base.errors import Location, UserError
 from pctool.formats.imports.groups import ListedGroup, SharedTests, set_groups
 from pctool.formats.imports.layouts.polygon.package import FULL_PACKAGE, Package
+from pctool.formats.imports.order import order_of
 from pctool.formats.imports.source import entries
 from pctool.formats.imports.statements import read_leniently
 from pctool.formats.imports.values import items, mapping, number
@@ -23,14 +24,15 @@ class ListedTest:
     name: str  # in pctool
     group: str  # empty if it has none
     points: float
+    command: str = ""  # of its generator
 
 
 def add_tests(package: Package, testset: Element) -> list[ListedTest]:
     problem, shared, plan = package.problem, SharedTests(package.problem), _Plan(package)
     elements, examples, tests = testset.findall("tests/test"), iter(_examples(package)), []
     for index, element in enumerate(elements, 1):
-        data = _numbered(package, testset, "input-path-pattern", "tests/%02d", index)
-        answer = _numbered(package, testset, "answer-path-pattern", "tests/%02d.a", index)
+        data = numbered_file(package, testset, "input-path-pattern", "tests/%02d", index)
+        answer = numbered_file(package, testset, "answer-path-pattern", "tests/%02d.a", index)
         stem, group = f"{index:0{max(2, len(str(len(elements))))}}", element.get("group", "")
         is_sample = element.get("sample") == "true"
         example = next(examples, (None, None)) if is_sample else (None, None)
@@ -44,12 +46,14 @@ def add_tests(package: Package, testset: Element) -> list[ListedTest]:
             name = problem.add_test("corner", stem, data, answer)
         if name:
             points = number(element.get("points", 0), "a test's points", package.xml_path)
-            tests.append(ListedTest(name, group, points))
+            tests.append(ListedTest(name, group, points, element.get("cmd", "")))
     problem.settings["generate"] = plan.entries
+    if plan.entries:  # Those are not among `problem.tests`.
+        problem.settings["order"] = order_of([test.name for test in tests])
     return tests
 
 
-def _numbered(
+def numbered_file(
     package: Package, testset: Element, tag: str, default: str, index: int
 ) -> Path | None:
     pattern = (testset.findtext(tag) or default).strip()

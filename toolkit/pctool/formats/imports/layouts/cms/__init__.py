@@ -1,0 +1,1 @@
+"""A task for CMS, in the layout of its italy_yaml loader."""

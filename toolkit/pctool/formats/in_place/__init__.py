@@ -1,0 +1,1 @@
+"""Packages of other tools, read and added to where they lie."""
