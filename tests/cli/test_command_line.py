@@ -5,11 +5,11 @@ import sys
 import pytest
 import typer.main
 
-from pctool.cli.app import app
+from pctool.cli.app import app_for
 from pctool.cli.main import run
 from support import halving
 
-COMMANDS = sorted(typer.main.get_command(app).commands)
+COMMANDS = sorted(typer.main.get_command(app_for()).commands)
 
 
 @pytest.mark.parametrize("command", COMMANDS)

@@ -5,12 +5,12 @@ import inspect
 import typer.main
 
 import pcgen
-from pctool.cli.app import app
+from pctool.cli.app import app_for
 from pctool.formats.export.registry import FORMATS
 
 
 def public_names():
-    root = typer.main.get_command(app)
+    root = typer.main.get_command(app_for())
     for name, command in {"": root, **root.commands}.items():
         flags = (flag for each in command.params for flag in (*each.opts, *each.secondary_opts))
         yield from (" ".join(f"pctool {name} {flag}".split()) for flag in flags if flag[0] == "-")

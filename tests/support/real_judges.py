@@ -24,6 +24,7 @@ LANGUAGES = {
 BT_IGNORES = [
     # An extension of BAPCtools that the format does not have.
     "No dedicated answer validators found.",
+    "No answer validators found.",
     # It guesses who speaks first by giving the interactor 0.1 s, too little on a busy machine.
     "Did you mix up '>' and '<'? ('>' is team -> jury)",
 ]
@@ -80,9 +81,11 @@ def verifyproblem(package, scratch, strict=True, parts=BUT_STATEMENT):
     return _run([tool, package, *["-e"] * strict, "-p", *parts], scratch)
 
 
-def bapctools(package, scratch):
+def bapctools(package, scratch, validates=True):
     tool = installed("bapctools/bin/bt")
-    commands = (["validate", "-B"], ["run", "-B", "-G"])
+    # For an interaction it keeps a core free, and with only one it then runs nothing.
+    serial = ["-j0"] * (len(os.sched_getaffinity(0)) == 1)
+    commands = [["validate", "-B"]] * validates + [["run", "-B", "-G", *serial]]
     return "".join(_run([tool, *command], scratch, cwd=package) for command in commands)
 
 
@@ -108,3 +111,7 @@ def dmoj(package, scratch):
     options = ["-c", config, "--history", scratch / "history", "--no-ansi", "-e", "PY3,CPP17"]
     options.append("--skip-self-test")  # which drops a language that is slow to start
     return _run([installed("dmoj/bin/dmoj-cli"), *options, "--", "test", package.name], scratch)
+
+
+def bt_generate(package, scratch):
+    return _run([installed("bapctools/bin/bt"), "generate", "-B"], scratch, cwd=package)

@@ -184,6 +184,10 @@ def test_a_saved_disagreement_counts_though_the_lock_has_forgotten_it(case):
     problem.pctool("compare")
     assert problem.pctool("check", "--json").codes == []
 
+    problem.write("solutions/slow/pairs.py", "input()\na, b, *c = map(int, input().split())")
+    [error] = findings_of(problem.pctool("check", "--json"), "disagreement")
+    assert "slow/pairs.py: RTE" in error["detail"]
+
 
 @pytest.mark.parametrize(
     ("name", "content", "code"),

@@ -118,6 +118,9 @@ def test_a_missed_goal_keeps_its_best_and_says_how_close(problem):
     problem.pctool("gen", "--optimize", "--trials", "4")
     assert problem.snapshot() == best
 
+    problem.write("problem.yaml", problem.read("problem.yaml") + "\nwaive: [missed-goal]")
+    assert problem.pctool("gen", "--optimize", "--trials", "4").exit_code == 0
+
 
 @pytest.mark.parametrize(
     ("printed", "goals"),

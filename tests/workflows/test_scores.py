@@ -182,12 +182,14 @@ def test_an_interactor_gives_points_only_to_a_solution_that_ends_well(problem):
     ]
 
 
-def test_one_input_cannot_have_two_settings(problem):
+def test_one_input_is_judged_by_each_tests_own_settings(problem):
     echo(
         problem,
         "checker: {program: c.py, protocol: icpc, per_test: [{tests: '*1', args: x}]}",
         "77",
     )
-    problem.write("c.py", "raise SystemExit(42)")
+    problem.write("c.py", "import sys\nsys.exit(43 if 'x' in sys.argv else 42)")
 
-    assert "corner/0 and corner/1 have one input" in problem.pctool("test", "echo").text
+    results = problem.pctool("test", "echo", "--json").json["results"]
+
+    assert [each["verdict"] for each in results] == ["AC", "WA"]

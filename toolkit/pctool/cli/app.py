@@ -1,47 +1,44 @@
 """The list of commands."""
 
-import copy
 import functools
 import inspect
 import os
 from collections.abc import Callable, Sequence
+from importlib import import_module
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from pctool.base.errors import Location, UserError
-from pctool.cli.commands import (
-    build,
-    check,
-    compare,
-    doctor,
-    export,
-    gen,
-    harden,
-    importing,
-    judge,
-    pool,
-    report,
-    run,
-    scaffold,
-    select,
-    solve,
-    statement,
-    stress,
-    templates,
-    test,
-    tune,
-    validate,
-)
 from pctool.cli.options import NO_CACHE, NoCacheOption
 
-# Plain help starts faster than Rich's, and reads the same in a pipe.
-app = typer.Typer(
-    rich_markup_mode=None,
-    pretty_exceptions_enable=False,
-    context_settings={"help_option_names": ["--help", "-h"], "max_content_width": 100},
-)
+# In the order that --help lists them. Each is NAME_command in its module of cli/commands/.
+_MODULES = {
+    "audit": "audit",
+    "init": "scaffold",
+    "new": "scaffold",
+    "doctor": "doctor",
+    "templates": "templates",
+    "validate": "validate",
+    "gen": "gen",
+    "run": "run",
+    "test": "test",
+    "stress": "stress",
+    "compare": "compare",
+    "harden": "harden",
+    "check": "check",
+    "build": "build",
+    "pool": "pool",
+    "report": "report",
+    "statement": "statement",
+    "import": "importing",
+    "export": "export",
+    "judge": "judge",
+    "select": "select",
+    "solve": "solve",
+    "tune": "tune",
+}
 
 
 def _print_version(wanted: bool) -> None:
@@ -52,7 +49,6 @@ def _print_version(wanted: bool) -> None:
         raise typer.Exit
 
 
-@app.callback()
 def pctool(
     directory: Annotated[
         Path | None, typer.Option("-C", metavar="DIR", help="Run as if started in DIR.")
@@ -77,15 +73,23 @@ def pctool(
         os.chdir(directory)
 
 
-def app_for(arguments: Sequence[str]) -> typer.Typer:
-    """With only the command that is asked for, as Typer is slow to prepare all of them."""
-    name = arguments[2:3] if arguments[0] == "-C" else arguments[:1]
-    narrowed = copy.copy(app)
-    narrowed.registered_commands = [c for c in app.registered_commands if c.name in name]
-    return narrowed if narrowed.registered_commands else app
+def app_for(arguments: Sequence[str] = ()) -> typer.Typer:
+    """With only the command that is asked for, if any, as all of them are slow to prepare."""
+    # Plain help starts faster than Rich's, and reads the same in a pipe.
+    app = typer.Typer(
+        callback=pctool,
+        rich_markup_mode=None,
+        pretty_exceptions_enable=False,
+        context_settings={"help_option_names": ["--help", "-h"], "max_content_width": 100},
+    )
+    asked = arguments[2:3] if "-C" in arguments[:1] else arguments[:1]
+    for name in _MODULES.keys() & asked or _MODULES:
+        module = import_module(f"pctool.cli.commands.{_MODULES[name]}")
+        _add_command(app, name, getattr(module, f"{name}_command"))
+    return app
 
 
-def _add_command(name: str, command: Callable[..., None]) -> None:
+def _add_command(app: typer.Typer, name: str, command: Callable[..., None]) -> None:
     """With --no-cache, which every command takes."""
 
     @functools.wraps(command)
@@ -100,28 +104,3 @@ def _add_command(name: str, command: Callable[..., None]) -> None:
     parameters = [*signature.parameters.values(), flag]
     vars(wrapper)["__signature__"] = signature.replace(parameters=parameters)
     app.command(name)(wrapper)
-
-
-# In the order that --help lists them.
-_add_command("init", scaffold.init_command)
-_add_command("new", scaffold.new_command)
-_add_command("doctor", doctor.doctor_command)
-_add_command("templates", templates.templates_command)
-_add_command("validate", validate.validate_command)
-_add_command("gen", gen.gen_command)
-_add_command("run", run.run_command)
-_add_command("test", test.test_command)
-_add_command("stress", stress.stress_command)
-_add_command("compare", compare.compare_command)
-_add_command("harden", harden.harden_command)
-_add_command("check", check.check_command)
-_add_command("build", build.build_command)
-_add_command("pool", pool.pool_command)
-_add_command("report", report.report_command)
-_add_command("statement", statement.statement_command)
-_add_command("import", importing.import_command)
-_add_command("export", export.export_command)
-_add_command("judge", judge.judge_command)
-_add_command("select", select.select_command)
-_add_command("solve", solve.solve_command)
-_add_command("tune", tune.tune_command)

@@ -12,11 +12,11 @@ ProblemOption = Annotated[
     typer.Option(
         "--problem",
         "-p",
-        metavar="N|SLUG",
+        metavar="N|SLUG|LABEL",
         help="One problem. Default: the one that you are in, else all.",
     ),
 ]
-JsonOption = Annotated[bool, typer.Option("--json", help="Print one JSON document, and no more.")]
+JsonOption = Annotated[bool, typer.Option("--json", help="Print only one JSON document.")]
 JobsOption = Annotated[
     int | None,
     typer.Option(
@@ -27,7 +27,7 @@ SandboxOption = Annotated[
     bool, typer.Option("--sandbox", help="Compile and run programs in isolation.")
 ]
 NoCacheOption = Annotated[
-    bool, typer.Option("--no-cache", help="Build and run afresh, replacing stored results.")
+    bool, typer.Option("--no-cache", help="Compile and run again, replacing cached results.")
 ]
 SchedulerOption = Annotated[
     str | None, typer.Option(metavar="ADDRESS", help="Send the work to this Dask cluster.")

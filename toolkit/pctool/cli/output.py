@@ -3,7 +3,8 @@
 import json
 import os
 import sys
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from itertools import groupby
 from typing import NoReturn
@@ -19,6 +20,8 @@ INTERRUPTED = Finding(
 GOOD, BAD, DOUBTFUL, FAINT, STRONG = "green", "red", "yellow", "dim", "bold"
 
 _MOST_OF_A_KIND = 5
+
+_recordings: list[list[tuple[str, bool]]] = []
 
 
 class Finished(Exception):
@@ -43,7 +46,23 @@ def say(*parts: Cell, error: bool = False) -> None:
     coloured = stream.isatty() and not os.environ.get("NO_COLOR") and os.getenv("TERM") != "dumb"
     line = "".join(_painted(part, coloured) for part in parts).rstrip()
     encoding = stream.encoding or "utf-8"
-    print(line.encode(encoding, "backslashreplace").decode(encoding), file=stream, flush=True)
+    write_line(line.encode(encoding, "backslashreplace").decode(encoding), error)
+
+
+def write_line(line: str, error: bool = False) -> None:
+    print(line, file=sys.stderr if error else sys.stdout, flush=True)
+    for lines in _recordings:
+        lines.append((line, error))
+
+
+@contextmanager
+def recording() -> Iterator[list[tuple[str, bool]]]:
+    """The arguments of each `write_line` in the block."""
+    _recordings.append([])
+    try:
+        yield _recordings[-1]
+    finally:
+        _recordings.pop()
 
 
 def _text_of(cell: Cell) -> str:
@@ -104,7 +123,7 @@ def stop(finding: Finding, as_json: bool) -> None:
 
 def _print_document(findings: Sequence[Finding], data: dict[str, object]) -> None:
     document = {"format": 1, "findings": [_as_json(finding) for finding in findings], **data}
-    print(json.dumps(document), flush=True)
+    write_line(json.dumps(document))
 
 
 def _as_json(finding: Finding) -> dict[str, object]:

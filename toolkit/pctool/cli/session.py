@@ -1,6 +1,6 @@
 """Opening the contest and an engine for a command, and taking its problems in turn."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -15,6 +15,7 @@ from pctool.cli.options import NO_CACHE
 from pctool.contest.contest import Contest, ProblemFolder, find_contest
 from pctool.contest.solutions import Solution, named
 from pctool.execution.engine.engine import Engine
+from pctool.execution.languages.programs import Program
 from pctool.jury.workspace import Workspace
 
 
@@ -40,13 +41,30 @@ class Session:
     def workspace(self, folder: ProblemFolder) -> Workspace:
         return Workspace(self.contest, self.contest.load(folder), self.engine, self.progress)
 
+    def prepare(self, programs_of: Callable[[Workspace], Iterable[Program]]) -> None:
+        """Start the first problem's compilers, and leave the others' to cores that fall idle."""
+        now, *later = (self._programs(folder, programs_of) for folder in self.folders)
+        self.engine.prepare(now, (program for programs in later for program in programs))
+
+    def _programs(
+        self, folder: ProblemFolder, programs_of: Callable[[Workspace], Iterable[Program]]
+    ) -> list[Program]:
+        with suppress(Exception):  # `each` reports a broken problem
+            workspace = self.workspace(folder)
+            if not self._passes_over(workspace):
+                return list(programs_of(workspace))
+        return []
+
+    def _passes_over(self, workspace: Workspace) -> bool:
+        return workspace.problem.config.status == "revoked" and not self.named
+
     def each(self, work: Callable[[Workspace], R], show: Callable[[R], None]) -> list[R]:
         """Work on each problem and show its result. A broken problem does not stop the others."""
         results = []
         for folder in self.folders:
             try:
                 workspace = self.workspace(folder)
-                if workspace.problem.config.status == "revoked" and not self.named:
+                if self._passes_over(workspace):
                     continue
                 result = work(workspace)
             except OSError:  # the machine's fault, which the next problem would meet too
@@ -58,7 +76,7 @@ class Session:
             results.append(result)
             self.findings += result.findings
             if not self.as_json:
-                output.heading(workspace.problem.label)
+                output.heading(f"{workspace.problem.number} {workspace.problem.config.name}")
                 show(result)
         return results
 

@@ -1,6 +1,7 @@
 """`import`: a problem or a contest from another tool's layout. No program of it is run."""
 
 import os
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -10,17 +11,19 @@ from pctool.base.findings import Finding, finding_from
 from pctool.base.json_lines import as_line
 from pctool.base.progress import Progress, Task
 from pctool.base.text import clean_bytes, escape, plural, read_bytes
-from pctool.contest.config.keys import ContestConfig, ProblemConfig
+from pctool.contest.config.keys import LABEL, ContestConfig, ProblemConfig
 from pctool.contest.config.references import check_references
 from pctool.contest.config.schema import load_model
 from pctool.contest.config.yaml_file import parse_yaml
-from pctool.contest.contest import CONTEST_NAME, PROBLEM_NAME
 from pctool.contest.problem import SPEC_NAME
+from pctool.contest.root import CONTEST_NAME, PROBLEM_NAME
 from pctool.formats.imports import destination
 from pctool.formats.imports.model import Imported, ImportedProblem
+from pctool.formats.imports.order import order_of
 from pctool.formats.imports.recognition import recognise
 from pctool.formats.imports.registry import LAYOUTS
 from pctool.formats.imports.source import Scratch, open_source
+from pctool.formats.imports.unit_tests import is_unit_test
 from pctool.rendering.scaffold import contest_files
 from pctool.spec.infer.draft import draft_spec
 
@@ -84,6 +87,7 @@ def _write(
     imported: Imported, folder: Path, task: Task, trust: bool
 ) -> Iterator[ProblemSummary | Finding]:
     slugs: set[str] = set()
+    labels: set[str] = set()
     number = 0
     for problem in imported.problems:
         if isinstance(problem, Finding):
@@ -97,6 +101,7 @@ def _write(
                 problem.slug += f"-{number}"
             slugs.add(problem.slug)
             name = f"problems/{number:02}-{problem.slug}"
+        _settle_label(problem, number or 1, labels)
         problem.settings["sandbox"] = None if trust else True
         try:
             _complete(problem)
@@ -110,6 +115,16 @@ def _write(
         yield ProblemSummary(name, len(problem.tests), len(problem.solutions), drafted, samples)
         yield from (replace(finding, problem=problem.slug) for finding in problem.findings)
     destination.write_files(_top_files(imported, folder), folder)
+
+
+def _settle_label(problem: ImportedProblem, number: int, taken: set[str]) -> None:
+    label = problem.label or str(number)
+    if not re.fullmatch(LABEL, label) or label.upper() in taken:
+        message = f"the label {label!r:.40} is another problem's too, or cannot be one here"
+        problem.warn("setting-left-out", message, "set `label` in problem.yaml")
+    elif label != str(number):
+        problem.settings["label"] = label
+    taken.add(str(problem.settings.get("label", number)).upper())
 
 
 def _append_candidates(problem: ImportedProblem, path: Path) -> None:
@@ -155,6 +170,7 @@ def _complete(problem: ImportedProblem) -> None:
         settings["quorum"] = 1
         message = "there is one writer, so `quorum` is 1 and nothing checks that writer's answers"
         problem.warn("one-writer", message, "add a second solution, and delete `quorum`")
+    settings.setdefault("order", order_of(problem.tests))
     inputs = _clean_inputs(problem)
     known = {key: settings[key] for key in ProblemConfig.model_fields if key in settings}
     problem.files[PROBLEM_NAME] = text = destination.as_yaml(known | settings)
@@ -171,7 +187,7 @@ def _clean_inputs(problem: ImportedProblem) -> list[bytes]:
     size = 0
     changed, unreadable, pointers = [], [], []
     for name, content in problem.files.items():
-        if not name.startswith("tests/"):
+        if not name.startswith("tests/") or is_unit_test(name):
             continue
         data = content if isinstance(content, bytes) else read_bytes(content)
         shown = name.removeprefix("tests/")

@@ -37,7 +37,7 @@ def broken_sheet(folder: ProblemFolder, error: PctoolError) -> Sheet:
 
 def sheet_of(workspace: Workspace) -> Sheet:
     problem, config = workspace.problem, workspace.problem.config
-    sheet = Sheet(problem.number, problem.slug, config.name, config.status, "", ())
+    sheet = Sheet(problem.number, problem.slug, config.name, config.status, "", (), problem.label)
     if config.status == "revoked":
         return sheet
     checked, lock = check(workspace), problem.lock()
@@ -52,19 +52,22 @@ def sheet_of(workspace: Workspace) -> Sheet:
         solved=state.solved,
         time_limit=config.time_limit,
         suggested_limit=checked.time.suggested if checked.time else None,
-        tests=tuple(_row(each, lock) for each in checked.tests),
+        tests=tuple(_row(each, lock, checked) for each in checked.tests),
         solutions=tuple(_column(judged) for judged in checked.solutions),
         searches=tuple(_searches(problem, lock)),
         bounds=checked.bounds,
         hardening=lock.hardening,
         figures=_figures(workspace, checked),
+        points={group.name: group.points for group in config.groups},
+        scores=checked.scores,
     )
 
 
-def _row(each: CheckedTest, lock: Lock) -> TestRow:
+def _row(each: CheckedTest, lock: Lock, checked: CheckReport) -> TestRow:
     record = lock.tests.get(each.test.name)
     reason = record.origin.reason if record and record.origin else ""
-    return TestRow(each.test.name, each.input.size, each.groups, reason)
+    is_pretest = each.test.name in checked.pretests
+    return TestRow(each.test.name, each.input.size, each.groups, reason, is_pretest)
 
 
 def _column(judged: Judged) -> SolutionColumn:

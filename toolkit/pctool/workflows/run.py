@@ -1,4 +1,7 @@
-"""`run`: one solution on one input, watched as it runs."""
+"""`run`: one solution on one input, watched as it runs.
+
+Most runs are shorter than pctool's start, so what only some runs need is imported late.
+"""
 
 import os
 from collections import Counter
@@ -8,20 +11,16 @@ from typing import BinaryIO
 
 from pctool.base.errors import UserError
 from pctool.base.findings import Finding
-from pctool.base.text import clean_bytes, plural
+from pctool.base.text import clean_bytes, has_loose_ends, plural
 from pctool.contest.solutions import Solution
-from pctool.contest.suite.changes import Suite
 from pctool.contest.suite.tests import Test
 from pctool.execution.jobs import EMPTY, Blob, Judge, JudgeResult, Listener, Stream, Verdict
-from pctool.jury.agreement import compile_errors
-from pctool.jury.answers import standing_agreement
-from pctool.jury.difference import difference
+from pctool.execution.judging.output_files import run_for
 from pctool.jury.failures import failure_finding
 from pctool.jury.lookup import tests_matching, unknown_test
 from pctool.jury.workspace import Workspace
 from pctool.spec.validate.runtime.reader import MAX_INPUT_BYTES
 
-_QUICK_TO_VALIDATE_BYTES = 20_000
 _PIECE_BYTES = 1 << 20
 _LONG_TALK = 1000  # messages
 
@@ -32,6 +31,7 @@ class Given:
     input: Blob
     answer: Blob | None = None
     test: Test | None = None  # if it is one of the problem's
+    is_typed_now: bool = False  # at the terminal
 
 
 @dataclass(frozen=True)
@@ -56,18 +56,23 @@ def given_by_name(workspace: Workspace, name: str, stdout: os.stat_result) -> Gi
             return given_by_stream(workspace, name, stream)
     test = tests[0] if tests else Test("corner", path.stem, path)
     given = workspace.input(test)
-    # The lock is only read, so that a run need not wait for a search in another terminal.
-    reading = replace(workspace, held_suite=Suite(workspace.problem.path))
-    has_answer = test.ans_path.is_file() or (tests and standing_agreement(reading, test, given))
+    has_answer = test.ans_path.is_file() or (tests and _is_agreed(workspace, test, given))
     # With `> NAME.ans`, the shell has just emptied the answer.
     is_emptied = test.ans_path.is_file() and os.path.samestat(test.ans_path.stat(), stdout)
     answer = workspace.answer(test) if has_answer and not is_emptied else None
     return Given(test.name, given, answer, test) if tests else Given(name, given, answer)
 
 
-def given_by_stream(workspace: Workspace, name: str, stream: BinaryIO) -> Given:
-    from pctool.spec.validate.validator import tidy
+def _is_agreed(workspace: Workspace, test: Test, given: Blob) -> bool:
+    from pctool.contest.suite.changes import Suite
+    from pctool.jury.answers import standing_agreement
 
+    # The lock is only read, so that a run need not wait for a search in another terminal.
+    reading = replace(workspace, held_suite=Suite(workspace.problem.path))
+    return bool(standing_agreement(reading, test, given))
+
+
+def given_by_stream(workspace: Workspace, name: str, stream: BinaryIO) -> Given:
     data = bytearray()
     while piece := stream.read(_PIECE_BYTES):
         data += piece
@@ -76,8 +81,12 @@ def given_by_stream(workspace: Workspace, name: str, stream: BinaryIO) -> Given:
             raise UserError(None, message, "make it smaller", "too-large")
         if len(piece) < _PIECE_BYTES:  # A terminal would want Ctrl-D again.
             break
-    clean, spec = clean_bytes(bytes(data), Path(name)), workspace.problem.spec
-    return Given(name, workspace.engine.store(tidy(spec, clean) if spec else clean))
+    clean = clean_bytes(bytes(data), Path(name))
+    if has_loose_ends(clean) and workspace.problem.spec:
+        from pctool.spec.validate.validator import tidy
+
+        clean = tidy(workspace.problem.spec, clean)
+    return Given(name, workspace.engine.store(clean), is_typed_now=stream.isatty())
 
 
 def run_solution(workspace: Workspace, solution: Solution, given: Given, listener: Listener) -> Ran:
@@ -85,24 +94,22 @@ def run_solution(workspace: Workspace, solution: Solution, given: Given, listene
     job = workspace.judge_job(solution.program, given.input, given.answer or EMPTY)
     job = replace(job, cache=False, alone=True, transcript=False, listener=listener)
     is_judged = bool(job.interactor or given.answer)
-    findings = compile_errors(workspace, [solution])
     if job.interactor:
         judged = _interaction(workspace, job, listener)
-    elif given.answer:
-        judged = workspace.engine.one(job)
+    elif given.answer or job.passes > 1:
+        judged = workspace.engine.one(replace(job, is_own_answer=not given.answer))
     else:
-        run = workspace.engine.one(job.run)
+        run = workspace.engine.one(run_for(job.run))
         judged = JudgeResult(run.status, run.message, run)
     failed = judged.verdict is not Verdict.AC
-    if failed and not findings:
-        findings.append(_failure(workspace, solution, given, judged))
-    if given.test is None and (failed or given.input.size < _QUICK_TO_VALIDATE_BYTES):
+    findings = [_failure(workspace, solution, given, judged)] if failed else []
+    if given.test is None and (failed or given.is_typed_now):
         findings = _invalidity(workspace, given) + findings
     return Ran(judged, judged.verdict if failed or is_judged else None, tuple(findings))
 
 
 def _invalidity(workspace: Workspace, given: Given) -> list[Finding]:
-    from pctool.jury.validation import invalidities  # slow to import, and a test does not need it
+    from pctool.jury.validation import invalidities
 
     [fault] = invalidities(workspace, [given.input])
     message = f"{given.name} is not a valid input: {fault}"
@@ -127,10 +134,15 @@ def _interaction(workspace: Workspace, job: Judge, listener: Listener) -> JudgeR
 def _failure(
     workspace: Workspace, solution: Solution, given: Given, judged: JudgeResult
 ) -> Finding:
+    from pctool.jury.agreement import compile_errors
+    from pctool.jury.difference import difference
+
+    if broken := compile_errors(workspace, [solution]):
+        return broken[0]
     lines = [judged.message]
     if judged.verdict is Verdict.RTE:  # The rest quotes its stderr, which the listener has had.
         lines = judged.message.splitlines()[:1]
-    elif judged.verdict is Verdict.WA and given.answer and not workspace.problem.interactor:
+    elif judged.verdict is Verdict.WA and given.answer and not workspace.problem.has_interaction:
         lines += difference(workspace, judged.run.stdout, given.answer)
     return failure_finding(
         workspace, solution, given.test or given.name, judged.verdict, "\n".join(lines)

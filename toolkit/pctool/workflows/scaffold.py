@@ -7,7 +7,8 @@ from pathlib import Path
 
 from pctool.base.errors import Location, UserError
 from pctool.base.files import partial_path, write_atomically
-from pctool.contest.contest import CONTEST_NAME, PROBLEM_NAME, Contest, find_contest, load_contest
+from pctool.contest.contest import Contest, find_contest, load_contest
+from pctool.contest.root import CONTEST_NAME, PROBLEM_NAME
 from pctool.rendering.scaffold import Kind, contest_files, problem_files
 
 FIRST_SLUG = "rising-days"

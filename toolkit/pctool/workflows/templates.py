@@ -10,6 +10,7 @@ from pctool.base.findings import Finding
 from pctool.base.text import decode, read_bytes
 from pctool.jury.starters import starters_of, why_no_starters
 from pctool.jury.workspace import Workspace
+from pctool.rendering.graders.handout import handout
 from pctool.rendering.starters.divider import Starter, has_divider, holds_work, refresh
 
 
@@ -22,13 +23,25 @@ class Templates:
 def write_templates(
     workspace: Workspace, out: Path | None, language: str | None = None
 ) -> Templates:
-    if cause := why_no_starters(workspace.problem):
+    problem, folder = workspace.problem, out or workspace.contest.build_path / "templates"
+    if cause := why_no_starters(problem):
         return _no_starters(workspace, cause)
-    folder = out or workspace.contest.build_path / "templates"
+    if not (problem.config.starters or problem.graders):
+        return _no_starters(workspace, "problem.yaml says `starters: false`")
+    starters = starters_of(problem, language)
     written, findings = [], []
-    for _, starter in starters_of(workspace.problem, language):
+    if problem.graders:
+        # Every problem's grader has the same name.
+        folder /= problem.slug
+        stubs = {starter.filename for _, starter in starters}
+        for name, data in handout(problem, [each.name for each, _ in starters]).items():
+            if name not in stubs:
+                write_atomically(folder / name, data)
+                written.append(folder / name)
+    for _, starter in starters:
         path = folder / starter.filename
-        if path.exists() and holds_work(read_bytes(path).decode(errors="replace")):
+        present = read_bytes(path).decode(errors="replace") if path.exists() else starter.text
+        if present != starter.text and holds_work(present):
             findings.append(_left_alone(workspace, path))
         else:
             write_atomically(path, starter.text.encode())
@@ -67,6 +80,8 @@ def refresh_solutions(workspace: Workspace, writer: str | None) -> Templates:
     problem, written = workspace.problem, []
     if cause := why_no_starters(problem):
         return _no_starters(workspace, cause)
+    if problem.graders:  # Its solutions hold no generated code.
+        return Templates(())
     starters = {language.name: starter for language, starter in starters_of(problem)}
     for solution in problem.solutions:
         language = solution.program.language

@@ -11,6 +11,7 @@ from pctool.contest.groups import declared_groups
 from pctool.contest.problem import Problem
 from pctool.contest.scoring import Score, full_score, score, share_of
 from pctool.contest.solutions import Solution, matching
+from pctool.contest.suite.order import pretests
 from pctool.contest.suite.tests import Test
 from pctool.execution.instrument.sanitizers import (
     failed_to_start,
@@ -98,7 +99,8 @@ def _chosen_tests(
     chosen: set[Test] = set()
     findings = []
     for name in options.tests:
-        chosen.update(found := tests_matching(every, name))
+        early = pretests(workspace.problem.config, every) if name == "pretests" else set()
+        chosen.update(found := [t for t in every if t.name in early] or tests_matching(every, name))
         if not found:
             error = unknown_test(every, name)
             if not options.lenient:
@@ -203,7 +205,7 @@ def _finding(
     lines = [judged.message]
     if explained:
         lines += labelled("input", head(workspace, case.input))
-    if explained and not workspace.problem.interactor:
+    if explained and not workspace.problem.has_interaction:
         lines += difference(workspace, judged.run.stdout, case.answer)
     lines += judged.transcript.splitlines()
     return failure_finding(workspace, solution, case.test, judged.verdict, "\n".join(lines))

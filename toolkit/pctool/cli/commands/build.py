@@ -13,13 +13,14 @@ def build_command(
     sandbox: SandboxOption = False,
     as_json: JsonOption = False,
 ) -> None:
-    """Make the templates, tests, answers and statements, and check them.
+    """Make the starters, tests, answers and statements, and check them.
 
     \b
     Example:
       pctool -C examples/contest-2014 build
     """
     from pctool.cli.session import open_session
+    from pctool.jury.check.readiness import checked_programs
     from pctool.workflows.build import Built, build
     from pctool.workflows.gen.workflow import Request
     from pctool.workflows.statement import write_booklets
@@ -30,6 +31,7 @@ def build_command(
 
     request = Request(trials=trials, seconds=seconds)
     with open_session(problem, as_json, jobs, sandbox) as session:
+        session.prepare(checked_programs)
         results = session.each(lambda workspace: build(workspace, request), show)
         has_all = all(built.statements.statements for built in results)
         if has_all and not session.named and not session.broken:

@@ -31,16 +31,19 @@ def compare_command(
     scheduler: SchedulerOption = None,
     as_json: JsonOption = False,
 ) -> None:
-    """Cross-check the writers, and write their agreed answers.
+    """Compare the correct solutions, and save the answers that they agree on.
 
     \b
     Example:
       pctool compare alice bob carol
     """
     from pctool.cli.session import open_session
-    from pctool.jury.compare import compare
 
     with open_session(problem, as_json, jobs, sandbox, scheduler) as session:
+        if not writers and not scheduler:
+            session.prepare(lambda workspace: (each.program for each in workspace.problem.writers))
+        from pctool.jury.compare import compare  # while the compilers work
+
         lenient = session.require_solutions(writers or ())
         results = session.each(lambda workspace: compare(workspace, writers or (), lenient), _show)
         if not as_json:

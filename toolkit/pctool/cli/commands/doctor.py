@@ -12,7 +12,7 @@ _STATES = {
 
 
 def doctor_command(as_json: JsonOption = False) -> None:
-    """Prove each toolchain with a small program.
+    """Try each compiler and interpreter with a small program.
 
     \b
     Example:

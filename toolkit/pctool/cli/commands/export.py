@@ -30,7 +30,7 @@ def export_command(
     sandbox: SandboxOption = False,
     as_json: JsonOption = False,
 ) -> None:
-    """Check a problem or the contest, prove a judge's package of it, and write that.
+    """Check a problem or the contest, and write a tested package for a judge.
 
     \b
     Example:

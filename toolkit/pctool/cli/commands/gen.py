@@ -31,7 +31,7 @@ def gen_command(
     trials: TrialsOption = None,
     seconds: SecondsOption = None,
     seed: Annotated[
-        int | None, typer.Option(metavar="N", help="Draw other tests. The lock remembers it.")
+        int | None, typer.Option(metavar="N", help="Make other tests. tests.lock keeps the seed.")
     ] = None,
     problem: ProblemOption = None,
     jobs: JobsOption = None,

@@ -14,9 +14,9 @@ from pctool.cli.isolation import open_isolated_session, percent
 from pctool.cli.options import JobsOption, JsonOption, ProblemOption
 
 if TYPE_CHECKING:
+    from pctool.fuzz.session import Fate, Hardened
     from pctool.jury.workspace import Workspace
-    from pctool.workflows.harden.candidates import Accepted, FalsePositives
-    from pctool.workflows.harden.workflow import Fate, Hardened
+    from pctool.workflows.harden import Accepted, FalsePositives
 
 _SECONDS = 60
 
@@ -29,12 +29,12 @@ def harden_command(
     ] = None,
     trials: Annotated[
         int | None,
-        typer.Option(min=1, metavar="N", help="How many inputs to try. Alone, it repeats exactly."),
+        typer.Option(min=1, metavar="N", help="Inputs to try. Without --seconds, runs repeat."),
     ] = None,
     seed: Annotated[int, typer.Option(metavar="N", help="Another seed tries other inputs.")] = 0,
     candidates: Annotated[
         Path | None,
-        typer.Option(metavar="FILE", help="Also attack those of these that pass today's tests."),
+        typer.Option(metavar="FILE", help="Also try to catch these programs, if they pass now."),
     ] = None,
     jobs: JobsOption = None,
     sandbox: Annotated[
@@ -45,18 +45,18 @@ def harden_command(
     ] = None,
     as_json: JsonOption = False,
 ) -> None:
-    """Search for tests that fail wrong, slow and mutated solutions, or split the writers.
+    """Search for tests that catch wrong, slow and mutated solutions, and for disagreements.
 
-    What it finds goes to tests/found/. Ctrl-C keeps all that was found so far.
+    What it finds goes to tests/found/. Ctrl-C keeps the tests that are already saved.
 
     \b
     Example:
       pctool harden -p 4 --seconds 120
       pctool harden --candidates candidates.jsonl
     """
+    from pctool.fuzz.session import Request, harden
     from pctool.jury.candidates.roster import open_roster
-    from pctool.workflows.harden.candidates import harden_against
-    from pctool.workflows.harden.workflow import Request, harden
+    from pctool.workflows.harden import harden_against
 
     if seconds is not None and not 0 < seconds < float("inf"):
         raise UserError(None, f"--seconds {seconds} is no time to search in", "try --seconds 60")

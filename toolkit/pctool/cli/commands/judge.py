@@ -45,7 +45,7 @@ def judge_command(
     scheduler: SchedulerOption = None,
     as_json: JsonOption = False,
 ) -> None:
-    """Score many programs in isolation: all tests or nothing, and pass@k.
+    """Score many programs in isolation: pass@k, and points by subtask.
 
     Run it again to resume.
 
@@ -74,7 +74,7 @@ def judge_command(
         interrupted=False,
         **_summary(result.scores, ks),
         by_difficulty={tier: _summary(own, ks) for tier, own in _tiers(result.scores).items()},
-        problems=[{"problem": s.problem, **_summary([s], ks)} for s in result.scores],
+        problems=[{"problem": s.problem, **_summary([s], ks), **_points(s)} for s in result.scores],
         verdicts={verdict: count for verdict, count in result.verdicts.items() if count},
         programs_run=result.programs_run,
         file=shown_path(out),
@@ -124,6 +124,16 @@ def _summary(scores: Sequence["Score"], ks: Sequence[int]) -> dict[str, object]:
     }
 
 
+def _points(score: "Score") -> dict[str, object]:
+    if not score.points:
+        return {}
+    *groups, total = ({"points": p.most, "mean": p.mean, "best": p.best} for p in score.points)
+    return {
+        "score": total,
+        "groups": dict(zip((p.group for p in score.points), groups, strict=False)),
+    }
+
+
 def _show(result: "Judgement", ks: Sequence[int], out: Path) -> None:
     from pctool.workflows.bulk.scores import pass_at
 
@@ -142,6 +152,13 @@ def _show(result: "Judgement", ks: Sequence[int], out: Path) -> None:
         output.say()
 
     table("problem", {score.problem: [score] for score in result.scores})
+    if points := [
+        (s.problem, p.group or "(total)", *(f"{round(x, 2):g}" for x in (p.most, p.mean, p.best)))
+        for s in result.scores
+        for p in s.points
+    ]:
+        output.table(("problem", "subtask", "points", "mean", "best"), points, right=(2, 3, 4))
+        output.say()
     if len(result.scores) > 1:
         table("difficulty", _tiers(result.scores) | {"all": list(result.scores)})
     output.say(", ".join(f"{n:,} {verdict}" for verdict, n in result.verdicts.items() if n))

@@ -17,7 +17,7 @@ def pool_command(
     sandbox: SandboxOption = False,
     as_json: JsonOption = False,
 ) -> None:
-    """Show the question pool, and what each problem needs next.
+    """Show each problem's status, and what it needs next.
 
     \b
     Example:

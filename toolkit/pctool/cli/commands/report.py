@@ -27,7 +27,8 @@ def report_command(
       pctool report --out report.html
     """
     from pctool.cli.session import open_session
-    from pctool.contest.contest import contest_root, find_contest
+    from pctool.contest.contest import find_contest
+    from pctool.contest.root import contest_root
     from pctool.rendering.report.sheets import Sheet
     from pctool.workflows.report import broken_sheet, sheet_of, write_report
 

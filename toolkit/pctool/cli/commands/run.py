@@ -39,11 +39,10 @@ def run_command(
       echo 7 | pctool run solutions/carol.cpp
     """
     from pctool.cli.session import open_session
-    from pctool.contest.scoring import share_of
     from pctool.jury.lookup import one_solution
     from pctool.workflows.run import given_by_name, given_by_stream, run_solution
 
-    with open_session(problem, as_json, None, sandbox) as session:
+    with open_session(problem, as_json, 1, sandbox) as session:
         session.progress = Progress()  # A bar would cost more time than most runs do.
         workspace = only_workspace(session, solution)
         chosen = one_solution(workspace.problem, solution)
@@ -59,11 +58,13 @@ def run_command(
         out.end_line()
         if not as_json:
             err.end_line()
-        run, is_interactive = ran.judged.run, workspace.problem.interactor is not None
+        run, is_interactive = ran.judged.run, workspace.problem.has_interaction
         if not is_interactive:
             with workspace.path(run.stdout).open("rb") as printed:
                 shutil.copyfileobj(printed, out)
         if as_json:
+            from pctool.contest.scoring import share_of
+
             output.finish(
                 ran.findings,
                 as_json,
@@ -145,7 +146,10 @@ class _Watcher:
                 echo.end_line()
                 echo.write(b"... (the rest is past the output limit)\n")
             return
-        if is_talk:
+        if stream == "pass":
+            echo.end_line()
+            data, self.speaker = b"---\n", None
+        elif is_talk:
             if stream != self.speaker:
                 echo.end_line()
             self.speaker, mark = stream, _MARKS[stream]

@@ -30,7 +30,7 @@ def select_command(
     scheduler: SchedulerOption = None,
     as_json: JsonOption = False,
 ) -> None:
-    """Pick the candidates most likely to be right, without the hidden tests' answers.
+    """Pick the candidates most likely to be right, without the secret tests' answers.
 
     Those that pass the samples are clustered by their outputs on new inputs, and the largest
     clusters give one each.

@@ -14,8 +14,11 @@ if TYPE_CHECKING:
 def statement_command(
     problem: ProblemOption = None,
     out: Annotated[
-        Path | None, typer.Option(metavar="DIR", help="Default: build/statements.")
+        Path | None, typer.Option(metavar="DIR", help="Default: build/statements or editorials.")
     ] = None,
+    editorial: Annotated[
+        bool, typer.Option("--editorial", help="Write the editorials instead.")
+    ] = False,
     as_json: JsonOption = False,
 ) -> None:
     """Write statements as HTML and PDF, and the contest's booklet.
@@ -25,13 +28,18 @@ def statement_command(
       pctool statement --problem 4
     """
     from pctool.cli.session import open_session
-    from pctool.workflows.statement import write_booklets, write_statements
+    from pctool.workflows.statement import (
+        editorials_path,
+        write_booklets,
+        write_editorials,
+        write_statements,
+    )
 
     with open_session(problem, as_json) as session:
-        contest = session.contest
-        written = session.each(
-            lambda workspace: write_statements(contest, workspace.problem, out), show
-        )
+        contest, write = session.contest, write_statements
+        if editorial:
+            write, out = write_editorials, out or editorials_path(contest)
+        written = session.each(lambda workspace: write(contest, workspace.problem, out), show)
         # A booklet without a problem that failed would look complete.
         if not session.named and not any(finding.severity for finding in session.findings):
             written.append(write_booklets(contest, written, out))

@@ -42,7 +42,8 @@ def stress_command(
         result = stress(workspace, Request(solution, against, params or (), seconds, seed))
         if not as_json and result.tried:
             outcome = "" if result.findings else ", and found no difference"
-            judge, tried = result.against or "the interactor", plural(result.tried, "input")
+            judge = result.against or f"the {workspace.problem.judge_role}"
+            tried = plural(result.tried, "input")
             output.say(f"Held {result.solution} to {judge} on {tried}{outcome}.")
         output.finish(
             result.findings,

@@ -19,7 +19,7 @@ def templates_command(
         str | None, typer.Option(metavar="L", help="python, java or cpp. For a writer: python.")
     ] = None,
     refresh: Annotated[
-        bool, typer.Option("--refresh", help="Renew the solutions' code below DO NOT EDIT.")
+        bool, typer.Option("--refresh", help="Rewrite the code below DO NOT EDIT.")
     ] = False,
     problem: ProblemOption = None,
     as_json: JsonOption = False,

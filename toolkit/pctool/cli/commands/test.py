@@ -109,9 +109,8 @@ def _show_expected(name: str, results: Sequence["Result"], is_whole: bool) -> No
         counts = Counter(result.judged.verdict for result in expected)
         kinds = ", ".join(f"{verdict} on {plural(n, 'test')}" for verdict, n in counts.items())
         output.say(f"  {name} fails as expected: {kinds}")
-        fullest = max(
-            findings, key=lambda finding: finding.detail.count("\n") + bool(finding.detail)
-        )
+        # Only the smallest test with a WA has its input shown.
+        fullest = max(findings, key=lambda f: ("input:" in f.detail, bool(f.detail)))
         for line in (fullest.message, *fullest.detail.splitlines()):
             output.say("    ", line)
     elif is_whole and all(

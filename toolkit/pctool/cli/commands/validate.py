@@ -18,7 +18,7 @@ def validate_command(
     sandbox: SandboxOption = False,
     as_json: JsonOption = False,
 ) -> None:
-    """Hold the tests, or these files, to the spec and the validator.
+    """Check the tests, or these files, with the spec and the validators.
 
     \b
     Example:

@@ -50,10 +50,13 @@ def _outputs(
     """Program by program, so that one sandbox serves many runs. None stands for a failure."""
     problem = workspace.problem
     pairs = ((program, given) for program in programs for given in inputs)
-    if problem.interactor is None:
+    if not problem.has_interaction:
         runs = workspace.engine.stream(Run(*pair, problem.limits) for pair in pairs)
         return (run.stdout if run.ok else None for run in runs)
     jobs = (replace(workspace.judge_job(*pair, EMPTY), transcript=False) for pair in pairs)
+    if problem.interactor is None:  # The last pass's output stands for them all.
+        passes = workspace.engine.stream(replace(job, is_own_answer=True) for job in jobs)
+        return (last.run.stdout if last.verdict is Verdict.AC else None for last in passes)
     talks = workspace.engine.stream(jobs)
     return (EMPTY if talk.verdict is Verdict.AC else None for talk in talks)
 
@@ -63,7 +66,7 @@ def _canonical(workspace: Workspace, output: Blob) -> str | None:
     kind = workspace.problem.checker.kind
     if kind == "exact" or workspace.problem.interactor:
         return output.digest
-    if kind in ("float", "program"):
+    if kind in ("float", "program") and not workspace.problem.has_interaction:
         return None
     data = workspace.engine.read(output).strip()
     if kind != "trimmed":

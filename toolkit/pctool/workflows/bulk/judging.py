@@ -1,8 +1,9 @@
-"""`judge`: every candidate on all of its problem's tests, up to the first failure."""
+"""`judge`: every candidate on all of its problem's tests, up to the last that can matter."""
 
-from collections import Counter, deque
+from collections import Counter, defaultdict, deque
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from math import fsum
 from pathlib import Path
 
 from pctool.base.errors import PctoolError
@@ -10,14 +11,16 @@ from pctool.base.files import digest_values
 from pctool.base.findings import Finding, Severity, finding_from
 from pctool.base.progress import Progress, Task
 from pctool.base.text import plural
+from pctool.contest.config.keys import Settings
 from pctool.contest.contest import Contest, ProblemFolder
+from pctool.contest.scoring import full_score
 from pctool.execution.engine.engine import Engine
 from pctool.execution.jobs import JudgeAll, JudgeAllResult, Verdict
-from pctool.jury.candidates.exams import Exam, Overrides, checker_failure, exam_of
+from pctool.jury.candidates.exams import Exam, Overrides, checker_failure, exam_of, with_scores
 from pctool.jury.candidates.roster import Entry, Roster, open_roster
 from pctool.jury.workspace import Workspace
 from pctool.workflows.bulk.results import Outcome, Results, open_results
-from pctool.workflows.bulk.scores import Score
+from pctool.workflows.bulk.scores import Points, Score
 
 _MESSAGE_LENGTH = 1000
 
@@ -49,16 +52,35 @@ class _Tally:
     passed: Counter[str] = field(default_factory=Counter)
     unjudgeable: set[str] = field(default_factory=set)
     programs_run: int = 0
+    scorings: dict[str, Settings] = field(default_factory=dict)  # of the problems with groups
+    # By problem and group, or None for the total: how many candidates got each score.
+    earned: defaultdict[tuple[str, str | None], Counter[float]] = field(
+        default_factory=lambda: defaultdict(Counter)
+    )
 
     def add(self, exam: Exam, entry: Entry, outcome: Outcome) -> None:
         self.results.put(exam.problem, entry, outcome)
         count = len(entry.members)
         self.verdicts[outcome.verdict] += count
         self.passed[exam.problem] += count * (outcome.verdict == Verdict.AC)
+        if exam.scoring and outcome.score is not None:
+            self.scorings[exam.problem] = exam.scoring
+            for group, points in (*(outcome.groups or {}).items(), (None, outcome.score)):
+                self.earned[exam.problem, group][points] += count
         if outcome.verdict == Verdict.JE and exam.problem not in self.unjudgeable:
             self.unjudgeable.add(exam.problem)
             self.findings.append(checker_failure(exam, entry.program, outcome.message))
         self.task.advance(count, f"{self.verdicts[Verdict.AC]:,} pass")
+
+    def points(self, problem: str) -> Iterator[Points]:
+        if config := self.scorings.get(problem):
+            for group, most in (
+                *((g.name, g.points) for g in config.groups),
+                (None, full_score(config)),
+            ):
+                counts = self.earned[problem, group]
+                mean = fsum(points * count for points, count in counts.items()) / counts.total()
+                yield Points(group, most, mean, max(counts))
 
 
 def judge(contest: Contest, request: Request, engine: Engine, progress: Progress) -> Judgement:
@@ -74,7 +96,7 @@ def judge(contest: Contest, request: Request, engine: Engine, progress: Progress
             asked = {folder.slug for folder in request.folders}
             results.finish(others={folder.slug for folder in contest.folders} - asked)
     scores = tuple(
-        Score(slug, difficulty, roster.counts[slug], tally.passed[slug])
+        Score(slug, difficulty, roster.counts[slug], tally.passed[slug], tuple(tally.points(slug)))
         for slug, difficulty in tally.difficulties.items()
     )
     verdicts = {verdict.value: tally.verdicts[verdict] for verdict in Verdict}
@@ -89,7 +111,8 @@ def _work(
     for folder in roster.folders:
         try:
             problem = contest.load(folder)
-            exam = exam_of(Workspace(contest, problem, engine, Progress()))
+            workspace = Workspace(contest, problem, engine, Progress())
+            exam = with_scores(workspace, exam_of(workspace))
         except PctoolError as error:
             tally.findings.append(finding_from(error, folder.slug))
             continue
@@ -112,7 +135,7 @@ def _judge_all(engine: Engine, work: Iterator[tuple[Exam, Entry]], tally: _Tally
         for exam, entry in work:
             job = exam.job(entry.program)
             key = engine.key(job)
-            key = key and digest_values(key, [test.name for test in exam.tests])
+            key = key and digest_values(key, [test.name for test in exam.tests], *_rules(exam))
             if not engine.fresh and (earlier := tally.results.earlier(exam.problem, key)):
                 tally.add(exam, entry, earlier)
             else:
@@ -126,7 +149,14 @@ def _judge_all(engine: Engine, work: Iterator[tuple[Exam, Entry]], tally: _Tally
         tally.add(exam, entry, _outcome(exam, result, key if engine.remembers(job) else None))
 
 
+def _rules(exam: Exam) -> list[object]:
+    """All else that a score depends on."""
+    return [exam.scoring.model_dump(include={"groups", "scoring"})] if exam.scoring else []
+
+
 def _outcome(exam: Exam, result: JudgeAllResult, key: str | None) -> Outcome:
+    # A judge error says nothing of what the candidate is worth.
+    score = None if result.verdict is Verdict.JE else exam.score(result)
     failed = result.verdict not in (Verdict.AC, Verdict.CE)
     return Outcome(
         result.verdict.value,
@@ -136,6 +166,8 @@ def _outcome(exam: Exam, result: JudgeAllResult, key: str | None) -> Outcome:
         round(result.memory, 1),
         result.message[:_MESSAGE_LENGTH],
         key,
+        score.total if score else None,
+        dict(score.groups) if score else None,
     )
 
 

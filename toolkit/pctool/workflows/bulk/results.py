@@ -32,9 +32,12 @@ class Outcome:
     memory_mib: float
     message: str
     key: str | None  # None for a verdict that the machine may have caused
+    score: float | None = None  # these two only for a problem with groups
+    groups: dict[str, float] | None = None
 
 
-_KEYS = [field.name for field in fields(Outcome)]
+_SCORE_KEYS = ("score", "groups")
+_KEYS = [field.name for field in fields(Outcome) if field.name not in _SCORE_KEYS]
 
 
 class Results:
@@ -53,10 +56,14 @@ class Results:
         query = "SELECT line FROM results WHERE problem = ? AND key = ? LIMIT 1"
         row = self._query(query, (problem, key)).fetchone()
         record = json.loads(row[0]) if row else None
-        return Outcome(**{name: record[name] for name in _KEYS}) if record else None
+        if not record:
+            return None
+        return Outcome(**{name: record[name] for name in (*_KEYS, *_SCORE_KEYS) if name in record})
 
     def put(self, problem: str, entry: Entry, outcome: Outcome) -> None:
         shared = {"language": entry.program.language.name, **asdict(outcome)}
+        if outcome.score is None:
+            shared = {name: value for name, value in shared.items() if name not in _SCORE_KEYS}
         for member in entry.members:
             line = line_for(problem, {"id": member.id, **shared})
             query = "SELECT line FROM results WHERE problem = ? AND id = ?"

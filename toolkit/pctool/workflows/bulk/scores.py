@@ -1,8 +1,18 @@
-"""pass@k."""
+"""pass@k, and the points of a problem's candidates."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 from math import comb, fsum
+
+
+@dataclass(frozen=True)
+class Points:
+    """What the candidates earn in one group, or in all."""
+
+    group: str | None
+    most: float
+    mean: float
+    best: float
 
 
 @dataclass(frozen=True)
@@ -11,6 +21,7 @@ class Score:
     difficulty: str | None
     candidates: int
     passed: int
+    points: tuple[Points, ...] = ()  # of each group and then of all, if it has groups
 
 
 def chance_of_a_pass(candidates: int, passed: int, k: int) -> float:

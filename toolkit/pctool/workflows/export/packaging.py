@@ -6,11 +6,15 @@ from dataclasses import replace
 from pctool.base.findings import Finding, Severity, exit_status
 from pctool.contest.config.keys import LanguageConfig
 from pctool.contest.scoring import share_of
+from pctool.execution.jobs import EMPTY, Limits, Run
+from pctool.formats.export.content import Compiled, Script
 from pctool.formats.export.package import Checked, CheckedTest, Format, Judged, Package
 from pctool.jury.check.results import CheckReport
 from pctool.jury.check.timing import MARGIN
 from pctool.jury.workspace import Workspace
 from pctool.workflows.export.proof import Proof
+
+_EXECUTABLE_LIMITS = Limits(time=10, memory=256, output=512)
 
 
 def proved_package(
@@ -25,12 +29,16 @@ def proved_package(
             if package is None:
                 continue
             _require_published(package, target)
+            _compile_executables(workspace, package)
             if target.read and not exit_status(package.findings):
                 package.findings += proof.refusals(
                     package, target.read(package.files, checked.problem)
                 )
             if not exit_status(package.findings):
                 package.findings += _time_factor_warnings(workspace, checked)
+                if checked.pretests and not target.takes_pretests:
+                    message = f"{target.name} has no pretests, so they are tests like the others"
+                    package.warn("setting-left-out", message, "polygon and dmoj have them")
                 return checked, package
             refused.append((checked, package))
     return min(refused, key=lambda pair: _errors(pair[1]))
@@ -38,6 +46,25 @@ def proved_package(
 
 def _errors(package: Package) -> int:
     return sum(finding.severity != Severity.WARNING for finding in package.findings)
+
+
+def _compile_executables(workspace: Workspace, package: Package) -> None:
+    for name, content in package.files.items():
+        if not isinstance(content, Compiled):
+            continue
+        # Its run prints it, so that it is cached and confined as any program is.
+        language = replace(content.program.language, run=("cat", "{binary}"))
+        job = Run(replace(content.program, language=language), EMPTY, _EXECUTABLE_LIMITS)
+        [result] = workspace.run(f"building {name}", [job])
+        package.files[name] = Script(workspace.engine.read(result.stdout))
+        if not result.ok:
+            what = f"{content.program.name}, as a static executable of it {result.message}"
+            remedy = "keep all that it needs beside it, and install the static C and C++ libraries"
+            package.findings.append(
+                workspace.finding(
+                    "not-representable", f"the format cannot represent {what}", remedy
+                )
+            )
 
 
 def _require_published(package: Package, target: Format) -> None:
@@ -69,7 +96,9 @@ def _checked(workspace: Workspace, report: CheckReport) -> Checked:
         )
         for judged in report.solutions
     )
-    return Checked(workspace.contest, workspace.problem, tests, solutions)
+    pretests = tuple(each for each in tests if each.test.name in report.pretests)
+    problem = workspace.problem
+    return Checked(workspace.contest, problem, tests, solutions, pretests, report.unit_tests)
 
 
 def _with_each_time_limit(checked: Checked, target: Format) -> Iterator[Checked]:

@@ -62,10 +62,10 @@ class Proof:
         self._programs: dict[int, tuple[Program, Program]] = {}
 
     def refusals(self, package: Package, judging: Judging) -> list[Finding]:
-        cases = self._cases(judging)
+        cases = self._cases(package, judging)
         if broken := list(self._build_failures(judging, cases)):
             return broken
-        findings = list(self._validation_failures(cases))
+        findings = [*self._validation_failures(cases), *self._unit_test_failures(judging)]
         title = f"{self._workspace.problem.slug}: proving the package"
         with self._workspace.progress.task(title, len(self._checked.solutions)) as task:
             for judged in self._checked.solutions:
@@ -73,16 +73,20 @@ class Proof:
                 task.advance()
         return findings
 
-    def _cases(self, judging: Judging) -> list[_Case]:
+    def _cases(self, package: Package, judging: Judging) -> list[_Case]:
         """In the problem's order, so that the first failure means the same on both sides."""
         places: dict[tuple[Blob, Blob | None], int] = {}
         for index, each in enumerate(self._report.tests):
             places.setdefault((each.input, each.answer), index)
             places.setdefault((each.input, None), index)
+        named = {each.test.name: index for index, each in enumerate(self._report.tests)}
         last, cases = len(self._report.tests), []
         for test in judging.tests:
             given, answer = self._blob(test.input), self._blob(test.answer)
             place = places.get((given, answer), places.get((given, None), last))
+            if self._workspace.problem.config.output_only:  # Files are handed in by test.
+                place = named[package.origins[test.name]]
+                given = given.as_variant(package.origins[test.name])
             origin = self._report.tests[place].test if place < last else None
             cases.append((place, _Case(self._with_surroundings(test), given, answer, origin)))
         return [case for _, case in sorted(cases, key=lambda pair: pair[0])]
@@ -131,6 +135,30 @@ class Proof:
                 failed.add(name)
                 message = f"{name} does not accept {case.packaged.name}\n{result.message}"
                 yield self._refusal(message, _SELF_CONTAINED, case.origin)
+
+    def _unit_test_failures(self, judging: Judging) -> Iterator[Finding]:
+        run, remedy = (
+            self._workspace.engine.run,
+            "take out that unit test, or choose another format",
+        )
+        for each in judging.invalid_inputs:
+            given = self._blob(each.input)
+            jobs = [
+                Validate(self._alone(v.program), v.protocol, given, v.args)
+                for v in each.validations
+            ]
+            if all(result.verdict is Verdict.AC for result in run(jobs)):
+                yield self._refusal(f"no validator rejects {each.name}", remedy)
+        checks = [
+            Check(test.checker, self._blob(test.input), self._blob(output), self._blob(test.answer))
+            for test, output in (
+                (self._with_surroundings(e.test), e.output) for e in judging.outputs
+            )
+        ]
+        for output, result in zip(judging.outputs, run(checks), strict=True):
+            if result.verdict is not (Verdict.AC if output.is_accepted else Verdict.WA):
+                message = f"{output.test.name} gets {result.verdict}\n{result.message}"
+                yield self._refusal(message, remedy)
 
     def _changes(
         self, judged: Judged, package: Package, judging: Judging, cases: Sequence[_Case]
@@ -182,7 +210,8 @@ class Proof:
         steps: list[Job[Result] | Result] = []
         for case in cases:
             test = case.packaged
-            known = earlier.get(case.origin.name) if case.origin and not test.interactor else None
+            is_one_run = not (test.interactor or self._workspace.problem.has_interaction)
+            known = earlier.get(case.origin.name) if case.origin and is_one_run else None
             # One real run shows whether the package's copy needs anything from outside.
             if known and (steps or program is own) and _stands(known.run, own_seconds, limits):
                 check = Check(test.checker, case.input, known.run.stdout, case.answer)

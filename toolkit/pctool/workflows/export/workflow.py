@@ -20,7 +20,7 @@ from pctool.jury.check.readiness import check
 from pctool.jury.workspace import Workspace
 from pctool.workflows.export.packaging import proved_package
 
-_SOURCE_FOLDERS = ("tests", "solutions", "generators", "attachments")
+_SOURCE_FOLDERS = ("tests", "solutions", "generators", "graders", "attachments")
 
 
 @dataclass(frozen=True)
@@ -88,7 +88,8 @@ def _problems(
         try:
             problem = contest.load(folder)
             if request.one_problem or problem.config.status == "accepted":
-                refusals = [_refusal(target, problem, what) for what in target.refusals(problem)]
+                beyond = target.cannot_represent(problem)
+                refusals = [_refusal(target, problem, what) for what in beyond]
                 refusals += leak_findings(problem)
                 findings += refusals
                 problems += [] if refusals else [problem]

@@ -140,8 +140,9 @@ def _measured(workspace: Workspace, location: Location) -> Sequence[Solution]:
 
 
 def _runnable(workspace: Workspace, name: str, location: Location) -> Solution:
-    if workspace.problem.interactor:
-        message = "in an interactive problem, a solution cannot be measured on an input alone"
+    if workspace.problem.has_interaction:
+        kind = "an interactive" if workspace.problem.interactor else "a multi-pass"
+        message = f"in {kind} problem, a solution cannot be measured on an input alone"
         raise UserError(location, message, "use a goal on `size`, or `kill`")
     return workspace.problem.solution(name, location)
 

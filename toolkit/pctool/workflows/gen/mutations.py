@@ -10,6 +10,8 @@ from pctool.base.text import preview
 from pctool.contest.suite.lock import Doubt, Origin
 from pctool.execution.instrument.mutants.constants import constants_in
 from pctool.execution.jobs import Blob, Verdict
+from pctool.fuzz.entries import Scale
+from pctool.fuzz.suite.selection import most_telling
 from pctool.inputs.mutate.inputs import mutate_input
 from pctool.jury.agreement import Consensus, agree, compile_errors
 from pctool.jury.disputes import explain, sides
@@ -24,6 +26,7 @@ from pctool.workflows.gen.rescue import keep_as_found
 from pctool.workflows.gen.results import MOST_TIMEOUTS, Result, origin_of, save
 
 _MOST_ATTEMPTS = 40
+_CHOICES = 6  # mutations from which the fuzzer picks each test
 
 
 def mutate_tests(workspace: Workspace, index: int, planned: Sequence[Planned]) -> list[Result]:
@@ -37,15 +40,15 @@ def mutate_tests(workspace: Workspace, index: int, planned: Sequence[Planned]) -
     numbers = {n for program in programs for n in constants_in(program.source.encode())}
     present = " ".join(map(str, sorted(numbers)))
     replaced = {each.test for each in planned}
-    taken = {workspace.input(test) for test in tests if test not in replaced}
+    others = [workspace.input(test) for test in tests if test not in replaced]
+    taken = set(others)
     results: list[Result] = []
     polls: list[Consensus] = []
 
     def attempt(each: Planned, number: int) -> tuple[Draft, Origin] | None:
         seed, constants = int(digest_values(each.seed, number), 16) % 2**31, present
-        known = workspace.suite.origin(each.test)
         recipe = each.recipe
-        if known and each.matches(known) and not number:
+        if not number and (known := _recorded(workspace, each)):
             recipe = known.recipe
             seed, constants = known.seed, present if known.constants is None else known.constants
         source, values = sources[seed % len(sources)], list(map(int, constants.split()))
@@ -58,8 +61,16 @@ def mutate_tests(workspace: Workspace, index: int, planned: Sequence[Planned]) -
         )
 
     waiting = list(planned)
+    is_short = max(map(len, sources)) <= Scale.MEDIUM.most_bytes
+    new = [each for each in planned if is_short and not _recorded(workspace, each)]
+    choices = [
+        {made[0].input: made for n in range(_CHOICES) if (made := attempt(each, n))} for each in new
+    ]
+    picks = most_telling(workspace, others, [*map(list, choices)]) if new else []
+    best = {each.test: c[pick] for each, c, pick in zip(new, choices, picks, strict=True) if pick}
     for number in range(_MOST_ATTEMPTS):
-        drafts = [(each, *made) for each in waiting if (made := attempt(each, number))]
+        tries = ((each, best.pop(each.test, None) or attempt(each, number)) for each in waiting)
+        drafts = [(each, *made) for each, made in tries if made]
         inputs = [draft.input for _, draft, _ in drafts if draft.input not in taken]
         _poll(workspace, spec, inputs, polls)
         usable = {poll.question.input for poll in polls if poll.agreed}
@@ -78,6 +89,12 @@ def mutate_tests(workspace: Workspace, index: int, planned: Sequence[Planned]) -
     results += [_failed(workspace, each, message, remedy) for each in waiting]
     findings = (*results[0].findings, *_report(workspace, planned[0].entry.name, polls))
     return [replace(results[0], findings=findings), *results[1:]]
+
+
+def _recorded(workspace: Workspace, planned: Planned) -> Origin | None:
+    """How the lock says that it was made, if the plan still asks for that."""
+    known = workspace.suite.origin(planned.test)
+    return known if known and planned.matches(known) else None
 
 
 def _poll(

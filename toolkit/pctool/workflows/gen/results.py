@@ -11,6 +11,7 @@ from pctool.contest.suite.tests import Test
 from pctool.jury.generators import Draft, Generator, generator_for, replay
 from pctool.jury.plan.findings import held_finding, missed_goal_finding
 from pctool.jury.plan.planned import Planned
+from pctool.jury.waivers import sift
 from pctool.jury.workspace import Workspace
 
 MOST_TIMEOUTS = 3  # of a writer or a generator, before `gen` runs it no more
@@ -80,7 +81,7 @@ def with_missed_goals(workspace: Workspace, result: Result, tuning: Tuning) -> R
     missed = (
         missed_goal_finding(workspace, result.planned, sentence) for sentence in tuning.missed
     )
-    return replace(result, findings=(*result.findings, *missed))
+    return replace(result, findings=(*result.findings, *sift(workspace, missed).standing))
 
 
 def failed(workspace: Workspace, planned: Planned, draft: Draft) -> Result:

@@ -2,14 +2,18 @@
 
 import re
 from contextlib import suppress
+from dataclasses import replace
 
 from pctool.base.errors import Location, UserError
 from pctool.base.text import preview
 from pctool.contest.candidates.files import language_named
 from pctool.contest.problem import Problem
-from pctool.execution.jobs import JudgeResult, Verdict
+from pctool.execution.jobs import EMPTY, JudgeResult, Verdict
 from pctool.execution.languages.definitions import Language, Languages
+from pctool.execution.languages.graders import OWN_MAIN, grader_language
+from pctool.execution.languages.programs import Program
 from pctool.formats.export.starters import starters
+from pctool.rendering.graders.handout import handout
 from pctool.rendering.statement.markdown import as_markdown
 from pctool.rendering.statement.model import load_statements
 
@@ -29,6 +33,8 @@ def opening(problem: Problem, language: Language) -> str:
         location = Location(problem.path / "statement.md")
         remedy = "write the problem's statement in this file"
         raise UserError(location, "there is no statement to give a model", remedy, "no-statement")
+    if problem.config.grader:
+        return _for_grader(problem, language, as_markdown(statement).strip())
     parts = [
         f"Solve this programming-contest problem in {language.name}. "
         "The program reads standard input and writes standard output.",
@@ -41,6 +47,34 @@ def opening(problem: Problem, language: Language) -> str:
             parts.append("You may start from this program, which already reads the input:")
             parts.append(_fenced(source.decode(), language.name))
     return "\n\n".join([*parts, _ONE_BLOCK])
+
+
+def _for_grader(problem: Problem, language: Language, statement: str) -> str:
+    name = grader_language(language)
+    if name not in problem.graders:
+        remedy = f"choose one of {', '.join(problem.graders)} with --language"
+        raise UserError(problem.locate("grader"), f"there is no grader in {language.name}", remedy)
+    parts = [
+        f"Solve this programming-contest problem in {language.name}. Write only the functions "
+        "that the grader calls: no main, and no reading of the input.",
+        statement,
+    ]
+    stub = problem.kits[name].stub_name if name in problem.kits else None
+    for file, source in handout(problem, [name]).items():
+        if not file.endswith(".sh"):
+            parts.append(
+                f"Fill in this file, {file}:" if file == stub else f"You are given {file}:"
+            )
+            parts.append(_fenced(source.decode(errors="replace"), language.name))
+    return "\n\n".join([*parts, "Reply with your whole file in one fenced code block."])
+
+
+def without_secrets(result: JudgeResult, program: Program) -> JudgeResult:
+    """Messages and output may quote a secret grader. Only errors in the solution's file stay."""
+    own = re.findall(rf"(?m)^{re.escape(program.entry)}:\d+.*error.*", result.message)
+    lines = [OWN_MAIN] * (OWN_MAIN in result.message) + own if result.verdict is Verdict.CE else []
+    message = "\n".join((str(result.verdict), *lines))
+    return replace(result, message=message, run=replace(result.run, stdout=EMPTY))
 
 
 def feedback(result: JudgeResult, sample: tuple[bytes, bytes] | None) -> str:

@@ -22,7 +22,7 @@ from pctool.execution.languages.programs import program_from_source
 from pctool.jury.candidates.exams import Exam, as_warnings, exam_of, prove_toolchain
 from pctool.jury.workspace import Workspace
 from pctool.workflows.solve.endpoint import Endpoint, Message, Refused, Settings, connect
-from pctool.workflows.solve.prompts import feedback, opening, program_in
+from pctool.workflows.solve.prompts import feedback, opening, program_in, without_secrets
 
 
 @dataclass(frozen=True)
@@ -126,6 +126,7 @@ def _question(workspace: Workspace, request: Request) -> _Question:
         (settings.temperature, settings.max_tokens, request.rounds),
         [blob.digest for pair in samples.blobs for blob in pair],
         problem.judging_digest,
+        *(grader.digest for grader in problem.graders.values()),
     )
     ids = [f"{settings.model}-{asked[:8]}-{number + 1}" for number in range(request.samples)]
     return _Question(workspace, language, prompt, samples, ids)
@@ -189,14 +190,18 @@ async def _sample(run: _Run, endpoint: Endpoint, question: _Question, name: str)
 def _try_samples(question: _Question, source: str) -> tuple[Verdict | None, str | None]:
     """The verdict, and what to tell the model if the fault is its own."""
     engine, exam = question.workspace.engine, question.samples
-    program = program_from_source(source, question.language)
+    problem = question.workspace.problem
+    program = problem.graded(program_from_source(source, question.language))
     for given, answer in exam.blobs:
         judging = (exam.limits, exam.checker, exam.interactor)
         result = engine.one(Judge(program, given, answer, *judging, transcript=False))
         if result.verdict is Verdict.JE:
             return result.verdict, None
         if result.verdict is not Verdict.AC:
-            sample = None if exam.interactor else (engine.read(given), engine.read(answer))
+            has_turns = problem.has_interaction
+            sample = None if has_turns else (engine.read(given), engine.read(answer))
+            if problem.config.grader == "files":
+                result = without_secrets(result, program)
             return result.verdict, feedback(result, sample)
     return (Verdict.AC if exam.tests else None), None
 

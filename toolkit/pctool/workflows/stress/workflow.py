@@ -13,6 +13,7 @@ from pctool.base.text import plural
 from pctool.contest.problem import Problem
 from pctool.contest.solutions import Solution
 from pctool.execution.jobs import Blob, Verdict
+from pctool.execution.judging.output_files import is_output_files
 from pctool.fuzz import stages
 from pctool.fuzz.budget import Budget
 from pctool.fuzz.entries import Entry, Scale, scale_of
@@ -52,7 +53,7 @@ class Request:
 @dataclass(frozen=True)
 class Stressed:
     solution: str
-    against: str | None  # None when an interactor is the only judge
+    against: str | None  # None when the jury's program is the only judge
     findings: tuple[Finding, ...]
     tried: int = 0  # inputs that the reference answered
     input: bytes | None = None
@@ -85,6 +86,9 @@ def stress(workspace: Workspace, request: Request) -> Stressed:
 
 
 def _reference(problem: Problem, solution: Solution, name: str | None) -> Solution | None:
+    if is_output_files(solution.program):
+        message = f"{solution.name} holds outputs, so it cannot be run on new inputs"
+        raise UserError(None, message, "judge it with `pctool test`")
     if name is not None:
         reference = one_solution(problem, name)
         if reference.path.samefile(solution.path):
@@ -92,7 +96,10 @@ def _reference(problem: Problem, solution: Solution, name: str | None) -> Soluti
         return reference
     if problem.interactor:
         return None
-    others = [writer for writer in problem.writers if not writer.path.samefile(solution.path)]
+    programs = (writer for writer in problem.writers if not is_output_files(writer.program))
+    others = [writer for writer in programs if not writer.path.samefile(solution.path)]
+    if not others and problem.has_interaction:
+        return None
     if not others:
         message = f"there is no other writer to hold {solution.name} to"
         raise UserError(None, message, "name a right solution with --against", code="no-writer")
@@ -226,7 +233,7 @@ def _finding(workspace: Workspace, poll: Consensus, data: bytes) -> Finding:
     first, last = poll.votes[0], poll.votes[-1]
     failed = [vote for vote in poll.votes if vote.verdict is not Verdict.AC]
     vote = min(reversed(failed), key=lambda vote: vote.verdict in _OUT_OF_ROOM)
-    if vote.verdict is not Verdict.WA or workspace.problem.interactor:
+    if vote.verdict is not Verdict.WA or workspace.problem.has_interaction:
         finding = failure_finding(
             workspace, vote.solution, "this input", vote.verdict, vote.message
         )

@@ -1,0 +1,1 @@
+"""`audit`: the holes in a package of another tool, found where it lies."""

@@ -1,0 +1,43 @@
+"""Making an input that shows a fault short enough to read."""
+
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from pctool.base.errors import MachineError
+from pctool.execution.jobs import Blob
+from pctool.inputs.shrink.shrinker import shrink
+from pctool.jury.validation import invalidities
+from pctool.jury.workspace import Workspace
+from pctool.spec.syntax.tree import Spec
+from pctool.spec.validate.validator import validate
+
+_TRIES, _READABLE_BYTES, _LARGEST_BYTES = 300, 12, 1 << 20
+
+
+@dataclass(frozen=True)
+class Shrinker:
+    workspace: Workspace
+    guide: Spec | None
+    is_vouched: bool  # without that, a smaller input would prove less than a test does
+    seconds: float = math.inf  # for one input
+
+    def shrunk(self, start: Blob, still_fail: Callable[[Sequence[Blob]], Sequence[bool]]) -> Blob:
+        """`still_fail` sees only valid inputs."""
+        if not (self.is_vouched and _READABLE_BYTES < start.size <= _LARGEST_BYTES):
+            return start
+        engine = self.workspace.engine
+
+        def valid_and_failing(texts: Sequence[bytes]) -> list[bool]:
+            inputs = [engine.store(text) for text in texts]
+            try:
+                faults = invalidities(self.workspace, inputs)
+            except MachineError:  # The validator neither accepts nor rejects one of them.
+                return [False] * len(inputs)
+            valid = [blob for blob, fault in zip(inputs, faults, strict=True) if not fault]
+            failing = {blob for blob, fails in zip(valid, still_fail(valid), strict=True) if fails}
+            return [blob in failing for blob in inputs]
+
+        data, spec = engine.read(start), self.workspace.problem.spec or self.guide
+        spec = spec if spec and not validate(spec, data) else None
+        return engine.store(shrink(spec, data, valid_and_failing, _TRIES, self.seconds))
