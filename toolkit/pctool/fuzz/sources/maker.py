@@ -24,6 +24,7 @@ from pctool.fuzz.sources.mutation import Brood, accepted, hatch, solve
 from pctool.fuzz.sources.recipes import SEEDS, Knobs, Recipe, Shape, Source
 from pctool.inputs.collisions import Hash, planted
 from pctool.inputs.generate import default_plan, parameter_names
+from pctool.inputs.generate.plan.default import DefaultTest
 from pctool.inputs.mutate.inputs import mutate_input
 from pctool.inputs.seams import broken_at_seams
 from pctool.inputs.shapes.grow import grow
@@ -110,7 +111,7 @@ class Maker:
         recipes = []
         for source in filter(self._takes_options, self.sources.values()):
             assert source.generator.spec is not None
-            for test in default_plan(source.generator.spec):
+            for test in _plan_of(source.generator.spec):
                 if size is None or not _UNSCALED & test.restrictions.keys():
                     # The knobs answer for plain ones themselves, so that those can be varied later.
                     named = {name: r for name, r in test.restrictions.items() if name != _PLAIN}
@@ -253,6 +254,12 @@ class Maker:
         return (
             blob.size < 30 * most and len(_VALUE.findall(self._workspace.engine.read(blob))) <= most
         )
+
+
+def _plan_of(spec: Spec) -> Sequence[DefaultTest]:
+    with suppress(UserError):  # its bounds are too large, but smaller inputs can still be drawn
+        return default_plan(spec)
+    return ()
 
 
 def _fixing(values: Mapping[str, Value]) -> dict[str, Restriction]:
