@@ -26,6 +26,13 @@ def test_a_validator_is_not_lenient_while_another_cannot_run(folder):
     assert "validator-left-out" in warnings(result)
 
 
+def test_a_validator_that_a_second_suffix_switches_off_is_not_missed(folder):
+    package = kattis(folder)
+    package.write("input_validators/format.ctd.slow", "EOF")
+
+    assert warnings(quick_audit(package)).isdisjoint({"validator-left-out", "no-validator"})
+
+
 def test_what_only_a_statement_shows_is_not_judged(folder):
     package = kattis(folder, config=MODERN, tests={"sample/1": [1, 5], "sample/2": [2, 3]})
     package.write("data/sample/1.in.statement", "2\n1 ...")

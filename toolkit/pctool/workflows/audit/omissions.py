@@ -8,6 +8,7 @@ from pctool.base.errors import Location, MachineError, UserError
 from pctool.base.findings import Finding
 from pctool.base.text import plural
 from pctool.execution.jobs import Build
+from pctool.execution.languages.definitions import language_of
 from pctool.execution.languages.programs import Program
 from pctool.formats.imports.layouts.icpc.data import PLAN
 from pctool.formats.in_place.packages import Package
@@ -49,11 +50,16 @@ def left_out(package: Package, kind: str) -> dict[Path, str]:
         for finding in package.imported.findings
         if finding.code == f"{kind}-left-out" and finding.location
     }
-    return {
-        path: cause
-        for path, cause in causes.items()
-        if path.suffix not in _BY_PRODUCTS and path.name != "__pycache__"
-    }
+    return {path: cause for path, cause in causes.items() if not _is_passed_over(path)}
+
+
+def _is_passed_over(path: Path) -> bool:
+    """By the package's own tools: a by-product, or a program switched off, like `x.ctd.slow`."""
+    if path.suffix in _BY_PRODUCTS or path.name == "__pycache__":
+        return True
+    inner = Path(path.stem)
+    was_program = inner.suffix in (".ctd", ".viva") or language_of(inner) is not None
+    return was_program and path.is_file() and language_of(path) is None
 
 
 def build_faults(copy: WorkCopy, programs: list[Program]) -> list[str | None]:
