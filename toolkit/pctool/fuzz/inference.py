@@ -43,11 +43,7 @@ def inferred_spec(workspace: Workspace, inputs: Sequence[Blob], seconds: float =
     Validators are probed for at most `seconds`, from when they are compiled. Without any, the spec
     stays within what the inputs show.
     """
-    blobs: list[Blob] = []
-    room = _MOST_BYTES
-    for blob in sorted(set(inputs), key=lambda blob: (blob.size, blob.digest)):
-        if (room := room - blob.size) > 0 or not blobs:
-            blobs.append(blob)
+    blobs = shortest(inputs, _MOST_BYTES)
     validators, engine = workspace.problem.validators, workspace.engine
 
     def work_out() -> str | None:
@@ -69,6 +65,15 @@ def inferred_spec(workspace: Workspace, inputs: Sequence[Blob], seconds: float =
     programs = [(v.program.digest, v.config.protocol, *v.config.args) for v in validators]
     key = digest_values("inferred spec", programs, [blob.digest for blob in blobs])
     return engine.recall(f"{key} {seconds}", finished_or_not) if blobs else None
+
+
+def shortest(inputs: Sequence[Blob], room: int) -> list[Blob]:
+    """As many different ones as fit in so many bytes, and at least one."""
+    blobs: list[Blob] = []
+    for blob in sorted(set(inputs), key=lambda blob: (blob.size, blob.digest)):
+        if (room := room - blob.size) > 0 or not blobs:
+            blobs.append(blob)
+    return blobs
 
 
 @dataclass

@@ -1,6 +1,7 @@
 """pctool audit"""
 
 import math
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import asdict, replace
 from pathlib import Path
@@ -165,6 +166,9 @@ def _show(result: "Audited", write: bool) -> None:
         news = plural(len(kept), "new test")
         if not write and all(finding.code != "not-written" for finding in result.findings):
             news += ", which --write adds unless a submission gets a forbidden verdict on one"
+    if withheld := Counter(t.withheld.partition(": ")[0] for t in result.new_tests if t.withheld):
+        [(why, _), *others] = withheld.most_common()
+        news += f"; {withheld.total()} withheld{', most often' * bool(others)} because {why}"
     if result.inputs_tried or kept:
         mutants = f" and {plural(result.mutants, 'mutant')}" * bool(result.mutants)
         output.say(f"  tried {plural(result.inputs_tried, 'input')}{mutants}; {news}")

@@ -8,6 +8,7 @@ from pctool.spec.infer.form import DECIMAL, INTEGER
 from pctool.spec.infer.source import number_source, quoted, set_source, with_whole_alphabets
 
 _FEW = 6
+_ANY_COUNT, _ANY_DIGITS = 10**9, 19
 
 
 @dataclass
@@ -77,14 +78,28 @@ class Column:
             if self.digits:
                 return f"float({low}, {high}, digits={self.digits})"
             return f"int({low}, {high if is_count else self.ceiling or high})"
+        return self._string_source(min(self.lengths), max(self.lengths))
+
+    def unbounded_source(self, is_count: bool) -> str:
+        """The same kind of token, of any size."""
+        if not self.seen:
+            return f"word(1, {_ANY_COUNT})"
+        if not self.is_number:
+            return self._string_source(int(not self.is_text), _ANY_COUNT)
+        most = f"10**{max(_ANY_DIGITS, *self.lengths)}"
+        if self.digits:
+            return f"float(-{most}, {most}, digits={self.digits})"
+        return f"int(0, {_ANY_COUNT})" if is_count else f"int(-{most}, {most})"
+
+    def _string_source(self, low: int, high: int) -> str:
         charset = quoted(set_source(with_whole_alphabets(self.chars, 5)))
         shortest, longest = min(self.lengths), max(self.lengths)
         if self.is_text:
-            return f"text({shortest}, {longest}, {charset})"
+            return f"text({low}, {high}, {charset})"
         if longest == 1:
             return f"char({charset})"
         if self.widths and shortest < longest:
             return f"word({min(self.widths)}, {min(self.widths)}, {charset})"
         if 1 < len(self.some) <= _FEW and self.seen >= 5 * len(self.some) and longest <= 20:
             return f"oneof({', '.join(map(quoted, sorted(self.some)))})"
-        return f"word({shortest}, {longest}, {charset})"
+        return f"word({low}, {high}, {charset})"

@@ -4,7 +4,7 @@ Reading every test by a guessed layout gives each field's tokens, from which the
 follow.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 
 from pctool.spec.infer.columns import Column
@@ -25,15 +25,21 @@ _SAMPLE_BYTES = 400_000
 _LAYOUTS_TRIED = 4
 
 Columns = dict[Field, Column]
+Describer = Callable[[Form, Columns, Sequence[bytes]], str]
 
 
 def draft_spec(inputs: Sequence[bytes]) -> str | None:
     """The source of a spec that accepts every input, if a useful one is found."""
-    tests = readable(inputs)
+    return described(readable(inputs), _drafted)
+
+
+def described(tests: Sequence[bytes], describe: Describer) -> str | None:
+    """By the likeliest layout that reads all the tests, and that `describe` does not refuse."""
     found = layouts(list(map(split_lines, sample_of(tests)))) if tests else []
     for layout in found[:_LAYOUTS_TRIED]:
         with suppress(Misfit, InvalidInput, SpecError):
-            return _drafted(form_of(layout), tests)
+            form = form_of(layout)
+            return describe(form, _columns(form, tests), tests)
     return None
 
 
@@ -54,7 +60,7 @@ def sample_of(tests: Sequence[bytes]) -> list[bytes]:
     return small[:: len(small) // _SAMPLE_TESTS + 1] if len(small) >= 3 else list(tests[:3])
 
 
-def _drafted(form: Form, tests: Sequence[bytes]) -> str:
+def _columns(form: Form, tests: Sequence[bytes]) -> Columns:
     columns = {one: Column(one.kind == "text") for one in form.fields}
     numbers_of_cases = []
     for data in tests:
@@ -64,6 +70,10 @@ def _drafted(form: Form, tests: Sequence[bytes]) -> str:
             _observe(form, columns, case)
     form.cases.ends[LOW].seen = min(numbers_of_cases)
     form.cases.ends[HIGH].seen = max(numbers_of_cases)
+    return columns
+
+
+def _drafted(form: Form, columns: Columns, tests: Sequence[bytes]) -> str:
     source = _HEADER + source_of(form, lambda one: columns[one].type_source(one.is_count))
     for data in tests:
         if violation := validate(parse_spec(source), data):

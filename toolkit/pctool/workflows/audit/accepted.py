@@ -16,6 +16,7 @@ from pctool.workflows.audit.present_tests import Judging, is_python, other_pytho
 from pctool.workflows.audit.shrinking import Shrinker
 from pctool.workflows.audit.work_copy import TIME_FACTOR
 
+VOUCHED = "an input that passes validation"
 UNVOUCHED = "an input that nothing has validated"
 
 _USUAL_TOLERANCE = 1e-5
@@ -164,11 +165,11 @@ def new_input_findings(
         for finding in _poll_findings(judging, poll, shrinker.is_vouched):
             if (finding.code, finding.solution) not in told:
                 told.add((finding.code, finding.solution))
-                yield finding
+                yield shrinker.habits.remarked(finding, poll.question.input)
 
 
 def _poll_findings(judging: Judging, poll: Consensus, is_vouched: bool) -> Iterator[Finding]:
-    copy, where = judging.copy, "a valid input" if is_vouched else UNVOUCHED
+    copy, where = judging.copy, VOUCHED if is_vouched else UNVOUCHED
     given, is_talk = poll.question.input, copy.problem.has_interaction
     dissent = _dissent(judging, poll)
     for vote in poll.votes:
@@ -213,7 +214,7 @@ def _was_quick(judging: Judging, solution: Solution) -> bool:
 
 
 def _disagreement(judging: Judging, poll: Consensus, is_vouched: bool) -> Finding:
-    copy, where = judging.copy, "a valid input" if is_vouched else UNVOUCHED
+    copy, where = judging.copy, VOUCHED if is_vouched else UNVOUCHED
     sides = sorted(filter(None, camps(copy.workspace, poll)), key=len)
     accepted = [[v for v in side if v.solution.role == "writer"] for side in sides]
     odd: Solution | None = sides[0][0].solution

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from functools import partial
 
 from pctool.base.files import copy_atomically
-from pctool.base.findings import Finding
+from pctool.base.findings import Finding, Severity
 from pctool.contest.folders import visible_entries
 from pctool.contest.suite.tests import Test
 from pctool.execution.jobs import EMPTY, MIB, Blob, Check, JudgeResult, Verdict
@@ -14,6 +14,7 @@ from pctool.fuzz.suite.disagreements import FOLDER as DISAGREEMENTS
 from pctool.jury.agreement import agree, record
 from pctool.jury.check.results import CheckedTest, Judged
 from pctool.jury.validation import invalidities
+from pctool.workflows.audit.habits import Habits
 from pctool.workflows.audit.present_tests import (
     Judging,
     Results,
@@ -174,6 +175,29 @@ def _hold_to_the_sizes(judging: Judging, vetting: Vetting) -> None:
             vetting.withheld.setdefault(each.test.name, "its answer is too near the output limit")
         elif not each.input.size:
             vetting.withheld.setdefault(each.test.name, "its input is empty")
+
+
+def hold_to_the_habits(habits: Habits, vetting: Vetting, needed: Sequence[str]) -> set[str]:
+    """The stems of those that are withheld for it.
+
+    A survivor passes just because the tests lack some case, so its new test stays.
+    """
+    others = (each for each in vetting.tests if each.test.name not in needed)
+    breaches = {each.test: breach for each in others if (breach := habits.breach(each.input))}
+    for test, breach in breaches.items():
+        why = f"it breaks a habit of the package's tests: {breach}"
+        vetting.withheld.setdefault(test.name, why)
+    if breaches:
+        vetting.findings.append(habits.finding(breaches))
+    return {test.stem for test in breaches}
+
+
+def hold_while_in_doubt(faults: Sequence[Finding], vetting: Vetting, needed: Sequence[str]) -> None:
+    """Accepted submissions that fail on a new input may show a rule that the validators lack."""
+    if any(each.severity > Severity.WARNING and each.test is None for each in faults):
+        why = "an accepted submission fails on a new input, so the validators may lack a rule"
+        for name in {each.test.name for each in vetting.tests}.difference(needed):
+            vetting.withheld.setdefault(name, why)
 
 
 def hold_to_the_verdicts(judging: Judging, vetting: Vetting, needed: Sequence[str]) -> None:

@@ -1,5 +1,6 @@
 """The order of one problem's audit."""
 
+import math
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
@@ -20,6 +21,7 @@ from pctool.jury.answers import hint_answers
 from pctool.jury.check.results import Judged
 from pctool.spec.syntax.tree import Spec
 from pctool.workflows.audit import accepted, new_tests, weaknesses
+from pctool.workflows.audit.habits import Habits, habits_of
 from pctool.workflows.audit.new_tests import Vetting
 from pctool.workflows.audit.omissions import missing_tests, unrun_submissions
 from pctool.workflows.audit.present_tests import (
@@ -64,28 +66,29 @@ def audit_problem(copy: WorkCopy, options: Options, spec: Spec | None) -> Audite
     ]
     search = _search(judging, options)
     hardened = search.hardened
-    shrinker = Shrinker(judging.copy.workspace, hardened.guide, is_vouched)
-    if seconds := options.search.seconds:
-        allowed = max(_LEAST_SHRINKING_SECONDS, seconds * _SHRINKING_SHARE)
-        shrinker = replace(shrinker, seconds=allowed)
-    if hardened.interrupted or not search.has_run:  # Smaller inputs may then get no right answer.
-        shrinker = replace(shrinker, seconds=0)
+    shrinker = _shrinker(judging, search, options, is_vouched, has_spec=spec is not None)
     fates = _kills(judging, hardened)
     needed = [fate.test for fate in fates if fate.test]
     vetting = new_tests.vet(judging, search.copy, needed) if search.has_run else Vetting([], [])
-    findings += [*search.findings, *_accepted_findings(judging, search, shrinker, vetting)]
+    unusual = new_tests.hold_to_the_habits(shrinker.habits, vetting, needed)
+    faults = _accepted_findings(judging, search, shrinker, vetting)
     mutants = weaknesses.passing_mutants(hardened)
     if not hardened.interrupted:
         sanitized = sanitize(judging, shrinker, vetting.tests, vetting.writers)
-        findings += sanitized.findings
+        faults += sanitized.findings
         why = "every accepted submission has undefined behaviour on it"
         vetting.withheld |= dict.fromkeys(sanitized.unsound, why)
+    findings += [*search.findings, *faults]
+    if spec is None:
+        new_tests.hold_while_in_doubt(faults, vetting, needed)
     if not is_vouched:
         vetting.withheld = {each.test.name: "nothing has validated it" for each in vetting.tests}
     elif not missing and not hardened.interrupted:
-        findings += weaknesses.mutant_findings(judging, mutants)
+        usual = [each for each in vetting.tests if each.test.stem not in unusual]
+        caught = [each for each in mutants if each.new_test not in unusual]
+        findings += weaknesses.mutant_findings(judging, caught)
         if guide := spec or hardened.guide:
-            findings += weaknesses.bound_findings(judging, guide, vetting.tests, spec is not None)
+            findings += weaknesses.bound_findings(judging, guide, usual, spec is not None)
     writes = options.write and not hardened.interrupted
     if writes:
         new_tests.hold_to_the_verdicts(judging, vetting, needed)
@@ -97,7 +100,7 @@ def audit_problem(copy: WorkCopy, options: Options, spec: Spec | None) -> Audite
     is_complete = not missing and not judging.unanswered
     findings += [
         *vetting.findings,
-        *weaknesses.survivor_findings(judging, kills, is_complete, is_vouched),
+        *weaknesses.survivor_findings(judging, kills, is_complete, is_vouched, shrinker.habits),
     ]
     return Audited(
         copy.problem.slug,
@@ -147,6 +150,19 @@ def _search(judging: Judging, options: Options) -> _Search:
     remedy = "the present tests were audited all the same"
     warning = copy.finding("not-searched", f"no new input is tried: {cause}", remedy)
     return _Search(copy, nothing, (warning,))
+
+
+def _shrinker(
+    judging: Judging, search: _Search, options: Options, is_vouched: bool, has_spec: bool
+) -> Shrinker:
+    workspace, guide = judging.copy.workspace, search.hardened.guide
+    if search.hardened.interrupted or not search.has_run:
+        # Smaller inputs may then get no right answer.
+        return Shrinker(workspace, guide, is_vouched, Habits(judging.copy), seconds=0)
+    # A given spec is the jury's own word on what is valid.
+    habits = habits_of(judging) if is_vouched and not has_spec else Habits(judging.copy)
+    seconds = max(_LEAST_SHRINKING_SECONDS, (options.search.seconds or math.inf) * _SHRINKING_SHARE)
+    return Shrinker(workspace, guide, is_vouched, habits, seconds)
 
 
 def _build_residents(copy: WorkCopy) -> None:
@@ -213,7 +229,8 @@ def _accepted_findings(
     oracles = [each for each in problem.solutions if is_oracle(problem, each)]
     disputed = new_tests.disputed_inputs(search.copy) if search.has_run else []
     right = [each.solution for each in judging.right]
-    own = replace(shrinker, is_vouched=True, seconds=0)  # A test needs nobody to vouch for it.
+    # A test needs nobody to vouch for it.
+    own = replace(shrinker, is_vouched=True, habits=Habits(judging.copy), seconds=0)
     findings = [
         *accepted.present_test_findings(judging, shrinker),
         *accepted.new_input_findings(judging, own, judging.unanswered, right),

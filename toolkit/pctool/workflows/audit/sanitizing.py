@@ -11,7 +11,7 @@ from pctool.execution.jobs import EMPTY, Blob, Verdict
 from pctool.execution.languages.programs import Program
 from pctool.jury.check.results import CheckedTest, Judged
 from pctool.jury.difference import head, labelled
-from pctool.workflows.audit.accepted import UNVOUCHED
+from pctool.workflows.audit.accepted import UNVOUCHED, VOUCHED
 from pctool.workflows.audit.omissions import build_faults
 from pctool.workflows.audit.present_tests import Judging
 from pctool.workflows.audit.shrinking import Shrinker
@@ -101,9 +101,9 @@ def _finding(
     [report] = _said(copy, program, [(small, first.answer)])
     is_new = first.test.kind == "found"
     name = None if is_new else copy.test_name(first.test)
-    where = name or ("a valid input" if shrinker.is_vouched else UNVOUCHED)
+    where = name or (VOUCHED if shrinker.is_vouched else UNVOUCHED)
     label = "input" if is_new or small == first.input else "shrunk input"
-    return copy.about(
+    finding = copy.about(
         solution,
         "undefined-behaviour",
         f"this accepted submission has undefined behaviour on {where}",
@@ -116,6 +116,7 @@ def _finding(
             copy.saved(small),
         ],
     )
+    return shrinker.habits.remarked(finding, small) if is_new else finding
 
 
 def _place(report: str | None) -> str | None:

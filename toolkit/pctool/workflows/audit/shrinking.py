@@ -1,6 +1,5 @@
 """Making an input that shows a fault short enough to read."""
 
-import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
@@ -11,6 +10,7 @@ from pctool.jury.validation import invalidities
 from pctool.jury.workspace import Workspace
 from pctool.spec.syntax.tree import Spec
 from pctool.spec.validate.validator import validate
+from pctool.workflows.audit.habits import Habits
 
 _TRIES, _READABLE_BYTES, _LARGEST_BYTES = 300, 12, 1 << 20
 
@@ -20,13 +20,14 @@ class Shrinker:
     workspace: Workspace
     guide: Spec | None
     is_vouched: bool  # without that, a smaller input would prove less than a test does
-    seconds: float = math.inf  # for one input
+    habits: Habits
+    seconds: float  # for one input
 
     def shrunk(self, start: Blob, still_fail: Callable[[Sequence[Blob]], Sequence[bool]]) -> Blob:
-        """`still_fail` sees only valid inputs."""
+        """`still_fail` sees only valid inputs, which keep the tests' habits if `start` does."""
         if not (self.is_vouched and _READABLE_BYTES < start.size <= _LARGEST_BYTES):
             return start
-        engine = self.workspace.engine
+        engine, is_usual = self.workspace.engine, not self.habits.breach(start)
 
         def valid_and_failing(texts: Sequence[bytes]) -> list[bool]:
             inputs = [engine.store(text) for text in texts]
@@ -35,6 +36,7 @@ class Shrinker:
             except MachineError:  # The validator neither accepts nor rejects one of them.
                 return [False] * len(inputs)
             valid = [blob for blob, fault in zip(inputs, faults, strict=True) if not fault]
+            valid = [blob for blob in valid if not (is_usual and self.habits.breach(blob))]
             failing = {blob for blob, fails in zip(valid, still_fail(valid), strict=True) if fails}
             return [blob in failing for blob in inputs]
 

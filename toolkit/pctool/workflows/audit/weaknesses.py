@@ -18,6 +18,7 @@ from pctool.spec.analysis.bounds import Bound, all_bounds, reached_bounds
 from pctool.spec.syntax.tree import Spec
 from pctool.spec.validate.validator import validate
 from pctool.workflows.audit.accepted import UNVOUCHED
+from pctool.workflows.audit.habits import Habits
 from pctool.workflows.audit.present_tests import Judging, is_python, peak, secret_failures
 from pctool.workflows.audit.results import NewTest, PassingMutant
 
@@ -32,6 +33,7 @@ def survivor_findings(
     kills: Mapping[str, tuple[Fate, NewTest]],
     is_complete: bool,
     is_vouched: bool,
+    habits: Habits,
 ) -> Iterator[Finding]:
     """Without `is_complete`, one of the tests that are missing may fail it."""
     copy = judging.copy
@@ -49,6 +51,7 @@ def survivor_findings(
             message += f"; it gets {fate.verdict} on {'a new test' if is_vouched else UNVOUCHED}"
             detail = [*labelled("input", head(copy.workspace, given))]
             detail.append(f"the input is in {shown_path(test.written or test.input)}")
+            detail += habits.remark(given)
             remedy = "add the test, as --write does"
             if test.written or test.withheld:
                 remedy = f"it is not added: {test.withheld}" if test.withheld else "it was added"
