@@ -210,13 +210,15 @@ def test_a_samples_answer_is_printed_only_while_it_stands(problem, name, content
 
 
 @pytest.mark.slow
-def test_a_writer_who_keeps_timing_out_is_not_run_on_the_larger_tests(problem):
+@pytest.mark.parametrize("jobs", ["1", "4"])
+def test_a_writer_who_keeps_timing_out_is_not_run_on_the_larger_tests(problem, jobs):
     halving.set_up(problem, "time_limit: 0.1", "generate: []")
     problem.write("solutions/bob.py", "while True: pass")
     for number in range(100, 120):
         problem.write(f"tests/corner/{number}.in", str(number))
 
-    result = problem.pctool("compare", "--json", "--jobs", "1")
+    result = problem.pctool("compare", "--json", "--jobs", jobs)
 
-    assert len(result.json["tests"]) == 3
-    assert "19 larger tests" in result.errors[0]["message"]
+    judged = {row["test"] for row in result.json["tests"]}
+    assert judged == {"sample/1", "corner/negative", "corner/100", "corner/101"}
+    assert "18 larger tests" in result.errors[0]["message"]

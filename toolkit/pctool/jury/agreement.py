@@ -1,9 +1,12 @@
 """Whether programs agree on an input. There is no majority: one dissenter leaves it unanswered."""
 
+import math
 import re
 import time
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 
 from pctool.base.errors import shown_path
 from pctool.base.findings import Finding
@@ -16,6 +19,7 @@ from pctool.execution.jobs import (
     Build,
     Check,
     CheckResult,
+    Judge,
     JudgeResult,
     Run,
     RunResult,
@@ -72,24 +76,27 @@ def agree(
     questions: Sequence[Question | Blob],
     voters: Sequence[Solution] | None = None,
     patient: bool = False,
+    most_timeouts: float = math.inf,
 ) -> list[Consensus]:
     """Put each input to the voters, who by default are all the writers.
 
     If `patient`, it may wait for a second, so that a lone voter cannot repeat itself by the clock.
+    Once a voter has `most_timeouts`, the later questions are dropped. Those with an answer and
+    those without one are counted apart.
     """
     voters = workspace.problem.writers if voters is None else voters
     asked = [q if isinstance(q, Question) else Question(q) for q in questions]
     held = [q for q in asked if q.answer is not None or workspace.problem.interactor]
     open_ = [q for q in asked if q.answer is None and not workspace.problem.interactor]
     if workspace.problem.has_interaction:
-        results = _by_last_outputs(workspace, open_, voters)
+        results = _by_last_outputs(workspace, open_, voters, most_timeouts)
     else:
-        results = _cross_checked(workspace, open_, voters)
+        results = _cross_checked(workspace, open_, voters, most_timeouts)
         if len(voters) == 1:
             results = _repeated(workspace, results, patient)
-    results += both_ways(workspace, _judged(workspace, held, voters))
+    results += both_ways(workspace, _judged(workspace, held, voters, most_timeouts))
     by_question = {consensus.question: consensus for consensus in results}
-    return [by_question[question] for question in asked]
+    return [by_question[question] for question in asked if question in by_question]
 
 
 def vote_of(solution: Solution, result: JudgeResult) -> Vote:
@@ -170,34 +177,61 @@ def camps(workspace: Workspace, consensus: Consensus) -> list[list[Vote]]:
     return groups
 
 
+def _polled(
+    workspace: Workspace,
+    title: str,
+    questions: Sequence[Question],
+    voters: Sequence[Solution],
+    job_of: Callable[[Solution, Question], Judge | Run],
+    most_timeouts: float,
+) -> list[tuple[Question, tuple[Vote, ...]]]:
+    """Each question with its votes, up to the one on which a voter has too many timeouts."""
+    votes: list[Vote] = []
+    timeouts = Counter[str]()
+    size = len(voters)
+
+    def is_last(result: JudgeResult | RunResult) -> bool:
+        voter = voters[len(votes) % size]
+        if isinstance(result, JudgeResult):
+            votes.append(vote_of(voter, result))
+        else:
+            votes.append(Vote(voter, result, result.status, result.message))
+        timeouts[voter.name] += votes[-1].verdict is Verdict.TLE
+        return len(votes) % size == 0 and max(timeouts.values()) >= most_timeouts
+
+    workspace.run(title, [job_of(v, question) for question in questions for v in voters], is_last)
+    cast = (tuple(votes[size * n : size * (n + 1)]) for n in range(len(questions)))
+    return [(q, own) for q, own in zip(questions, cast, strict=True) if len(own) == size]
+
+
 def _judged(
-    workspace: Workspace, questions: Sequence[Question], voters: Sequence[Solution]
+    workspace: Workspace,
+    questions: Sequence[Question],
+    voters: Sequence[Solution],
+    most_timeouts: float,
 ) -> list[Consensus]:
-    jobs = [
-        workspace.judge_job(voter.program, question.input, question.answer or EMPTY)
-        for question in questions
-        for voter in voters
-    ]
-    results = iter(workspace.run("judging the writers", jobs))
-    return [
-        Consensus(question, tuple(vote_of(v, next(results)) for v in voters), question.answer)
-        for question in questions
-    ]
+    def job_of(voter: Solution, question: Question) -> Judge:
+        return workspace.judge_job(voter.program, question.input, question.answer or EMPTY)
+
+    polled = _polled(workspace, "judging the writers", questions, voters, job_of, most_timeouts)
+    return [Consensus(question, votes, question.answer) for question, votes in polled]
 
 
 def _by_last_outputs(
-    workspace: Workspace, questions: Sequence[Question], voters: Sequence[Solution]
+    workspace: Workspace,
+    questions: Sequence[Question],
+    voters: Sequence[Solution],
+    most_timeouts: float,
 ) -> list[Consensus]:
     """With several passes, the answer is what a voter prints in its last one."""
-    jobs = [
-        replace(workspace.judge_job(voter.program, question.input, EMPTY), is_own_answer=True)
-        for question in questions
-        for voter in voters
-    ]
-    results = iter(workspace.run("running the writers", jobs))
+
+    def job_of(voter: Solution, question: Question) -> Judge:
+        job = workspace.judge_job(voter.program, question.input, EMPTY)
+        return replace(job, is_own_answer=True)
+
+    polled = _polled(workspace, "running the writers", questions, voters, job_of, most_timeouts)
     polls = []
-    for question in questions:
-        votes = tuple(vote_of(voter, next(results)) for voter in voters)
+    for question, votes in polled:
         passing = [vote for vote in votes if vote.verdict is Verdict.AC]
         polls.append(replace(_with_reference(workspace, question, passing), votes=votes))
     # A lone voter is held to its own answer in a second run, as in `_repeated`.
@@ -218,19 +252,14 @@ def _by_last_outputs(
 
 
 def _cross_checked(
-    workspace: Workspace, questions: Sequence[Question], voters: Sequence[Solution]
+    workspace: Workspace,
+    questions: Sequence[Question],
+    voters: Sequence[Solution],
+    most_timeouts: float,
 ) -> list[Consensus]:
-    jobs = [_run(workspace, voter, question) for question in questions for voter in voters]
-    runs = iter(workspace.run("running the writers", jobs))
-    polls = [
-        _with_reference(
-            workspace,
-            question,
-            [Vote(voter, r, r.status, r.message) for voter, r in zip(voters, runs, strict=False)],
-        )
-        for question in questions
-    ]
-    return _checked(workspace, polls, forward=True)
+    job_of = partial(_run, workspace)
+    polled = _polled(workspace, "running the writers", questions, voters, job_of, most_timeouts)
+    return _checked(workspace, [_with_reference(workspace, *pair) for pair in polled], forward=True)
 
 
 def _run(workspace: Workspace, voter: Solution, question: Question) -> Run:

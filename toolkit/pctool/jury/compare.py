@@ -26,7 +26,6 @@ from pctool.jury.waivers import sift
 from pctool.jury.workspace import Workspace
 
 _MOST_TIMEOUTS = 3
-_BATCH_PER_WORKER = 3
 
 
 @dataclass(frozen=True)
@@ -57,7 +56,7 @@ def compare(workspace: Workspace, names: Sequence[str] = (), lenient: bool = Fal
         if writers and not broken:
             given = dict(zip(tests, inputs, strict=True))
             hints, of_hints = hint_answers(workspace, given)
-            polls, stopped = _poll_in_batches(workspace, given, writers, hints)
+            polls, stopped = _poll_smallest_first(workspace, given, writers, hints)
             explained: set[str] = set()
             # Smallest first, so that each split is explained where that is easiest.
             settled = {t: _settle(workspace, t, poll, explained) for t, poll in polls.items()}
@@ -107,22 +106,21 @@ def _question(
     return Question(given, recorded=known.agreement.output if known and known.agreement else None)
 
 
-def _poll_in_batches(
+def _poll_smallest_first(
     workspace: Workspace,
     inputs: dict[Test, Blob],
     voters: Sequence[Solution],
     hints: Collection[Test],
 ) -> tuple[dict[Test, Consensus], list[Finding]]:
-    """The small tests first, until a writer has run out of time again and again."""
-    waiting = sorted(inputs.items(), key=lambda pair: pair[1].size)
-    size = _BATCH_PER_WORKER * workspace.engine.jobs
+    """Until a writer has run out of time again and again."""
+    waiting = dict(sorted(inputs.items(), key=lambda pair: pair[1].size))
     polls: dict[Test, Consensus] = {}
     timeouts = Counter[str]()
     while waiting and max(timeouts.values(), default=0) < _MOST_TIMEOUTS:
-        batch, waiting = waiting[:size], waiting[size:]
-        for (test, _), poll in zip(batch, _poll(workspace, batch, voters, hints), strict=True):
+        for test, poll in _poll(workspace, waiting, voters, hints).items():
             polls[test] = poll
             timeouts.update(v.solution.name for v in poll.votes if v.verdict is Verdict.TLE)
+            del waiting[test]
     if not waiting:
         return polls, []
     [(name, count)] = timeouts.most_common(1)
@@ -135,17 +133,21 @@ def _poll_in_batches(
 
 def _poll(
     workspace: Workspace,
-    pairs: Sequence[tuple[Test, Blob]],
+    inputs: dict[Test, Blob],
     voters: Sequence[Solution],
     hints: Collection[Test],
-) -> list[Consensus]:
-    questions = [_question(workspace, t, given, voters, t in hints) for t, given in pairs]
-    polls = agree(workspace, questions, voters, patient=True)
-    for index, (test, given) in enumerate(pairs):
+) -> dict[Test, Consensus]:
+    asked = {t: _question(workspace, t, given, voters, t in hints) for t, given in inputs.items()}
+    answered = agree(
+        workspace, list(asked.values()), voters, patient=True, most_timeouts=_MOST_TIMEOUTS
+    )
+    by_question = {poll.question: poll for poll in answered}
+    polls = {test: by_question[q] for test, q in asked.items() if q in by_question}
+    for test, poll in polls.items():
         # Those who agreed to the .out have a say before it goes.
-        contested = polls[index].disputed and not test.ans_path.is_file()
-        if contested and (absent := _absent_supporters(workspace, test, given, voters)):
-            [polls[index]] = agree(workspace, [given], [*absent, *voters])
+        contested = poll.disputed and not test.ans_path.is_file()
+        if contested and (absent := _absent_supporters(workspace, test, inputs[test], voters)):
+            [polls[test]] = agree(workspace, [inputs[test]], [*absent, *voters])
     return polls
 
 

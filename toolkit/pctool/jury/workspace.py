@@ -1,6 +1,6 @@
 """A problem together with what runs its programs: all that a workflow needs."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -51,11 +51,13 @@ class Workspace:
         with editing(self.problem.path, self.progress) as suite:
             yield replace(self, held_suite=suite)
 
-    def run(self, title: str, jobs: Sequence[Job[R]]) -> list[R]:
+    def run(
+        self, title: str, jobs: Sequence[Job[R]], until: Callable[[R], bool] | None = None
+    ) -> list[R]:
         if not jobs:
             return []
         with self.progress.task(f"{self.problem.slug}: {title}", len(jobs)) as task:
-            return self.engine.run(jobs, on_done=lambda *_: task.advance())
+            return self.engine.run(jobs, lambda *_: task.advance(), until)
 
     def input(self, test: Test) -> Blob:
         size = test.input_path.stat().st_size

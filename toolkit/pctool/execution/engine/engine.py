@@ -181,8 +181,12 @@ class Engine:
         self,
         jobs: Iterable[Job[Result]],
         on_done: Callable[[Job[Result], Result], object] | None = None,
+        until: Callable[[Result], bool] | None = None,
     ) -> list[Result]:
-        """The results, in order. `on_done` is called in that order too, in this thread."""
+        """The results, in order, up to the first that satisfies `until`.
+
+        `on_done` and `until` are called in that order too, in this thread.
+        """
         listed, results = list(jobs), []
         tickets = self._begin(listed, {})
         try:
@@ -193,6 +197,8 @@ class Engine:
                 results.append(ticket.wait())
                 if on_done:
                     on_done(job, results[-1])
+                if until and until(results[-1]):
+                    break
         finally:
             for ticket in tickets[len(results) :]:
                 ticket.cancel()
