@@ -3,7 +3,7 @@
 import functools
 import hashlib
 import os
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any
 
@@ -15,8 +15,6 @@ from pctool.execution.languages.toolchains import pcgen_files, toolchain_of, too
 
 _PACKAGE = Path(__file__).parents[2]
 _REMEMBERED_PROGRAMS = 1000
-_SCALARS = frozenset((bool, int, float, str, type(None)))
-_SHARED_RECORDS = (Limits, Checker, Interactor)
 
 
 class _Unrepeatable(Exception):
@@ -30,6 +28,12 @@ class Keys:
         self._settings = None if cluster else toolchain_settings()
         self._programs: dict[int, tuple[Program, str]] = {}
         self._last: dict[type, tuple[object, str]] = {}
+        self._describers: dict[type, Callable[[Any], str]] = {
+            Blob: _describe_blob,
+            Program: self._repeatable,
+            tuple: self._listed,
+            **dict.fromkeys((Limits, Checker, Interactor), self._shared),
+        }
 
     def of_job(self, job: Job[Any]) -> str | None:
         if not job.cache or isinstance(job, Generate):
@@ -38,7 +42,7 @@ class Keys:
             name = [getattr(job.function, part, "") for part in ("__module__", "__qualname__")]
             return job.key and own_work_key(name, job.key)
         try:
-            return digest(f"{self._prefix}{self._describe(job)}".encode())
+            return digest(f"{self._prefix}{self._record(job)}".encode())
         except _Unrepeatable:
             return None
 
@@ -69,25 +73,17 @@ class Keys:
         self._programs[id(program)] = (program, key)
         return key
 
-    def _describe(self, value: object) -> str:
-        if isinstance(value, Blob):
-            return f"{value.digest}{value.variant!r}" if value.variant else value.digest
-        if isinstance(value, Program):
-            if value.workdir:
-                raise _Unrepeatable
-            return self.of_program(value)
-        if isinstance(value, tuple):
-            return self._listed(value)
-        if isinstance(value, _SHARED_RECORDS):
-            return self._shared(value)
-        return self._record(value) if isinstance(value, Job) else repr(value)
-
     def _listed(self, values: Iterable[object]) -> str:
-        words = [repr(each) if type(each) in _SCALARS else self._describe(each) for each in values]
+        words = [self._describers.get(type(each), repr)(each) for each in values]
         return f"({','.join(words)})"
 
     def _record(self, record: object) -> str:
         return type(record).__name__ + self._listed(vars(record).values())
+
+    def _repeatable(self, program: Program) -> str:
+        if program.workdir:
+            raise _Unrepeatable
+        return self.of_program(program)
 
     def _shared(self, record: object) -> str:
         """Thousands of jobs in a row have the same one."""
@@ -95,6 +91,10 @@ class Keys:
         if last is None or last[0] is not record:
             last = self._last[type(record)] = (record, self._record(record))
         return last[1]
+
+
+def _describe_blob(blob: Blob) -> str:
+    return f"{blob.digest}{blob.variant!r}" if blob.variant else blob.digest
 
 
 @functools.cache
