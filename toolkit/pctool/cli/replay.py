@@ -40,6 +40,10 @@ def replay_or_run(arguments: Sequence[str], start: str, run: Callable[[], int]) 
         for line in lines:
             output.write_line(*line)
         return 0
+    if not (root / CACHE_FOLDER).exists():
+        from pctool.execution.process.launcher_binary import compile_ahead
+
+        compile_ahead()
     with observing() as observations, output.recording() as lines:
         status = run()
     if status == 0 and observations.is_repeatable and before.is_settled and _state(root) == before:

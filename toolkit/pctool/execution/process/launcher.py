@@ -4,13 +4,11 @@ A request is one message of NUL-ended fields, with three streams attached; a rep
 words. The launcher ends its program as soon as our socket closes, as it does even on kill -9.
 """
 
-import functools
 import os
 import shutil
 import socket
 import subprocess
 import sys
-import tempfile
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -18,13 +16,13 @@ from pathlib import Path
 
 from pctool.base.errors import MachineError, UserError
 from pctool.base.files import digest_file, digest_values
-from pctool.base.machine import kill_tree, run_tool
+from pctool.base.machine import kill_tree
 from pctool.execution.cache.results import Cache
 from pctool.execution.cache.store import Store
 from pctool.execution.jobs import Blob
+from pctool.execution.process.launcher_binary import DRIVERS, SOURCE, c_compiler, compiled
 from pctool.execution.process.sandbox import TRUST_REMEDY
 
-DRIVERS = Path(__file__).with_name("drivers")
 _MESSAGE_BYTES = 1 << 17
 _LONGEST_MS = 10**12
 _PATIENCE_SECONDS = 120
@@ -169,24 +167,12 @@ def install_launcher(store: Store, cache: Cache) -> tuple[str, ...]:
 
 
 def _launcher_binary(store: Store, cache: Cache) -> Blob | None:
-    compiler = next(filter(None, map(shutil.which, ("gcc", "cc", "clang", "g++"))), None)
+    compiler = c_compiler()
     if compiler is None:
         return None
-    key = digest_values(digest_file(DRIVERS / "launcher.c"), digest_file(Path(compiler)))
+    key = digest_values(digest_file(SOURCE), digest_file(Path(compiler)))
     binary: Blob | None = cache.get([key]).get(key)
-    if binary is None and (compiled := _compile_launcher(compiler)):
-        binary = store.put(compiled)
+    if binary is None and (data := compiled(compiler)):
+        binary = store.put(data)
         cache.put(key, binary)
     return binary
-
-
-@functools.cache
-def _compile_launcher(compiler: str) -> bytes | None:
-    with tempfile.TemporaryDirectory(prefix="pctool-") as folder:
-        binary = Path(folder, "launcher")
-        command = [compiler, "-x", "c", "-pipe", "-o", str(binary), str(DRIVERS / "launcher.c")]
-        try:
-            run_tool(command, _PATIENCE_SECONDS).check_returncode()
-        except subprocess.SubprocessError:
-            return None
-        return binary.read_bytes()

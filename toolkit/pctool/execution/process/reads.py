@@ -11,7 +11,7 @@ from pctool.execution.languages.headers import prerequisites
 from pctool.execution.languages.outside import SYSTEM, stamp_of
 from pctool.execution.languages.programs import Program
 from pctool.execution.languages.sources import third_party_modules
-from pctool.execution.process.launcher import DRIVERS
+from pctool.execution.process.launcher_binary import DRIVERS
 
 # GCC appends to this file what -MMD would list, also from inside a build script.
 HEADER_LOG_VARIABLE = "DEPENDENCIES_OUTPUT"
