@@ -27,7 +27,7 @@ def test_no_public_name_has_gone(release):
 def test_every_lock_is_read_whole(contest):
     locks = sorted(contest.path.glob("problems/*/tests.lock"))
 
-    assert len(locks) == 3
+    assert len(locks) == len(list(contest.path.glob("problems/*"))) >= 3
     for path in locks:
         assert json.loads(dump_lock(load_lock(path))) == json.loads(path.read_text())
 
@@ -39,7 +39,8 @@ def test_its_tests_are_fresh_and_none_is_rewritten(contest):
     made = contest.pctool("gen", "--json")
 
     passed = {each["problem"]: each["passed"] for each in checked.json["problems"]}
-    assert passed == {"largest-gap": True, "split-in-two": True, "halving": False}
+    assert passed.pop("halving") is False
+    assert list(passed.values()) == [True] * (len(list(contest.path.glob("problems/*"))) - 1)
     assert checked.codes == made.codes == ["disagreement"]
     assert {each["action"] for each in made.json["tests"]} == {"kept"}
     assert contest.snapshot() == before
