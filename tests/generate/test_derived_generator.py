@@ -139,3 +139,14 @@ def test_an_assert_that_chance_cannot_meet_is_named():
     with pytest.raises(UserError, match=r"input.spec:3: .* meets assert sum\(x") as caught:
         made(spec, {})
     assert "generator of your own" in caught.value.remedy
+
+
+def test_a_few_edges_are_spread_over_all_of_a_vast_range_of_vertices():
+    spec = spec_of(
+        "m: int(30, 30)\nfor _ in range(m):\n    u: int(1, 10**9); v: int(1, 10**9)\n"
+        "assert simple(u, v)"
+    )
+
+    inputs = [made(spec, {}, seed) for seed in range(20)]
+
+    assert all(max(map(int, data.split())) > 10**7 for data in inputs)

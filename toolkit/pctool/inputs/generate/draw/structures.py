@@ -15,7 +15,8 @@ from pctool.spec.predicates.record import Claim
 Rows = Sequence[tuple[int, ...]]
 Ranges = dict[str, tuple[int, int]]  # of the numbers of a round
 
-_MOST_VERTICES = 10**6  # A sparse graph with more is laid out on some of them.
+# With more vertices for each edge, a graph is laid out on some of them, as each one takes time.
+_MOST_VERTICES_PER_EDGE = 20
 
 
 def structure_columns(
@@ -99,15 +100,19 @@ def _rows(
             labels = knobs.stream.sample(n, low, high)
             edges = [(labels[u - low], labels[v - low]) for u, v in edges]
         return edges
-    n = min(
-        high - low + 1, max(_MOST_VERTICES, 2 * size) if found.kind == "graph" else 4 * size + 100
-    )
+    is_sparse = found.kind == "graph" and high - low > _MOST_VERTICES_PER_EDGE * (size + 100)
+    n = high - low + 1
+    if is_sparse or found.kind != "graph":
+        n = min(n, 4 * size + 100)
     if shape == "trap" and found.weight and n - 1 <= size <= n * (n - 1) // 2:
         # Should the edges lead one way after all, the trap for SPFA catches Dijkstra too.
         two_way = "one_way" not in found.rules
         rows: Rows = attacks.shortest_path_trap(knobs, n, size, *ranges[found.weight], low, two_way)
     else:
         rows = graphs.graph(knobs, n, size, _rules(found, n, size), low)
+    if is_sparse:
+        labels = [low, *knobs.stream.sample(n - 2, low + 1, high - 1), high]
+        rows = [(labels[u - low], labels[v - low], *rest) for u, v, *rest in rows]
     if len(found.ends) == 2:
         source, target = (evaluate(end, values) for end in found.ends)
         rows = _joining(rows, source, target, "one_way" in found.rules)
