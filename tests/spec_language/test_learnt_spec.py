@@ -115,3 +115,33 @@ def test_the_search_finds_the_greatest_number_that_passes(most, width):
         return [number <= most for number in numbers]
 
     assert furthest(passes, 3, 10**30, {10, 1000, 10**9}, width) == most
+
+
+def test_a_vertex_that_a_rule_of_the_whole_graph_holds_back_is_no_kind_of_query():
+    hidden = (
+        "n: int(1, 200); m: int(0, 250)\n"
+        "for _ in range(m):\n    u: int(1, n); v: int(1, n); w: int(0, 10**6)\n"
+        "assert simple(u, v)\n"
+        "E = set(zip(u + v, v + u))\n"
+        "assert all((x, z) in E for x, y in E for k, z in E if k == y and x != z)"
+    )
+    triangles = "6 6\n5 6 60\n2 5 20\n6 2 21\n1 3 40\n3 4 50\n4 1 30\n"
+
+    assert "match" not in learnt(hidden, "5 4\n3 1 37\n2 5 28\n1 4 71\n3 4 98\n", triangles)
+
+
+def test_vertices_stay_below_n_though_only_some_columns_reach_it():
+    lax = "n: int(1, 10**5); m: int(0, 10**6)\nfor _ in range(m):\n"
+    lax += "    u: int(1, 10**5); v: int(1, 10**5)"
+
+    source = learnt(lax, "4 3\n1 3\n2 3\n3 4\n", "6 2\n1 2\n5 6\n")
+
+    assert "u: int(1, n); v: int(1, n)" in body(source)
+
+
+def test_points_with_negative_coordinates_are_no_edges():
+    hidden = "n: int(1, 99)\nfor _ in range(n):\n    x: int(-500, 500); y: int(-500, 500)\n"
+
+    source = learnt(hidden + "assert distinct(x, y)", "3\n1 7\n4 2\n9 5\n")
+
+    assert body(source)[-1].startswith("assert distinct(")

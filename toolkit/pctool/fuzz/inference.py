@@ -34,6 +34,7 @@ _POWER = re.compile(
 )
 _PRODUCT = re.compile(rb"\b\d{1,10}(?:[lL]*\s*\*\s*\d{1,10}\b)+")
 _DIGIT_RANGE = re.compile(rb"\b\d-9\b")  # in a regular expression
+_EXIT_CODE = re.compile(rb"\b(?:return|exit)[ (]+4[23]\b")
 _STRING = re.compile(rb""""([^"\n]{1,200})"|'([^'\n]{1,200})'""")
 
 
@@ -174,6 +175,7 @@ def _hints(workspace: Workspace) -> Hints:
             source = (
                 (workspace.problem.path / validator.config.program).with_suffix(".ctd").read_bytes()
             )
+        source = _EXIT_CODE.sub(b"", source)
         numbers |= constants_in(_PRODUCT.sub(_product, _DIGIT_RANGE.sub(b"", source)))
         numbers |= set(map(_power, _POWER.finditer(source)))
         strings = b" ".join(a or b for a, b in _STRING.findall(source)).decode("latin-1")

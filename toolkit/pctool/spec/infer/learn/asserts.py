@@ -164,7 +164,8 @@ def _of_table(prober: Prober, fields: Sequence[Field], sizes: Sequence[Field]) -
         for n in vertices:
             yield f"tree({n}, {ends}{start})"
             yield f"tree({n}, {ends}, root={int(not start)}{start})"
-        yield from (f"simple({ends})", f"simple({ends}, directed=True)")
+        if (u.ends[LOW].seen or 0) >= 0:  # else they are points
+            yield from (f"simple({ends})", f"simple({ends}, directed=True)")
         for n in vertices:
             yield from (f"{rule}({n}, {ends}{start})" for rule in ("connected", "dag", "bipartite"))
     names = [f.name for f in fields]

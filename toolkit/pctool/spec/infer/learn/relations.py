@@ -59,12 +59,16 @@ def guess_ranges(prober: Prober, fields: Sequence[Field]) -> None:
         peers = [f for f in form.blocks[one.block].arms[one.arm][:2] if f.kind == "int"]
         peers = peers if one in peers and not (one.count or one.is_count) else [one]
         low = min(1, *(f.ends[LOW].seen or 0 for f in peers))
-        rows = [row for f in peers for row in evidence(form, f, HIGH, prober.cases)]
-        sizes = (f"{f.name}{' - 1' * (low == 0)}" for f in form.sizes if f.block < one.block)
         one.ends[LOW].constant = low
-        one.ends[HIGH].relation = next(
-            (size for size in sizes if holds(size, HIGH, rows) and times_met(size, rows)), None
-        )
+        one.ends[HIGH].relation = size_reached(prober, peers)
+
+
+def size_reached(prober: Prober, peers: Sequence[Field]) -> str | None:
+    """An earlier size that these fields reach and never exceed, as vertices do."""
+    form, from_zero = prober.form, min(f.ends[LOW].seen or 0 for f in peers) == 0
+    rows = [row for f in peers for row in evidence(form, f, HIGH, prober.cases)]
+    sizes = (f"{f.name}{' - 1' * from_zero}" for f in form.sizes if f.block < peers[0].block)
+    return next((size for size in sizes if holds(size, HIGH, rows) and times_met(size, rows)), None)
 
 
 def try_to_break(
@@ -113,11 +117,17 @@ def breaches(prober: Prober, one: Field, side: int) -> list[list[Case]]:
 
 
 def infer_labels(form: Form, cases: Sequence[Case]) -> None:
-    """A validator may hold a vertex only to the greatest `n`, where the tests hold it to `n`."""
+    """A validator may hold a vertex only to the greatest `n`, where the tests hold it to `n`.
+
+    If one such field reaches `n`, the others are vertices too, though a few tests may not show it.
+    """
     for size in (f for f in form.sizes[:1] if not f.is_count and f.top <= _MOST_VERTICES):
+        labels, is_met = {}, False
         for one in (f for f in form.fields if f.kind == "int" and f.block > size.block):
             bound, name = one.ends[HIGH], f"{size.name}{' - 1' * (one.ends[LOW].constant == 0)}"
             rows = evidence(form, one, HIGH, cases)
-            is_like = not bound.relation and 0 <= size.top - one.top <= 1
-            if is_like and holds(name, HIGH, rows) and times_met(name, rows):
-                one.ends[HIGH] = Bound(bound.seen, None, name)
+            if not bound.relation and 0 <= size.top - one.top <= 1 and holds(name, HIGH, rows):
+                labels[one] = Bound(bound.seen, None, name)
+                is_met = is_met or times_met(name, rows) > 0
+        for one in labels if is_met else ():
+            one.ends[HIGH] = labels[one]

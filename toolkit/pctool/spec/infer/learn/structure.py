@@ -23,6 +23,7 @@ from pctool.spec.infer.learn.edits import token_count, with_row, with_token
 from pctool.spec.infer.learn.probing import SMALL, Hints, Oracle, Prober, spaced
 from pctool.spec.infer.learn.relations import (
     guess_ranges,
+    size_reached,
 )
 from pctool.spec.infer.learn.tokens import classify
 
@@ -247,12 +248,16 @@ def _has_few_values(prober: Prober, one: Field) -> bool:
     low, high = (one.ends[side].seen or 0 for side in (LOW, HIGH))
     if one.kind != "int":
         return one.kind == "choice" or (high == 1 and len(one.chars) <= _MOST_TAGS)
-    relation = one.ends[HIGH].relation
-    beyond = [  # where no relation would forbid one more
-        new
+    relation = one.ends[HIGH].relation or size_reached(prober, [one])
+    places = [  # where no relation would forbid one more
+        (case, number)
         for case in prober.contexts(one, 3)
         for number, _, values in islice(prober.form.rows(one, case), 1)
         if not relation or value_of(relation, values) > high
-        for new in prober.refits(case, {one: high + 1}, number)
     ]
-    return high - low < _MOST_TAGS and bool(beyond) and not any(prober.accepts(beyond))
+    beyond = [new for case, at in places for new in prober.refits(case, {one: high + 1}, at)]
+    if high - low >= _MOST_TAGS or not beyond or any(prober.accepts(beyond)):
+        return False
+    # A vertex may be rejected for a rule of the whole graph, which is checked after the last line.
+    case, at = places[0]
+    return not (relation and prober.gets_past(case, one, at, {one: high + 1}))
