@@ -91,3 +91,31 @@ def test_a_testlib_validator(validated):
         '    s: word(n, n, "LR")',
         "assert sum(n) <= 2 * 10**5",
     ]
+
+
+def test_a_validator_that_loops_on_invalid_input_has_rejected_it(validated):
+    looping = IN_PYTHON.replace("sys.exit(42)", "while a[0] == 1 and n == 2: pass\nsys.exit(42)")
+    validated.write("validate.py", looping)
+    validated.write("solutions/alice.py", READ + "print(sum(a))")
+    validated.write("solutions/wrong/first.py", READ + "print(a[0] if n > 1 else sum(a))")
+    validated.write("tests/sample/1.in", "1\n7")
+    validated.write("tests/sample/1.ans", "7")
+    validated.write("tests/corner/long.in", "9\n1 1002 1003 1004 1005 1006 1007 1008 1009")
+    validated.pctool("compare")
+
+    assert validated.pctool("harden", "--trials", 5).exit_code == 0
+    assert validated.pctool("validate").exit_code == 0
+
+
+def test_a_slow_solution_is_caught_below_the_size_that_a_writer_is_too_slow_for(validated):
+    validated.write("validate.py", IN_PYTHON.replace("3 * 10**3", "4 * 10**5"))
+    validated.write("problem.yaml", validated.read("problem.yaml") + "time_limit: 0.5")
+    validated.write("solutions/alice.py", READ + "while n > 10**5: pass\nprint(sum(a))")
+    validated.write("solutions/slow/bob.py", READ + "while n > 5 * 10**4: pass\nprint(sum(a))")
+    validated.write("tests/sample/1.in", "3\n1 5 2")
+    validated.write("tests/sample/1.ans", "8")
+
+    result = validated.pctool("harden", "--trials", 150, "--json")
+
+    assert result.codes == ["solution-failed"]
+    assert result.json["problems"][0]["solutions"][0]["verdict"] == "TLE"

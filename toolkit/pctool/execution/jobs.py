@@ -279,6 +279,7 @@ class Validate(Job[ValidateResult]):
     protocol: Convention
     input: Blob
     args: tuple[str, ...] = ()
+    limits: Limits = Limits()
 
 
 @dataclass(frozen=True)

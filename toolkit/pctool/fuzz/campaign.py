@@ -160,13 +160,14 @@ class Campaign:
 
     def _try(self, made: Sequence[Entry], scale: Scale, is_new: bool = True) -> list[Entry]:
         """Returns those that got an answer."""
+        if scale is Scale.FULL:  # also if the writers are too slow for them, as smaller ones may do
+            self._largest = max([self._largest, *(entry.input.size for entry in made)])
         run = self.loop.evaluate if is_new else self.loop.observe
         self._lineup.follow(run(made, scale, self._lineup.runners(scale)))
         answered = [entry for entry in made if entry.answer]
         if scale <= Scale.MEDIUM:
             self._for_mutants = [*self._for_mutants, *answered[::8]][-_FOR_MUTANTS:]
         elif scale is Scale.FULL:
-            self._largest = max([self._largest, *(entry.input.size for entry in answered)])
             self._extremes.consider(answered)
             self.bounds.consider(answered)
             if answered and self.mutants.is_built:

@@ -1,5 +1,6 @@
 """Which programs run on a batch, and what comes of their failures."""
 
+from collections import Counter
 from collections.abc import Sequence
 
 from pctool.execution.jobs import Verdict
@@ -10,6 +11,7 @@ from pctool.fuzz.runners import Runner
 from pctool.fuzz.suite.disagreements import Disagreements, is_oracle
 
 _HUNTED_AT_ONCE = 6
+_HANGS_EXAMINED = 2  # for each writer, of its runs that were cut short
 _WORTH_BUILDING_SECONDS = 0.6
 # The time for cross-checking, beside that of the reference and the hunted.
 _CHECKING_WHILE_HUNTING, _CHECKING = 0.25, 1
@@ -21,6 +23,7 @@ class Lineup:
         problem = loop.workspace.problem
         self._solutions = {solution.program.name: solution for solution in problem.solutions}
         self._oracles = [each for each in problem.solutions if is_oracle(problem, each)]
+        self._hangs = Counter[Runner]()
 
     def runners(self, scale: Scale) -> list[Runner]:
         """The hunted programs that have had the least time, and now and then one to cross-check."""
@@ -66,6 +69,9 @@ class Lineup:
                 oracle = solution if solution.role == "slow" else None
                 is_real = self._disagreements.examine(doubts[0].entry, oracle)
                 runner.false_leads += doubts[0].is_resident and not is_real
+            elif self._hangs[runner] < _HANGS_EXAMINED:  # It may loop for ever, or just be slow.
+                self._hangs[runner] += 1
+                self._disagreements.examine(timeouts[0].entry)
 
 
 def _seconds(runner: Runner) -> float:

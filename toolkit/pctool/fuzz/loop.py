@@ -18,6 +18,8 @@ from pctool.fuzz.runners import TIME_MARGIN, Batch, Runner, judge_job, run_batch
 from pctool.jury.workspace import Workspace
 
 _RESIDENT_SECONDS = {Scale.SMALL: 0.25, Scale.MEDIUM: 0.5, Scale.LARGE: 1.5}  # for one run
+_VALIDATING_SECONDS = {Scale.SMALL: 1, Scale.MEDIUM: 1.5, Scale.LARGE: 5, Scale.FULL: 40}
+_HASTE = 20
 _BATCH_SECONDS = 1.0
 _ORDINARY_AT_ONCE, _MOST_AT_ONCE, _CHUNK_SECONDS = 8, 54, 0.2
 _CHECKING_SHARE = 0.05  # of the time, for seeing whether the validators accept what the spec does
@@ -90,8 +92,10 @@ class Loop:
             if host is None:
                 kept = self._accepted(runner, accepts, kept, scale)
                 continue
-            batch = Batch(host, kept, _BATCH_SECONDS, 10 * _BATCH_SECONDS, args=runner.args)
+            each = self._validating_seconds(runner, scale)
+            batch = Batch(host, kept, each, 10 * _BATCH_SECONDS, args=runner.args)
             [runs] = run_batches(workspace, self.budget, [batch])
+            runner.has_hung |= any(run.status == TIMED_OUT for _, run in runs)
             traced = [(entry, run.slots) for entry, run in runs if run.status == accepts]
             self.corpus.add_traces(scale, runner.name, [pair for pair in traced if pair[1]])
             kept = [entry for entry, _ in traced]
@@ -114,10 +118,18 @@ class Loop:
     ) -> list[Entry]:
         kept = []
         for chunk in self._chunks(runner, entries, scale):
-            jobs = [Run(runner.program, e.input, Limits(), runner.args, cache=False) for e in chunk]
-            runs = zip(chunk, self.workspace.engine.run(jobs), strict=True)
+            limits = Limits(self._validating_seconds(runner, scale))
+            jobs = [Run(runner.program, e.input, limits, runner.args, cache=False) for e in chunk]
+            runs = list(zip(chunk, self.workspace.engine.run(jobs), strict=True))
+            runner.has_hung |= any(run.status is Verdict.TLE for _, run in runs)
             kept += [entry for entry, run in runs if run.exit_code == accepts]
         return kept
+
+    def _validating_seconds(self, runner: Runner, scale: Scale) -> float:
+        """Some validators loop for ever on an invalid input, and so on many that are tried."""
+        is_hasty = runner.has_hung and self.budget.is_timed
+        is_hasty &= runner.program.language.family != "java"  # It is slow to start.
+        return _VALIDATING_SECONDS[scale] / (_HASTE if is_hasty else 1)
 
     def observe(
         self, entries: Sequence[Entry], scale: Scale, others: Sequence[Runner]

@@ -36,6 +36,7 @@ class Runner:
     seconds: float = 0.0  # spent on it so far
     plain_seconds: float = 0.0  # of that, in ordinary runs that a resident form would have saved
     false_leads: int = 0  # failures of the resident form that an ordinary run did not repeat
+    has_hung: bool = False  # of a validator
     _hosts: list[Program | None] = field(default_factory=list)
 
     @property

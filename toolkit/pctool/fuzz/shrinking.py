@@ -9,7 +9,7 @@ from pctool.fuzz.budget import Budget
 from pctool.fuzz.entries import Entry
 from pctool.fuzz.sources.maker import Maker
 from pctool.inputs.shrink.shrinker import shrink
-from pctool.jury.validation import invalidities
+from pctool.jury.validation import valid_guesses
 from pctool.jury.workspace import Workspace
 from pctool.spec.syntax.tree import Spec
 
@@ -36,8 +36,7 @@ def shrunk(
 
     def valid_and_failing(inputs: Sequence[Blob]) -> list[bool]:
         budget.check()
-        faults = invalidities(workspace, inputs) if problem.validators else [None] * len(inputs)
-        valid = [blob for blob, fault in zip(inputs, faults, strict=True) if not fault]
+        valid = valid_guesses(workspace, inputs) if problem.validators else inputs
         failing = {blob for blob, fails in zip(valid, still_fail(valid), strict=True) if fails}
         return [blob in failing for blob in inputs]
 

@@ -19,6 +19,7 @@ from pctool.execution.jobs import (
     Build,
     Check,
     CheckResult,
+    Job,
     Judge,
     JudgeResult,
     Run,
@@ -182,7 +183,7 @@ def _polled(
     title: str,
     questions: Sequence[Question],
     voters: Sequence[Solution],
-    job_of: Callable[[Solution, Question], Judge | Run],
+    job_of: Callable[[Solution, Question], Job[JudgeResult | RunResult]],
     most_timeouts: float,
 ) -> list[tuple[Question, tuple[Vote, ...]]]:
     """Each question with its votes, up to the one on which a voter has too many timeouts."""

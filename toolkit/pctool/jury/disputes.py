@@ -11,7 +11,7 @@ from pctool.execution.jobs import Blob, Run, Verdict
 from pctool.jury.agreement import Consensus, Vote, agree, camps
 from pctool.jury.difference import labelled
 from pctool.jury.failures import failure_finding
-from pctool.jury.validation import invalidities
+from pctool.jury.validation import valid_guesses
 from pctool.jury.workspace import Workspace
 from pctool.spec.validate.cases import CaseFile, split_cases
 
@@ -173,9 +173,7 @@ def _shrunk(workspace: Workspace, pair: Sequence[Solution], *starts: bytes) -> l
 
     def still_split(candidates: Sequence[bytes]) -> list[bool]:
         inputs = [workspace.engine.store(candidate) for candidate in candidates]
-        valid = [
-            b for b, fault in zip(inputs, invalidities(workspace, inputs), strict=True) if not fault
-        ]
+        valid = valid_guesses(workspace, inputs)
         split = {c.question.input for c in agree(workspace, valid, pair) if c.disputed}
         return [blob in split for blob in inputs]
 

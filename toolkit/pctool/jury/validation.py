@@ -13,7 +13,7 @@ from pctool.contest.per_test import validator_arguments
 from pctool.contest.problem import Validator
 from pctool.contest.suite.tests import Test
 from pctool.execution.engine.calls import read_blob
-from pctool.execution.jobs import Blob, Call, Validate, Verdict
+from pctool.execution.jobs import Blob, Call, Limits, Validate, Verdict
 from pctool.jury.workspace import Workspace
 from pctool.spec.syntax.tree import Spec
 from pctool.spec.validate.validator import validate
@@ -22,6 +22,7 @@ R = TypeVar("R")
 
 # Below this size, the work costs less than sending it to a worker does.
 _SMALL_BYTES = 20_000
+_BYTES_PER_SECOND = 50_000  # of a slow validator
 
 
 @dataclass(frozen=True)
@@ -122,6 +123,30 @@ def invalidities(
         for (index, _), rejection in zip(pending, rejections, strict=True):
             faults[index] = faults[index] or rejection
     return faults
+
+
+def valid_guesses(workspace: Workspace, inputs: Sequence[Blob]) -> list[Blob]:
+    """Of inputs that can be done without, as a shrinker's can, those that are plainly valid.
+
+    Some validators loop for ever on an invalid input, so one that takes long has not accepted.
+    """
+    kept = list(inputs)
+    if spec := workspace.problem.spec:
+        faults = over_inputs(workspace, "validating", _violation, spec, kept)
+        kept = [blob for blob, fault in zip(kept, faults, strict=True) if not fault]
+    for validator in workspace.problem.validators:
+        for args in validator_arguments(validator.config, None):
+            jobs = [
+                Validate(validator.program, validator.config.protocol, blob, args, _brief(blob))
+                for blob in kept
+            ]
+            results = zip(kept, workspace.run(validator.config.program, jobs), strict=True)
+            kept = [blob for blob, result in results if result.verdict is Verdict.AC]
+    return kept
+
+
+def _brief(given: Blob) -> Limits:
+    return Limits(1 + given.size // _BYTES_PER_SECOND)
 
 
 def groups_of(

@@ -11,6 +11,7 @@ from pctool.execution.jobs import (
     Checker,
     CheckResult,
     Interactor,
+    Run,
     RunResult,
     Validate,
     ValidateResult,
@@ -161,7 +162,7 @@ def _verdict(result: RunResult, by_code: dict[int, Verdict]) -> Verdict | None:
 
 
 def validate(worker: Worker, job: Validate) -> ValidateResult:
-    result = run(worker, jury_run(job.program, job.args, job.input))
+    result = run(worker, Run(job.program, job.input, job.limits, job.args))
     verdict = _verdict(result, _VALIDITY[job.protocol])
     if verdict is Verdict.AC:
         return ValidateResult(verdict)

@@ -39,6 +39,7 @@ _PLAIN, _BALANCE = "input/plain", "input/balance"
 _OPTIONS = (_CASE_SIZE, _SPAN, _VARIETY, _BALANCE)  # knobs that work only as restrictions
 _UNSCALED = {_SPAN, _CASE_SIZE, "input/peak", "cases/exhaustive"}
 _CASES_PER_INPUT = 4  # of tiny ones
+_BACKING_OFF = 6
 _VALUE = re.compile(rb"-?[\d.]{1,25}|\S")
 
 Order = tuple[Recipe, Generator, Knobs]
@@ -70,6 +71,7 @@ class Maker:
         self.dictionary = _dictionary(workspace, tests)
         self.failure: Draft | None = None  # the last draft of a planned generator that failed
         self.seconds_per_batch = math.inf  # after which no further input of it is made
+        self._ceiling: int | None = None  # the most values in an input of full size
         self._tried: Counter[tuple[str, bool]] = Counter()
         self._worked: Counter[tuple[str, bool]] = Counter()
         self._oversized: Counter[str] = Counter()
@@ -120,7 +122,14 @@ class Maker:
                     recipes.append(Recipe(source.name, plain, size))
         return recipes
 
+    def stay_below(self, given: Blob) -> None:
+        """A writer is too slow for this input, so others of its size could be no tests either."""
+        size = _values_in(self._workspace.engine.read(given)) // _BACKING_OFF
+        if size >= Scale.LARGE:
+            self._ceiling = min(size, self._ceiling or size)
+
     def make(self, recipes: Sequence[Recipe | Shape]) -> list[Entry]:
+        recipes = [each if each.size else replace(each, size=self._ceiling) for each in recipes]
         shapes = [each for each in recipes if isinstance(each, Shape)]
         call = Call(
             _grow_all, (self.guide, shapes, self.dictionary.numbers, self.seconds_per_batch)
@@ -254,6 +263,11 @@ class Maker:
         return (
             blob.size < 30 * most and len(_VALUE.findall(self._workspace.engine.read(blob))) <= most
         )
+
+
+def _values_in(data: bytes) -> int:
+    """Roughly, and quickly. A long word's letters count too."""
+    return max(data.count(b" ") + data.count(b"\n"), len(data) // 20)
 
 
 def _plan_of(spec: Spec) -> Sequence[DefaultTest]:

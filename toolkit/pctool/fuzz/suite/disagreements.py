@@ -76,6 +76,8 @@ class Disagreements:
         is_late = any(verdict is Verdict.TLE for _, verdict in fault)
         if fault not in self._known and is_late and not self._slow_alone(entry, consensus):
             return False
+        if is_late:
+            self._maker.stay_below(entry.input)
         with self._lock:
             if fault in self._known or len(self._known) >= _MOST_SPLITS:
                 return True

@@ -3,10 +3,9 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from pctool.base.errors import MachineError
 from pctool.execution.jobs import Blob
 from pctool.inputs.shrink.shrinker import shrink
-from pctool.jury.validation import invalidities
+from pctool.jury.validation import valid_guesses
 from pctool.jury.workspace import Workspace
 from pctool.spec.syntax.tree import Spec
 from pctool.spec.validate.validator import validate
@@ -31,11 +30,7 @@ class Shrinker:
 
         def valid_and_failing(texts: Sequence[bytes]) -> list[bool]:
             inputs = [engine.store(text) for text in texts]
-            try:
-                faults = invalidities(self.workspace, inputs)
-            except MachineError:  # The validator neither accepts nor rejects one of them.
-                return [False] * len(inputs)
-            valid = [blob for blob, fault in zip(inputs, faults, strict=True) if not fault]
+            valid = valid_guesses(self.workspace, inputs)
             valid = [blob for blob in valid if not (is_usual and self.habits.breach(blob))]
             failing = {blob for blob, fails in zip(valid, still_fail(valid), strict=True) if fails}
             return [blob in failing for blob in inputs]
