@@ -1,5 +1,7 @@
 """Sound packages that differ from the usual one, in which `audit` must find no error."""
 
+from pathlib import Path
+
 import pytest
 
 from support.audit_packages import MODERN, READ, RIGHT, audit, kattis, polygon, warnings
@@ -192,3 +194,24 @@ def test_a_test_that_has_no_room_says_so(folder):
 
     assert new
     assert all("renumber" in test["withheld"] for test in new)
+
+
+@pytest.mark.parametrize("has_other_language", [False, True])
+def test_samples_alone_do_not_show_that_cpython_should_be_quick(folder, has_other_language):
+    package = kattis(folder, config=MODERN.replace("2.0", "0.1"), tests={"sample/1": [1, 5]})
+    (package.path / "submissions/accepted/bob.py").unlink()
+    package.write("submissions/accepted/alice.py", READ + "while n > 15: pass\nprint(max(a))")
+    if has_other_language:
+        package.write(
+            "submissions/accepted/carol.c",
+            '#include <stdio.h>\nint main() { int n, x, best = -100; scanf("%d", &n);\n'
+            'while (scanf("%d", &x) == 1) if (x > best) best = x; printf("%d\\n", best); }',
+        )
+
+    result = audit(package, trials=60)
+
+    assert result.codes == []
+    assert result.finding("thin-margin")["solution"].endswith("alice.py")
+    kept = (t for t in result.json["problems"][0]["new_tests"] if not t["withheld"])
+    longest = max(int(Path(test["input"]).read_text().split()[0]) for test in kept)
+    assert (longest > 15) == has_other_language

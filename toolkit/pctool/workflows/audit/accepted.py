@@ -210,7 +210,8 @@ def _dissent(judging: Judging, poll: Consensus) -> list[Vote]:
 def _was_quick(judging: Judging, solution: Solution) -> bool:
     """Python that needs much of the limit on the tests may be meant for PyPy."""
     own = (each for each in judging.accepted if each.solution.name == solution.name)
-    return not is_python(solution) or all(peak(each) <= judging.limit / 2 for each in own)
+    is_quick = not is_python(solution) or all(peak(each) <= judging.limit / 2 for each in own)
+    return is_quick and not judging.may_need_pypy(solution)
 
 
 def _disagreement(judging: Judging, poll: Consensus, is_vouched: bool) -> Finding:

@@ -38,7 +38,7 @@ class Habits:
         if self.spec is None:
             return None
         [fault] = invalidities(self.copy.with_config(validator=[]).workspace, [given], self.spec)
-        return fault and fault.message
+        return fault.message if fault else None
 
     def remark(self, given: Blob) -> list[str]:
         breach = self.breach(given)

@@ -129,6 +129,16 @@ def _ask_the_slow(judging: Judging, vetting: Vetting) -> None:
             if verdict and (verdict is not Verdict.TLE or judged not in others):
                 vetting.withheld[each.test.name] = f"{judged.solution.name} gets {verdict}"
                 vetting.disputed.append(each.input)
+    for judged in others:
+        if judging.may_need_pypy(judged.solution) and is_late(judged.results):
+            name = max(judged.results, key=lambda name: judged.results[name].run.cpu)
+            message = (
+                f"on CPython, this accepted submission is over the {judging.limit:g} s limit on "
+                f"the new test {name.removeprefix('found/')}"
+            )
+            remedy = "time it on the judge's Python"
+            finding = judging.copy.about(judged.solution, "thin-margin", message, remedy)
+            vetting.findings.append(finding)
 
 
 def _hold_to_the_limit(judging: Judging, vetting: Vetting, needed: Sequence[str]) -> None:

@@ -52,7 +52,14 @@ class Judging:
     def writers(self) -> list[Judged]:
         """Those that answer new tests. A slow one would keep all large tests out."""
         finished = [each for each in self.right if not each.failures]
-        return [each for each in finished if peak(each) <= self.limit] or finished
+        quick = [each for each in finished if peak(each) <= self.limit]
+        return (
+            [each for each in quick if not self.may_need_pypy(each.solution)] or quick or finished
+        )
+
+    def may_need_pypy(self, solution: Solution) -> bool:
+        """Samples alone do not show that CPython is quick enough for large inputs."""
+        return is_python(solution) and all(each.test.kind == "sample" for each in self.tests)
 
 
 def peak(judged: Judged) -> float:
