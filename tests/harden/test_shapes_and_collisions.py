@@ -145,3 +145,12 @@ def test_copies_that_share_vertices_still_fill_the_bounds():
 
     assert max(max(Counter(each["u"] + each["v"]).values()) for each in documents) >= 590
     assert any(each["n"] >= 590 and each["m"] >= 1180 for each in documents)
+
+
+@pytest.mark.parametrize("n", [50_000, 10**12])
+def test_vertices_that_take_no_room_in_the_input_do_not_fill_the_memory(n):
+    spec = parse_spec("n: int(1, 10**12)\nu: int(1, n); v: int(1, n)\n")
+
+    grown = [grow(spec, b"%d\n1 2\n" % n, rule, None) for rule in range(3)]
+
+    assert all(data is None or validate(spec, data) is None for data in grown)

@@ -14,7 +14,7 @@ from pctool.inputs.shapes.rows import ROW_RULES
 from pctool.spec.syntax.tree import Int, Spec
 from pctool.spec.validate.document import Document, copy_document
 
-_MOST_VALUES = 1_000_000
+_MOST_VALUES, _MOST_ROWS = 1_000_000, 2_000_000
 _TRIES = 3
 
 
@@ -30,11 +30,13 @@ def grow(spec: Spec, data: bytes, rule: int, size: int | None) -> bytes | None:
         return growth.document
 
     part = _chosen_part(spec, layout, copy_document(base), Dice(str(rule)))
-    if not part.axes:
+    # Vertices without edges take no room in the input, but a rule makes a row for each.
+    room = _MOST_ROWS // max([1, *map(part.length, part.axes)])
+    if not part.axes or room < 8:
         return None
     # Counts and shared vertices do not multiply, so rates are measured between two grown inputs.
     twice, eight_times = grown(2), grown(8)
-    factor = _factor(size or _MOST_VALUES, _values(twice), _values(eight_times))
+    factor = min(room, _factor(size or _MOST_VALUES, _values(twice), _values(eight_times)))
     for axis in part.axes:
         strings = (c.field for c in layout.columns if c.is_string and layout.rows_of(c) == axis)
         lengths = [axis.length(document, part.path) for document in (twice, eight_times)]

@@ -119,7 +119,7 @@ def breaches(prober: Prober, one: Field, side: int) -> list[list[Case]]:
 def infer_labels(form: Form, cases: Sequence[Case]) -> None:
     """A validator may hold a vertex only to the greatest `n`, where the tests hold it to `n`.
 
-    If one such field reaches `n`, the others are vertices too, though a few tests may not show it.
+    If one such field reaches `n`, the other columns are vertices too, though few tests show it.
     """
     for size in (f for f in form.sizes[:1] if not f.is_count and f.top <= _MOST_VERTICES):
         labels, is_met = {}, False
@@ -127,7 +127,8 @@ def infer_labels(form: Form, cases: Sequence[Case]) -> None:
             bound, name = one.ends[HIGH], f"{size.name}{' - 1' * (one.ends[LOW].constant == 0)}"
             rows = evidence(form, one, HIGH, cases)
             if not bound.relation and 0 <= size.top - one.top <= 1 and holds(name, HIGH, rows):
-                labels[one] = Bound(bound.seen, None, name)
                 is_met = is_met or times_met(name, rows) > 0
+                if times_met(name, rows) or not form.is_single(one):
+                    labels[one] = Bound(bound.seen, None, name)
         for one in labels if is_met else ():
             one.ends[HIGH] = labels[one]
