@@ -24,6 +24,7 @@ import psutil
 PCTOOL = (sys.executable, "-m", "pctool")
 CORES = str(len(psutil.Process().cpu_affinity()))
 COMPILED = (".c", ".cc", ".cpp")
+STYLE_ERROR = b"Should not depend on bits/stdc++.h"  # `bt run` does all its work, and then fails
 SOLUTIONS = {
     "alice": '#include <cstdio>\nint main() { long a, b; if (scanf("%ld %ld", &a, &b) == 2) '
     'printf("%ld\\n", a + b); }\n',
@@ -47,7 +48,7 @@ def write(path, text):
 def seconds(*command, cwd, **environment):
     started = time.perf_counter()
     done = subprocess.run(command, cwd=cwd, env=os.environ | environment, capture_output=True)
-    if done.returncode:
+    if done.returncode and STYLE_ERROR not in done.stderr:
         sys.exit(f"{command} failed:\n{(done.stdout + done.stderr).decode()[-2000:]}")
     return time.perf_counter() - started
 
